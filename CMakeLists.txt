@@ -1,0 +1,33 @@
+cmake_minimum_required(VERSION 3.22)
+project(plumb VERSION 1.0.0 DESCRIPTION "A linter for 3D scenes" LANGUAGES CXX)
+
+option(PLUMB_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(PLUMB_BENCH "Build the benchmarks (needs Embree and FCL)" OFF)
+option(PLUMB_FUZZ "Build the fuzzers (needs Clang)" OFF)
+option(PLUMB_WERROR "Treat warnings as errors" OFF)
+set(PLUMB_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# Fused multiply-adds would make results differ from one processor to the next.
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off -fno-math-errno)
+if(PLUMB_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(PLUMB_SANITIZE)
+  add_compile_options(-fsanitize=${PLUMB_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${PLUMB_SANITIZE})
+endif()
+
+add_subdirectory(lib)
+add_subdirectory(app)
+if(PLUMB_TESTS OR PLUMB_BENCH OR PLUMB_FUZZ)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

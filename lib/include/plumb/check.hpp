@@ -1,0 +1,77 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <plumb/scene.hpp>
+#include <plumb/world.hpp>
+#include <set>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace plumb {
+
+struct RuleInfo {
+    Rule rule;
+    Severity severity;             ///< By default.
+    std::string_view summary;      ///< One sentence.
+    std::string_view explanation;  ///< When it is reported, and what its figures mean.
+    std::string_view remedy;
+};
+/// Every rule, in the order of `Rule`.
+std::span<const RuleInfo> rules();
+/// The rule called `name`. Throws `Error`, with the nearest name, if there is none.
+Rule parse_rule(std::string_view name);
+
+struct CheckSettings {
+    Distances distances;
+    std::optional<double> clearance;  ///< Turns the `clearance` rule on.
+    std::set<Rule> off;
+    std::map<Rule, Severity> severities;
+    std::vector<Allow> allow;  ///< On top of the scene's own.
+    std::string level;         ///< If not empty, only findings with an object on this level.
+};
+
+/// Where a finding's first object was written, as in `Source`.
+struct Location {
+    std::uint32_t line = 0;
+    std::uint32_t column = 0;
+    std::uint32_t end_line = 0;
+    std::uint32_t end_column = 0;
+    std::string pointer;  ///< A JSON pointer; empty in an OBJ file.
+};
+
+/// Lengths are metres. Each rule fills the figures that the manual lists for it.
+struct Finding {
+    Rule rule = Rule::data;
+    Severity severity = Severity::error;
+    std::vector<std::string> ids;  ///< Sorted.
+    std::string level;             ///< Of the first id; empty if it has none.
+    std::string message;           ///< Holds names as the user wrote them, control characters and all.
+    Location location;
+
+    std::optional<Vec3> point;  ///< Where to look, in the world.
+    std::optional<double> depth;
+    bool exact = true;                 ///< Whether `depth` is the shortest move, or only a move that does.
+    std::optional<double> gap;         ///< `floating` and `hanging`: absent if the drop is endless.
+    std::optional<std::string> below;  ///< Likewise.
+    std::optional<double> overhang;
+    std::optional<double> adjusted_y;
+    std::optional<double> length;
+    std::optional<double> distance;
+    std::string kind;       ///< `unchecked`: what the objects are.
+    std::size_t count = 0;  ///< `unchecked`: how many.
+};
+
+struct CheckResult {
+    std::vector<Finding> findings;  ///< Worst severity first, then by rule, then by ids.
+    bool truncated = false;         ///< A search stopped at its limit, so findings may be missing.
+    std::map<Kind, std::size_t> counts;
+    std::vector<bool> allow_used;  ///< For each entry of `CheckSettings::allow`, whether it excused anything.
+};
+
+/// Runs the rules on all threads. Throws `Error` if the settings name a level that the scene lacks.
+CheckResult check(const World& world, const CheckSettings& settings = {});
+
+}  // namespace plumb

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+#include <plumb/scene.hpp>
+#include <string>
+#include <vector>
+
+namespace plumb {
+
+/// How a bare OBJ file becomes a scene.
+struct ObjOptions {
+    UpAxis up = UpAxis::y;
+    double scale = 1;
+    bool split = false;                  ///< Each connected piece is an item.
+    std::vector<Selector> static_items;  ///< These are structure.
+};
+
+/// Lets several loads share their meshes, so that each file is read once. Safe to use from many threads.
+class MeshCache;
+std::shared_ptr<MeshCache> make_mesh_cache();
+
+struct LoadOptions {
+    ObjOptions obj;
+    std::shared_ptr<MeshCache> meshes;  ///< May be null.
+};
+
+/// Reads native JSON, a Pascal Editor export or an OBJ file, told apart by content; "-" is standard input.
+/// Throws `Error` if the file cannot be used at all. A flaw in one object goes to `Scene::flaws`.
+Scene load_scene(const std::string& path, const LoadOptions& options = {});
+
+/// Writes native JSON, whole or not at all, with mesh paths that work from the new place. Throws `Error`.
+void save_scene(const Scene& scene, const std::string& path);
+
+}  // namespace plumb

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <glm/ext/vector_double2.hpp>
+#include <glm/ext/vector_double3.hpp>
+#include <limits>
+#include <vector>
+
+/// Lengths are metres and Y is up. Turning by a positive angle about Y takes +X toward -Z.
+namespace plumb {
+
+using Vec2 = glm::dvec2;  ///< A point of the plan: its `y` is the scene's Z.
+using Vec3 = glm::dvec3;
+
+inline constexpr double infinity = std::numeric_limits<double>::infinity();
+
+/// A box along the axes, faces included. The default one is empty.
+struct Bounds {
+    Vec3 min{infinity};
+    Vec3 max{-infinity};
+};
+
+/// The points along `direction` from `origin`, between two distances, both included.
+struct Ray {
+    Vec3 origin{0};
+    Vec3 direction{0, -1, 0};
+    double min_distance = 0;
+    double max_distance = infinity;
+};
+
+struct TriangleMesh {
+    std::vector<Vec3> vertices;
+    std::vector<std::array<std::uint32_t, 3>> triangles;  ///< Indices into `vertices`.
+};
+
+}  // namespace plumb

@@ -1,0 +1,230 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <plumb/geometry.hpp>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+/// A scene as it was authored: plain data, with the fields and defaults of the native format.
+/// Later releases may add fields and enumerators, at the end.
+namespace plumb {
+
+enum class Kind : std::uint8_t {
+    item,
+    wall,
+    slab,
+    ceiling,
+    door,
+    window,
+    opening,
+    block,
+    column,
+    shelf,
+    fence,
+    stair,
+    spawn
+};
+enum class Severity : std::uint8_t { info, warning, error };
+enum class Rule : std::uint8_t {
+    collision,
+    graze,
+    duplicate,
+    floating,
+    hanging,
+    unstable,
+    wall_fit,
+    ceiling_fit,
+    wall_overlap,
+    door_blocked,
+    clearance,
+    data,
+    unchecked
+};
+enum class Attachment : std::uint8_t { none, wall, wall_side, ceiling };
+enum class Side : std::uint8_t { front, back };
+enum class UpAxis : std::uint8_t { y, z };
+enum class HeightsFrom : std::uint8_t { slab, level };
+
+/// The names that files and reports use, such as "wall-side".
+std::string_view name_of(Kind kind);
+std::string_view name_of(Severity severity);
+std::string_view name_of(Rule rule);
+std::string_view name_of(Attachment attachment);
+std::string_view name_of(Side side);
+std::string_view name_of(UpAxis axis);
+std::string_view name_of(HeightsFrom origin);
+
+/// Where an object was written. Lines and columns count from 1, columns in characters; 0 is nowhere.
+struct Source {
+    static constexpr std::uint32_t no_index = 0xffffffff;  ///< The container's pointer is the object's own.
+    static constexpr std::uint32_t by_id = 0xfffffffe;     ///< The object's id is its key in the container.
+
+    std::uint32_t line = 0;
+    std::uint32_t column = 0;
+    std::uint32_t end_line = 0;
+    std::uint32_t end_column = 0;  ///< Just past the last character.
+    std::uint32_t container = 0;   ///< Index into `Scene::containers`.
+    std::uint32_t index = no_index;
+};
+
+/// What people say about an object. Objects that say the same may share one.
+struct Labels {
+    std::string name;
+    std::string layer;  ///< Empty: the name of the object's kind.
+    std::vector<std::string> tags;
+    std::string metadata;  ///< Any JSON value as text, or empty. It is kept and never read.
+};
+
+struct Object {
+    std::string id;
+    std::shared_ptr<const Labels> labels;  ///< May be null.
+    Source source;
+};
+
+struct Level : Object {
+    std::optional<double> elevation;  ///< World Y of its plane. Without: the top of the level before, or 0.
+    double height = 2.5;
+    std::optional<double> ground;  ///< World Y of the ground for this level's objects, if not the scene's.
+};
+
+struct LevelObject : Object {
+    std::uint32_t level = 0;  ///< Index into `Scene::levels`.
+};
+
+using Polygon = std::vector<Vec2>;
+
+struct Slab : LevelObject {
+    Polygon polygon;
+    std::vector<Polygon> holes;
+    double elevation = 0.05;  ///< Of its top, above the level's plane.
+    double thickness = 0.05;  ///< Downward. 0 is a surface.
+};
+
+struct Ceiling : LevelObject {
+    Polygon polygon;
+    std::vector<Polygon> holes;
+    std::optional<double> height;  ///< Without: the level's height.
+    double drop = 0;               ///< How far its surface and its children's frame lie under `height`.
+};
+
+struct Opening : Object {
+    Kind kind = Kind::door;  ///< `door`, `window` or `opening`.
+    double offset = 0;       ///< Along the wall, from its start to the opening's middle.
+    double width = 0;
+    double height = 0;
+    double sill = 0;
+    double margin = 0;
+    bool hinge_at_end = false;  ///< For drawing: a door hangs on the jamb nearer the wall's end.
+    Side swing = Side::front;   ///< For drawing: the face that a door opens toward.
+};
+
+struct Wall : LevelObject {
+    Vec2 start{0};
+    Vec2 end{0};
+    double thickness = 0.1;
+    std::optional<double> height;  ///< From its base.
+    std::optional<double>
+        top;  ///< From the level's plane, if there is no `height`. Without: the level's top.
+    double curve_offset = 0;
+    std::string support_slab;   ///< A slab's id, "ground" for none, or empty to elect one.
+    double support_offset = 0;  ///< Added to its base.
+    std::vector<Opening> openings;
+};
+
+struct Mesh {
+    TriangleMesh geometry;
+    std::vector<std::uint32_t> faces;  ///< For each triangle, its face in the file. Empty: its own index.
+    std::string path;                  ///< The absolute path of its OBJ file; empty if it lives in the scene.
+};
+
+struct Quaternion {
+    double x = 0, y = 0, z = 0, w = 1;
+};
+/// Euler angles in radians (the matrix Rx * Ry * Rz), or a quaternion of any length but 0.
+using Rotation = std::variant<Vec3, Quaternion>;
+
+struct Item : LevelObject {
+    Vec3 position{0};                  ///< Middle of the box's bottom face, or the mesh's origin.
+    std::optional<Vec3> dimensions;    ///< Width, height and depth.
+    std::shared_ptr<const Mesh> mesh;  ///< With both, the mesh is the shape.
+    Rotation rotation = Vec3{0};
+    Vec3 scale{1};
+    std::string parent;        ///< An item, wall or ceiling; empty for a floor item.
+    std::string support_slab;  ///< A slab's id, "ground" for no lift, or empty to elect one.
+    double margin = 0;         ///< How far the shape may exceed the real object.
+    double standoff = 0;       ///< For `wall_side`: its distance from the face, negative if sunk in.
+    Kind kind = Kind::item;    ///< `item`, `block`, `column`, `shelf`, `fence`, `stair` or `spawn`.
+    UpAxis mesh_up = UpAxis::y;
+    Attachment attach_to = Attachment::none;
+    Side side = Side::front;
+    bool is_static = false;
+    bool collides = true;
+    bool recessed = false;  ///< A ceiling item that may rise into what is above.
+};
+
+using Cell = std::array<std::int32_t, 3>;
+
+struct Blocks : LevelObject {
+    std::vector<Cell> cells;
+    double size = 1;
+    Vec3 origin{0};
+    bool is_static = false;
+};
+
+/// An object whose shape is not known.
+struct Unchecked : LevelObject {
+    std::string kind;
+    /// Where it may be, from the level's plane. Nothing that touches this is said to lack support.
+    std::optional<Bounds> extent;
+};
+
+/// Matches objects by one property. `*` in the pattern stands for any text.
+struct Selector {
+    enum class Field : std::uint8_t { id, name, tag, layer, kind };
+    Field field = Field::id;
+    std::string pattern;
+};
+/// Reads "tag:bush". Throws `Error` if the text is not a selector.
+Selector parse_selector(std::string_view text);
+std::string to_string(const Selector& selector);
+
+/// Excuses findings: those with an object that `match` selects, or those `between` two selected objects.
+struct Allow {
+    std::optional<Rule> rule;  ///< Without: every rule but `data`.
+    std::optional<Selector> match;
+    std::optional<std::array<Selector, 2>> between;
+    std::string reason;
+};
+
+/// Something wrong with one object as written. After an error the object is left out of the scene.
+struct Flaw {
+    Severity severity = Severity::error;
+    std::string id;                      ///< Empty if it concerns no one object.
+    std::optional<std::uint32_t> level;  ///< Index into `Scene::levels`.
+    std::string message;                 ///< A whole sentence that names the object.
+    Source source;
+};
+
+struct Scene {
+    std::string path;  ///< As given to `load_scene`.
+    std::shared_ptr<const Labels> labels;
+    std::optional<double> ground = 0.0;
+    HeightsFrom heights_from = HeightsFrom::slab;
+    std::vector<Level> levels;
+    std::vector<Slab> slabs;
+    std::vector<Wall> walls;
+    std::vector<Ceiling> ceilings;
+    std::vector<Item> items;
+    std::vector<Blocks> blocks;
+    std::vector<Unchecked> unchecked;
+    std::vector<Allow> allow;
+    std::vector<Flaw> flaws;
+    std::vector<std::string> containers{""};  ///< JSON pointers of what holds the objects.
+};
+
+}  // namespace plumb

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+
+/// What plumb refuses. The manual lists the same figures.
+namespace plumb::limits {
+
+inline constexpr std::uint64_t file_bytes = std::uint64_t{2} << 30U;
+inline constexpr std::uint64_t line_bytes = std::uint64_t{64} << 20U;
+inline constexpr unsigned json_nesting = 256;
+inline constexpr std::uint64_t triangles = 100'000'000;
+inline constexpr double coordinate = 1e9;  ///< Metres, either way from the origin.
+inline constexpr std::uint64_t grid_cells = std::uint64_t{512} * 512 * 512;
+inline constexpr unsigned collisions_per_item = 20;
+inline constexpr std::uint64_t findings = 1'000'000;
+
+}  // namespace plumb::limits

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <functional>
+#include <iterator>
+#include <vector>
+
+/// The only way the library starts work on other threads.
+namespace plumb {
+
+unsigned thread_count();
+
+/// Calls `work(begin, end)` for each run of `grain` indices in [0, count). The runs are the same on any
+/// thread count. It may be nested, and called while holding a lock. An exception reaches the caller.
+void parallel_for(std::size_t count, std::size_t grain,
+                  const std::function<void(std::size_t, std::size_t)>& work);
+
+/// Calls `work(index, results)` for each index, and returns what the calls appended, in the indices' order.
+template <class Result, class Work>
+std::vector<Result> parallel_collect(std::size_t count, std::size_t grain, const Work& work) {
+    std::vector<std::vector<Result>> runs((count + grain - 1) / grain);
+    parallel_for(count, grain, [&](std::size_t begin, std::size_t end) {
+        std::vector<Result> run;
+        for (std::size_t index = begin; index < end; ++index) work(index, run);
+        runs[begin / grain] = std::move(run);
+    });
+    std::vector<Result> all;
+    for (std::vector<Result>& run : runs) {
+        std::move(run.begin(), run.end(), std::back_inserter(all));
+        run = std::vector<Result>();
+    }
+    return all;
+}
+
+}  // namespace plumb

@@ -1,0 +1,39 @@
+#pragma once
+
+/// Every fixed distance that a judgement rests on, in metres. The two that users set are in `Distances`.
+namespace plumb::tolerances {
+
+/// Lengths this close are equal: well above the rounding of doubles at 500 km, well below anything authored.
+inline constexpr double rounding = 1e-9;
+
+/// Added to a threshold, so that a length written as exactly the threshold stays within it after arithmetic.
+inline constexpr double threshold_slack = 1e-7;
+
+/// Poses this close are the same pose. Exporters write six decimals.
+inline constexpr double same_pose = 2e-6;
+
+/// A wall face this near a slab's edge is on it, and slabs this near in height are level with each other.
+inline constexpr double slab_edge = 1e-4;
+
+/// A footprint is drawn in by this, so that an item flush against a step is not lifted onto it.
+inline constexpr double footprint_inset = 0.01;
+
+/// A slab under less of a wall than this only brushes it.
+inline constexpr double least_wall_support = 0.05;
+
+/// Wall ends this close are one corner, and a wall shorter than this has no length.
+inline constexpr double wall_joint = 0.001;
+
+/// How far the flat pieces of a curve may stray from it: a quarter of the default tolerance.
+inline constexpr double curve_error = 0.00025;
+
+/// An item moved to fit its wall ends up this far from the base or the top.
+inline constexpr double wall_snap = 0.05;
+
+/// Tipping over a drop no larger than this, such as the edge of a rug, is harmless.
+inline constexpr double harmless_drop = 0.1;
+
+/// The space that a door needs on each side.
+inline constexpr double door_space = 0.65;
+
+}  // namespace plumb::tolerances

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <plumb/scene.hpp>
+#include <string>
+#include <string_view>
+
+#include "base/words.hpp"
+
+/// What things are called, in files and in messages.
+namespace plumb {
+
+/// The names of an enumeration's values, in their order.
+template <class Enum>
+inline constexpr std::array<std::string_view, 0> enum_names{};
+template <>
+inline constexpr std::array<std::string_view, 13> enum_names<Kind>{
+    "item",  "wall",   "slab",  "ceiling", "door",  "window", "opening",
+    "block", "column", "shelf", "fence",   "stair", "spawn"};
+template <>
+inline constexpr std::array<std::string_view, 3> enum_names<Severity>{"info", "warning", "error"};
+template <>
+inline constexpr std::array<std::string_view, 13> enum_names<Rule>{
+    "collision",   "graze",        "duplicate",    "floating",  "hanging", "unstable", "wall-fit",
+    "ceiling-fit", "wall-overlap", "door-blocked", "clearance", "data",    "unchecked"};
+template <>
+inline constexpr std::array<std::string_view, 4> enum_names<Attachment>{"none", "wall", "wall-side",
+                                                                        "ceiling"};
+template <>
+inline constexpr std::array<std::string_view, 2> enum_names<Side>{"front", "back"};
+template <>
+inline constexpr std::array<std::string_view, 2> enum_names<UpAxis>{"y", "z"};
+template <>
+inline constexpr std::array<std::string_view, 2> enum_names<HeightsFrom>{"slab", "level"};
+template <>
+inline constexpr std::array<std::string_view, 5> enum_names<Selector::Field>{"id", "name", "tag", "layer",
+                                                                             "kind"};
+
+/// The value called `name`, in any letter case.
+template <class Enum>
+std::optional<Enum> enum_named(std::string_view name) {
+    for (std::size_t i = 0; i < enum_names<Enum>.size(); ++i) {
+        if (same_word(name, enum_names<Enum>[i])) return static_cast<Enum>(i);
+    }
+    return std::nullopt;
+}
+
+/// What `below` calls the ground, and the `support_slab` that means no slab.
+inline constexpr std::string_view ground_id = "ground";
+
+/// "Sofa (sofa)", or the id alone if there is no other name.
+std::string label_of(const Object& object);
+std::string_view layer_of(const Object& object, Kind kind);
+bool selects(const Selector& selector, const Object& object, Kind kind);
+
+/// "ID[i,j,k]".
+std::string block_id(std::string_view grid, const Cell& cell);
+struct BlockName {
+    std::string_view grid;
+    Cell cell;
+};
+std::optional<BlockName> parse_block_id(std::string_view id);
+
+/// The JSON pointer of the object called `id` that was written at `source`.
+std::string pointer_of(const Scene& scene, const Source& source, std::string_view id);
+/// `key` as one step of a JSON pointer, with its leading slash.
+std::string pointer_step(std::string_view key);
+
+}  // namespace plumb

@@ -1,0 +1,30 @@
+find_package(fmt REQUIRED)
+
+# What every test, benchmark and fuzzer needs: the library, its private headers and tests/support.
+add_library(plumb_internals INTERFACE)
+target_include_directories(plumb_internals INTERFACE ${PROJECT_SOURCE_DIR}/lib/src ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(plumb_internals INTERFACE PLUMB_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(plumb_internals INTERFACE plumb::plumb fmt::fmt)
+
+if(PLUMB_TESTS)
+  find_package(doctest REQUIRED)
+  add_library(doctest_main OBJECT support/doctest_main.cpp)
+  target_link_libraries(doctest_main PUBLIC doctest::doctest)
+
+  # One program for each folder of lib/src.
+  foreach(folder base geometry index scene formats world rules report commands)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    if(sources)
+      add_executable(test_${folder} ${sources})
+      target_link_libraries(test_${folder} PRIVATE plumb_internals doctest_main)
+      target_compile_options(test_${folder} PRIVATE -O1)
+      add_test(NAME ${folder} COMMAND test_${folder})
+    endif()
+  endforeach()
+endif()
+if(PLUMB_BENCH)
+  add_subdirectory(bench)
+endif()
+if(PLUMB_FUZZ)
+  add_subdirectory(fuzz)
+endif()
