@@ -25,9 +25,18 @@ if(PLUMB_SANITIZE)
   add_link_options(-fsanitize=${PLUMB_SANITIZE})
 endif()
 
+include(GNUInstallDirs)
+include(lib/cmake/unity.cmake)
+
 add_subdirectory(lib)
 add_subdirectory(app)
 if(PLUMB_TESTS OR PLUMB_BENCH OR PLUMB_FUZZ)
   enable_testing()
   add_subdirectory(tests)
+endif()
+
+install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(DIRECTORY docs scenes DESTINATION ${CMAKE_INSTALL_DOCDIR})
+if(PROJECT_IS_TOP_LEVEL)
+  include(lib/cmake/packages.cmake)
 endif()

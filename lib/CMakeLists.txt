@@ -21,3 +21,13 @@ target_link_libraries(plumb
   PUBLIC glm::glm
   PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> tinyobjloader::tinyobjloader_double fmt::fmt hwy::hwy
           TBB::tbb ${CLIPPER_LIBRARY})
+plumb_group_by_folder(plumb)
+
+include(CMakePackageConfigHelpers)
+set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/plumb)
+write_basic_package_version_file(plumb-config-version.cmake COMPATIBILITY SameMajorVersion)
+install(TARGETS plumb EXPORT plumb-targets)
+install(DIRECTORY include/plumb TYPE INCLUDE)
+install(EXPORT plumb-targets NAMESPACE plumb:: DESTINATION ${config_folder})
+install(FILES cmake/plumb-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/plumb-config-version.cmake
+        DESTINATION ${config_folder})

@@ -1,0 +1,9 @@
+# For find_package(plumb). The library is static, so its users link what it links.
+include(CMakeFindDependencyMacro)
+find_dependency(glm)
+find_dependency(tinyobjloader)
+find_dependency(fmt)
+find_dependency(hwy)
+find_dependency(TBB)
+
+include(${CMAKE_CURRENT_LIST_DIR}/plumb-targets.cmake)

@@ -1,0 +1,15 @@
+# With CMAKE_UNITY_BUILD on, compiles each folder of the target's sources as one unit.
+function(plumb_group_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    # Highway compiles a file once for each instruction set by including it again, so such a file stays alone.
+    file(STRINGS ${source} includes_itself REGEX "hwy/foreach_target.h")
+    if(NOT includes_itself)
+      cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE relative)
+      cmake_path(GET relative PARENT_PATH folder)
+      string(MAKE_C_IDENTIFIER ${folder} group)
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endif()
+  endforeach()
+endfunction()
