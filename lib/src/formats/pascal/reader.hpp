@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+#include <plumb/scene.hpp>
+#include <string>
+#include <string_view>
+
+#include "formats/json/value.hpp"
+
+namespace plumb {
+
+/// Turns the graph of a Pascal Editor export into a scene, whose `path` is already set.
+class PascalReader {
+public:
+    explicit PascalReader(Scene& scene);
+    ~PascalReader();
+
+    /// Takes each member of `nodes`, in the file's order. Both views end with the call.
+    void add_node(std::string_view key, JsonValue node);
+    /// `graph` is the object that holds `nodes`, by now empty, and `rootNodeIds`. Its pointer is "" or
+    /// "/graph".
+    void finish(JsonValue graph, const std::string& pointer_of_graph);
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace plumb
