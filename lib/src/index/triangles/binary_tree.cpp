@@ -1,0 +1,69 @@
+#include "index/triangles/binary_tree.hpp"
+
+#include "base/limits.hpp"
+#include "base/parallel.hpp"
+
+namespace plumb::mesh_index {
+namespace {
+
+constexpr std::size_t triangles_worth_a_thread = 4096;
+
+/// Below this, groups are halved, which brings the largest mesh down to leaves within the depth allowed.
+constexpr unsigned deepest_area_split = deepest_tree - std::bit_width(limits::triangles / tree_width);
+
+void spread(const BinaryTree::Node& node, std::size_t count, BinaryTree::Slots& slots) {
+    const std::size_t first = node.first_share[count];
+    if (first == 0) {
+        slots.nodes[slots.count++] = &node;
+        return;
+    }
+    spread(node.children[0], first, slots);
+    spread(node.children[1], count - first, slots);
+}
+
+}  // namespace
+
+BinaryTree::BinaryTree(std::span<BoxedTriangle> triangles) : nodes_(2 * triangles.size()) {
+    grow(nodes_[0], measure_group(triangles), 0);
+}
+
+BinaryTree::Slots BinaryTree::slots_of(const Node& inner) {
+    Slots slots;
+    spread(inner, tree_width, slots);
+    return slots;
+}
+
+BinaryTree::Costs BinaryTree::grow(Node& node, const TriangleGroup& group, unsigned depth) {
+    node = {group.box, group.triangles, nullptr, {}};
+    if (group.triangles.size() <= tree_width) return {};
+
+    const auto parts = depth < deepest_area_split ? split_by_area(group) : split_in_half(group);
+    Node* children = &nodes_[used_.fetch_add(2, std::memory_order_relaxed)];
+    node.children = children;
+    std::array<Costs, 2> below;
+    const auto grow_parts = [&](std::size_t begin, std::size_t end) {
+        for (std::size_t n = begin; n < end; ++n) below[n] = grow(children[n], parts[n], depth + 1);
+    };
+    if (group.triangles.size() < triangles_worth_a_thread) {
+        grow_parts(0, 2);
+    } else {
+        parallel_for(2, 1, grow_parts);
+    }
+
+    Costs costs{};
+    for (std::size_t slots = 2; slots <= tree_width; ++slots) {
+        const auto cost = [&](std::size_t first) { return below[0][first] + below[1][slots - first]; };
+        std::size_t best = slots / 2;
+        for (std::size_t first = 1; first < slots; ++first) best = cost(first) < cost(best) ? first : best;
+        costs[slots] = cost(best);
+        node.first_share[slots] = static_cast<std::uint8_t>(best);
+    }
+    costs[1] = costs[tree_width] + group.box.area();
+    for (std::size_t slots = 2; slots < tree_width; ++slots) {
+        if (costs[1] < costs[slots]) node.first_share[slots] = 0;
+        costs[slots] = std::min(costs[slots], costs[1]);
+    }
+    return costs;
+}
+
+}  // namespace plumb::mesh_index

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <atomic>
+
+#include "index/triangles/sah_split.hpp"
+#include "index/triangles/wide_tree.hpp"
+
+namespace plumb::mesh_index {
+
+/// The tree of two-way splits that the wide tree is folded from. Each node knows the cheapest way to spread
+/// over a number of a wide node's slots, after Ylitie, Karras and Laine, "Efficient Incoherent Ray Traversal
+/// on GPUs Through Compressed Wide BVHs" (2017).
+class BinaryTree {
+public:
+    struct Node {
+        BuildBox box;
+        std::span<const BoxedTriangle> triangles;
+        const Node* children;  ///< Two side by side, or null for a leaf.
+        /// By the number of slots: how many the first child gets, or 0 if this node is best kept in one.
+        std::array<std::uint8_t, tree_width + 1> first_share;
+    };
+
+    /// What fills the slots of one wide node.
+    struct Slots {
+        std::array<const Node*, tree_width> nodes{};
+        std::size_t count = 0;
+    };
+
+    /// Reorders `triangles`, which must not be empty and must outlive the tree.
+    explicit BinaryTree(std::span<BoxedTriangle> triangles);
+
+    [[nodiscard]] const Node& root() const { return nodes_[0]; }
+    [[nodiscard]] static Slots slots_of(const Node& inner);
+
+private:
+    /// By the number of slots: the least total area of the wide nodes that a subtree needs.
+    using Costs = std::array<float, tree_width + 1>;
+
+    Costs grow(Node& node, const TriangleGroup& group, unsigned depth);
+
+    LargeArray<Node> nodes_;
+    std::atomic<std::size_t> used_{1};
+};
+
+}  // namespace plumb::mesh_index

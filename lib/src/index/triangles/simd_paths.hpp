@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "index/triangles/hit_search.hpp"
+#include "index/triangles/wide_tree.hpp"
+
+namespace plumb::mesh_index {
+
+/// The walks of a BVH, compiled for one instruction set.
+struct SimdPath {
+    std::string_view name;
+    void (*walk_one)(const WideTree& tree, HitSearch& search, Until until);
+    void (*walk_many)(const WideTree& tree, const CheckedMesh& mesh, std::span<const Ray> rays,
+                      std::span<std::optional<TriangleHit>> hits);
+};
+
+/// Those that this processor can run, fastest first. There is always one.
+std::span<const SimdPath> simd_paths();
+
+}  // namespace plumb::mesh_index

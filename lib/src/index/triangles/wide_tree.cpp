@@ -1,0 +1,127 @@
+#include "index/triangles/wide_tree.hpp"
+
+#include <cstring>
+#include <vector>
+
+#include "base/parallel.hpp"
+#include "index/triangles/binary_tree.hpp"
+
+namespace plumb::mesh_index {
+namespace {
+
+TreeFrame frame_for(const CheckedMesh& mesh) {
+    constexpr std::uint32_t most_samples = 1024;
+    const std::uint32_t stride = mesh.size() / most_samples + 1;
+    Vec3 sum(0);
+    double samples = 0;
+    for (std::uint32_t triangle = 0; triangle < mesh.size(); triangle += stride) {
+        sum += mesh.corners(triangle)[0] - mesh.bounds().min;
+        ++samples;
+    }
+    return {mesh.bounds().min + sum / samples, 1 / std::max(largest(size_of(mesh.bounds())), 1e-100)};
+}
+
+BuildBox rounded_outward(const Bounds& box, const TreeFrame& frame) {
+    const auto to_floats = [&](const Vec3& point) {
+        const Vec3 local = frame.local(point);
+        return Float4{static_cast<float>(local.x), static_cast<float>(local.y), static_cast<float>(local.z),
+                      0};
+    };
+    const auto rounding = [](Float4 v) { return higher(v, -v) * 0x1p-23F + 0x1p-40F; };
+    const Float4 low = to_floats(box.min);
+    const Float4 high = to_floats(box.max);
+    return {low - rounding(low), high + rounding(high)};
+}
+
+LargeArray<BoxedTriangle> box_triangles(const CheckedMesh& mesh, const TreeFrame& frame) {
+    LargeArray<BoxedTriangle> boxed(mesh.size());
+    parallel_for(mesh.size(), 65536, [&](std::size_t begin, std::size_t end) {
+        for (auto triangle = static_cast<std::uint32_t>(begin); triangle < end; ++triangle) {
+            boxed[triangle] = {rounded_outward(mesh.bounds_of(triangle), frame), triangle};
+        }
+    });
+    return boxed;
+}
+
+void pack_leaf(WideLeaf& leaf, const BinaryTree::Node& source, const CheckedMesh& mesh,
+               const TreeFrame& frame) {
+    const Float4 size = source.box.high - source.box.low;
+    leaf.steps = {};
+    leaf.corner = {source.box.low[0], source.box.low[1], source.box.low[2]};
+    leaf.steps_per_unit = WideLeaf::last_step / std::max({size[0], size[1], size[2], 0x1p-20F});
+    leaf.triangles.fill(WideLeaf::unused);
+    const Vec3 corner(leaf.corner[0], leaf.corner[1], leaf.corner[2]);
+    for (std::size_t slot = 0; slot < source.triangles.size(); ++slot) {
+        const std::uint32_t triangle = source.triangles[slot].triangle();
+        leaf.triangles[slot] = static_cast<std::int32_t>(triangle);
+        const Corners corners = mesh.corners(triangle);
+        for (std::size_t n = 0; n < 3; ++n) {
+            const Vec3 steps = (frame.local(corners[n]) - corner) * double{leaf.steps_per_unit} + 0.5;
+            for (int axis = 0; axis < 3; ++axis)
+                leaf.steps[axis][n][slot] = static_cast<std::uint16_t>(steps[axis]);
+        }
+    }
+}
+
+/// The binary nodes that become wide nodes and leaves, numbered depth first.
+struct Folding {
+    struct Fold {
+        BinaryTree::Slots slots;
+        std::array<Link, tree_width> links;
+    };
+    std::vector<Fold> nodes;
+    std::vector<const BinaryTree::Node*> leaves;
+
+    Link add(const BinaryTree::Node& node) {
+        if (node.children == nullptr) {
+            leaves.push_back(&node);
+            return {Link::leaf, leaves.size() - 1};
+        }
+        const std::size_t index = nodes.size();
+        nodes.emplace_back();
+        Fold fold{BinaryTree::slots_of(node), {}};
+        fold.links.fill(no_link);
+        for (std::size_t slot = 0; slot < fold.slots.count; ++slot)
+            fold.links[slot] = add(*fold.slots.nodes[slot]);
+        nodes[index] = fold;
+        return {Link::node, index};
+    }
+};
+
+void pack_node(WideNode& node, const Folding::Fold& fold) {
+    std::memset(&node, 0, sizeof node);
+    node.children = fold.links;
+    for (std::size_t slot = 0; slot < tree_width; ++slot) {
+        const BuildBox box = slot < fold.slots.count ? fold.slots.nodes[slot]->box : BuildBox::empty();
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            node.planes[2 * axis][slot] = box.low[axis];
+            node.planes[2 * axis + 1][slot] = box.high[axis];
+        }
+    }
+}
+
+}  // namespace
+
+WideTree build_wide_tree(const CheckedMesh& mesh) {
+    WideTree tree;
+    if (mesh.size() == 0) return tree;
+    tree.frame = frame_for(mesh);
+    LargeArray<BoxedTriangle> boxed = box_triangles(mesh, tree.frame);
+    const BinaryTree binary({boxed.data(), boxed.size()});
+
+    Folding folding;
+    tree.root = folding.add(binary.root());
+    tree.nodes = LargeArray<WideNode>(folding.nodes.size());
+    tree.leaves = LargeArray<WideLeaf>(folding.leaves.size());
+    constexpr std::size_t grain = 4096;
+    parallel_for(tree.nodes.size(), grain, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t n = begin; n < end; ++n) pack_node(tree.nodes[n], folding.nodes[n]);
+    });
+    parallel_for(tree.leaves.size(), grain, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t n = begin; n < end; ++n)
+            pack_leaf(tree.leaves[n], *folding.leaves[n], mesh, tree.frame);
+    });
+    return tree;
+}
+
+}  // namespace plumb::mesh_index
