@@ -17,6 +17,10 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # Fused multiply-adds would make results differ from one processor to the next.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off -fno-math-errno)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12")
+  # This release sees overlapping copies inside std::string's own insert and operator+, where there are none.
+  add_compile_options(-Wno-restrict)
+endif()
 if(PLUMB_WERROR)
   add_compile_options(-Werror)
 endif()

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <vector>
+
+#include "report/report.hpp"
+
+/// Which findings a person is shown, when there are more than anyone reads.
+namespace plumb {
+
+struct DigestEntry {
+    SceneFinding shown;
+    /// Findings of the same scene that read the same but for their ids, and are only counted.
+    std::vector<const Finding*> repeats;
+};
+
+struct Digest {
+    /// By severity, scene and rule, and then the largest fault first.
+    std::vector<DigestEntry> entries;
+    std::map<Rule, std::size_t> overflow;  ///< How many are in no entry, although their severity is listed.
+};
+
+/// Of the findings of severity `least` or more, at most `most_per_rule` entries for each rule and severity.
+Digest digest_of(const Report& report, Severity least, std::size_t most_per_rule);
+
+/// How large a fault is, for comparing it with others of its rule.
+double size_of_fault(const Finding& finding);
+
+}  // namespace plumb

@@ -1,0 +1,89 @@
+#include "report/json_parts.hpp"
+
+#include "report/fingerprint.hpp"
+
+namespace plumb {
+namespace {
+
+void write_text_or_null(JsonWriter& json, const std::optional<std::string>& text) {
+    text ? json.string(*text) : json.null();
+}
+
+void write_drop(JsonWriter& json, const std::optional<std::string>& below, std::optional<double> gap) {
+    write_text_or_null(json.key("below"), below);
+    json.key("gap").figure(gap.value_or(infinity));
+}
+
+void write_figures(JsonWriter& json, const Finding& finding) {
+    if (finding.depth) json.key("depth").figure(*finding.depth).key("exact").boolean(finding.exact);
+    if (finding.rule == Rule::floating || finding.rule == Rule::hanging) {
+        write_drop(json, finding.below, finding.gap);
+    }
+    if (finding.overhang) json.key("overhang").figure(*finding.overhang);
+    if (finding.adjusted_y) json.key("adjustedY").figure(*finding.adjusted_y);
+    if (finding.length) json.key("length").figure(*finding.length);
+    if (finding.distance) json.key("distance").figure(*finding.distance);
+    if (finding.rule == Rule::unchecked)
+        json.key("kind").string(finding.kind).key("count").count(finding.count);
+    if (finding.point) json.key("point").figure(*finding.point);
+}
+
+void write_location(JsonWriter& json, const Location& location) {
+    json.begin_object(JsonWriter::Layout::one_line);
+    json.key("line").count(location.line).key("column").count(location.column);
+    json.key("endLine").count(location.end_line).key("endColumn").count(location.end_column);
+    json.key("pointer").string(location.pointer).end_object();
+}
+
+void write_slab_elevation(JsonWriter& json, const SlabElevation& base) {
+    write_text_or_null(json.key("slab"), base.slab);
+    json.key("elevation").figure(base.elevation);
+}
+
+}  // namespace
+
+void write_finding(JsonWriter& json, const Finding& finding, std::string_view scene_key) {
+    json.begin_object(JsonWriter::Layout::one_line);
+    json.key("rule").string(name_of(finding.rule)).key("severity").string(name_of(finding.severity));
+    json.key("ids").strings(finding.ids).key("level");
+    finding.level.empty() ? json.null() : json.string(finding.level);
+    json.key("message").string(finding.message);
+    write_figures(json, finding);
+    json.key("fingerprint").string(to_string(fingerprint_of(finding, scene_key)));
+    write_location(json.key("location"), finding.location);
+    json.end_object();
+}
+
+void write_elevations_members(JsonWriter& json, const Elevations& elevations,
+                              const std::function<void()>& after_row) {
+    const auto table = [&](std::string_view name, const auto& rows, const auto& write_rest) {
+        json.key(name).begin_array();
+        for (const auto& row : rows) {
+            json.begin_object(JsonWriter::Layout::one_line).key("id").string(row.id);
+            write_rest(row);
+            json.end_object();
+            after_row();
+        }
+        json.end_array();
+    };
+    table("levels", elevations.levels, [&](const Elevations::LevelRow& row) {
+        json.key("elevation").figure(row.elevation).key("height").figure(row.height);
+    });
+    table("walls", elevations.walls, [&](const Elevations::WallRow& row) {
+        write_slab_elevation(json.key("level").string(row.level), row.base);
+        json.key("top").figure(row.top);
+    });
+    table("ceilings", elevations.ceilings, [&](const Elevations::CeilingRow& row) {
+        json.key("level").string(row.level).key("height").figure(row.height);
+    });
+    table("items", elevations.items, [&](const Elevations::ItemRow& row) {
+        write_slab_elevation(json.key("level").string(row.level), row.base);
+    });
+}
+
+void write_below_members(JsonWriter& json, const Below& result) {
+    json.key("id").string(result.id).key("supported").boolean(result.supported);
+    write_drop(json, result.below, result.gap);
+}
+
+}  // namespace plumb

@@ -1,0 +1,54 @@
+#include "report/json_parts.hpp"
+#include "report/report.hpp"
+
+namespace plumb {
+namespace {
+
+void write_checked_scene(Printer& out, JsonWriter& json, const SceneReport& scene) {
+    json.key("counts").begin_object(JsonWriter::Layout::one_line);
+    for (const auto& [kind, count] : scene.result.counts) {
+        if (count > 0) json.key(name_of(kind)).count(count);
+    }
+    json.end_object();
+    if (scene.result.truncated) json.key("truncated").boolean(true);
+    json.key("findings").begin_array();
+    for (const Finding& finding : scene.result.findings) {
+        write_finding(json, finding, scene.key);
+        out.pass_on();
+    }
+    json.end_array();
+}
+
+void write_json_summary(JsonWriter& json, const Report& report) {
+    const Totals totals = totals_of(report);
+    json.key("summary").begin_object(JsonWriter::Layout::one_line);
+    json.key("errors").count(totals.errors).key("warnings").count(totals.warnings);
+    json.key("infos").count(totals.infos).key("failed").count(totals.failed_files);
+    if (report.passed_over > 0) json.key("passedOver").count(report.passed_over);
+    if (report.baseline) {
+        json.key("baseline").begin_object();
+        json.key("hidden").count(report.baseline->hidden).key("gone").count(report.baseline->gone);
+        json.end_object();
+    }
+    json.end_object();
+    if (totals.truncated) json.key("truncated").boolean(true);
+}
+
+}  // namespace
+
+void write_json_report(Printer& out, const Report& report) {
+    JsonWriter json(out.pending(), JsonWriter::Layout::indented);
+    json.begin_object().key("version").integer(1).key("scenes").begin_array();
+    for (const SceneReport& scene : report.scenes) {
+        json.begin_object().key("path").string(scene.path);
+        if (scene.error) json.key("error").string(scene.error->what());
+        if (!scene.error) write_checked_scene(out, json, scene);
+        json.end_object();
+    }
+    json.end_array();
+    write_json_summary(json, report);
+    json.end_object();
+    out.write("\n");
+}
+
+}  // namespace plumb

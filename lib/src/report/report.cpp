@@ -1,0 +1,60 @@
+#include "report/report.hpp"
+
+#include "base/words.hpp"
+
+namespace plumb {
+namespace {
+
+std::string spoken_counts(const std::map<Kind, std::size_t>& counts) {
+    std::string text;
+    for (const auto& [kind, count] : counts) {
+        if (count > 0) text += (text.empty() ? "" : ", ") + counted(count, name_of(kind));
+    }
+    return text;
+}
+
+}  // namespace
+
+Totals totals_of(const Report& report) {
+    Totals totals;
+    for (const SceneReport& scene : report.scenes) {
+        totals.failed_files += scene.error ? 1 : 0;
+        totals.truncated |= scene.result.truncated;
+        for (const auto& [kind, count] : scene.result.counts) totals.counts[kind] += count;
+        for (const Finding& finding : scene.result.findings) {
+            totals.errors += finding.severity == Severity::error ? 1 : 0;
+            totals.warnings += finding.severity == Severity::warning ? 1 : 0;
+            totals.infos += finding.severity == Severity::info ? 1 : 0;
+            totals.failing += finding.severity >= report.fail_on ? 1 : 0;
+        }
+    }
+    return totals;
+}
+
+std::string summary_line(const Report& report) {
+    const Totals totals = totals_of(report);
+    const std::size_t checked = report.scenes.size() - totals.failed_files;
+    std::string failed = counted(totals.failed_files, "file") + " could not be checked";
+    if (checked == 0) return failed;
+
+    std::string line = counted(totals.errors, "error") + ", " + counted(totals.warnings, "warning");
+    if (totals.infos > 0) line += ", " + counted(totals.infos, "info");
+    line += " in " + counted(checked, "scene");
+    if (const std::string counts = spoken_counts(totals.counts); !counts.empty()) line += " (" + counts + ")";
+    if (totals.failed_files > 0) line += "; " + failed;
+    return line;
+}
+
+std::vector<SceneFinding> worst_first(const Report& report) {
+    std::vector<SceneFinding> listed;
+    for (const Severity severity : {Severity::error, Severity::warning, Severity::info}) {
+        for (const SceneReport& scene : report.scenes) {
+            for (const Finding& finding : scene.result.findings) {
+                if (finding.severity == severity) listed.push_back({&scene, &finding});
+            }
+        }
+    }
+    return listed;
+}
+
+}  // namespace plumb

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <plumb/check.hpp>
+#include <plumb/runtime.hpp>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "report/printer.hpp"
+
+/// What one run of `check` found, and the formats that it can be written in.
+namespace plumb {
+
+struct SceneReport {
+    std::string path;
+    std::string key;             ///< Its `scene_key`.
+    std::optional<Error> error;  ///< Why the file could not be used.
+    CheckResult result;
+};
+
+struct BaselineTally {
+    std::size_t hidden = 0;
+    std::size_t gone = 0;
+};
+
+struct Report {
+    std::vector<SceneReport> scenes;
+    std::size_t passed_over = 0;  ///< JSON and OBJ files in folders that were not taken as scenes.
+    std::optional<BaselineTally> baseline;
+    Severity fail_on = Severity::error;
+};
+
+struct Totals {
+    std::size_t errors = 0;
+    std::size_t warnings = 0;
+    std::size_t infos = 0;
+    std::size_t failing = 0;       ///< Findings at or above `fail_on`.
+    std::size_t failed_files = 0;  ///< Scenes with an `error`.
+    bool truncated = false;
+    std::map<Kind, std::size_t> counts;
+};
+Totals totals_of(const Report& report);
+
+/// "2 errors, 0 warnings in 1 scene (2 items, 4 walls, 1 slab)".
+std::string summary_line(const Report& report);
+
+inline constexpr std::string_view truncation_notice =
+    "The report is truncated: a search stopped at its limit, so there may be more findings.";
+
+struct SceneFinding {
+    const SceneReport* scene = nullptr;
+    const Finding* finding = nullptr;
+};
+/// Every finding, by severity and then in the report's order.
+std::vector<SceneFinding> worst_first(const Report& report);
+
+struct TextStyle {
+    bool colour = false;
+    bool list_infos = false;
+};
+
+void write_text_report(Printer& out, const Report& report, const TextStyle& style);
+void write_json_report(Printer& out, const Report& report);
+void write_sarif_report(Printer& out, const Report& report);
+void write_github_report(Printer& out, const Report& report);
+void write_gitlab_report(Printer& out, const Report& report);
+void write_junit_report(Printer& out, const Report& report);
+
+}  // namespace plumb

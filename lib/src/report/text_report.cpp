@@ -1,0 +1,116 @@
+#include <algorithm>
+#include <set>
+
+#include "base/words.hpp"
+#include "report/digest.hpp"
+#include "report/report.hpp"
+#include "report/wording.hpp"
+
+namespace plumb {
+namespace {
+
+constexpr std::size_t most_lines_per_rule = 50;
+
+/// The parameters of a terminal's "select graphic rendition".
+enum class Ink : std::uint8_t { bold = 1, faint = 2, red = 31, green = 32, yellow = 33, cyan = 36 };
+
+Ink ink_of(Severity severity) {
+    if (severity == Severity::error) return Ink::red;
+    return severity == Severity::warning ? Ink::yellow : Ink::cyan;
+}
+
+std::string inked(const std::string& text, Ink ink, const TextStyle& style) {
+    return style.colour ? fmt::format("\x1b[{}m{}\x1b[0m", static_cast<int>(ink), text) : text;
+}
+
+/// "  and 39 more like it, at lines 15, 16, 17, …".
+std::string repeats_line(const std::vector<const Finding*>& repeats) {
+    constexpr std::size_t most_listed = 6;
+    std::set<std::uint32_t> lines;
+    for (const Finding* finding : repeats) {
+        if (finding->location.line != 0) lines.insert(finding->location.line);
+        if (lines.size() > most_listed + 1) lines.erase(*lines.rbegin());
+    }
+    std::string text = fmt::format("  and {} more like it", repeats.size());
+    std::size_t listed = 0;
+    for (const std::uint32_t line : lines) {
+        text += listed > 0 ? ", " : lines.size() == 1 ? ", at line " : ", at lines ";
+        text += ++listed > most_listed ? "…" : std::to_string(line);
+    }
+    return text;
+}
+
+void print_entry(Printer& out, const DigestEntry& entry, const TextStyle& style) {
+    const Finding& finding = *entry.shown.finding;
+    const std::string label = fmt::format("{}[{}]", name_of(finding.severity), name_of(finding.rule));
+    out.print("{}: {} {}\n",
+              inked(log_safe(place_of(entry.shown.scene->path, finding.location)), Ink::bold, style),
+              inked(label, ink_of(finding.severity), style), log_safe(abridged(finding.message)));
+    if (!entry.repeats.empty()) out.print("{}\n", inked(repeats_line(entry.repeats), Ink::faint, style));
+}
+
+/// What the scenes hold that plumb cannot shape, such as "2 roof, 1 duct".
+std::string unchecked_kinds(const Report& report) {
+    std::map<std::string, std::size_t> kinds;
+    for (const SceneReport& scene : report.scenes) {
+        for (const Finding& finding : scene.result.findings) {
+            if (finding.rule == Rule::unchecked) kinds[finding.kind] += finding.count;
+        }
+    }
+    std::string text;
+    for (const auto& [kind, count] : kinds)
+        text += fmt::format("{}{} {}", text.empty() ? "" : ", ", count, kind);
+    return log_safe(abridged(text));
+}
+
+/// "Not listed: 120 collision, 3 graze (--format json lists all)".
+std::string unlisted_line(const Report& report, std::map<Rule, std::size_t> unlisted, Severity least) {
+    for (const SceneReport& scene : report.scenes) {
+        for (const Finding& finding : scene.result.findings) {
+            if (finding.severity < least) ++unlisted[finding.rule];
+        }
+    }
+    std::string text;
+    for (const auto& [rule, count] : unlisted) {
+        text += fmt::format("{}{} {}", text.empty() ? "Not listed: " : ", ", count, name_of(rule));
+        if (rule == Rule::unchecked) text += fmt::format(" ({})", unchecked_kinds(report));
+    }
+    return text.empty() ? text : text + ". --format json lists all.";
+}
+
+std::vector<std::string> closing_notes(const Report& report) {
+    std::vector<std::string> notes;
+    for (const SceneReport& scene : report.scenes) {
+        if (scene.result.truncated)
+            notes.push_back(fmt::format("{}: {}", log_safe(scene.path), truncation_notice));
+    }
+    if (report.passed_over > 0) {
+        notes.push_back(
+            fmt::format("Passed over {}.", counted(report.passed_over, "other JSON or OBJ file")));
+    }
+    if (report.baseline) {
+        notes.push_back(fmt::format("Baseline: {} hidden, {} gone.",
+                                    counted(report.baseline->hidden, "known finding"),
+                                    report.baseline->gone));
+    }
+    return notes;
+}
+
+}  // namespace
+
+void write_text_report(Printer& out, const Report& report, const TextStyle& style) {
+    const Severity least = style.list_infos ? Severity::info : Severity::warning;
+    const Digest digest = digest_of(report, least, most_lines_per_rule);
+    for (const DigestEntry& entry : digest.entries) print_entry(out, entry, style);
+
+    if (const std::string line = unlisted_line(report, digest.overflow, least); !line.empty()) {
+        out.print("{}\n", inked(line, Ink::faint, style));
+    }
+    for (const std::string& note : closing_notes(report)) out.print("{}\n", note);
+
+    const Totals totals = totals_of(report);
+    const bool passed = totals.failing == 0 && totals.failed_files == 0;
+    out.print("{}\n", inked(summary_line(report), passed ? Ink::green : Ink::red, style));
+}
+
+}  // namespace plumb
