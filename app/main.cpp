@@ -1,8 +1,37 @@
-#include <CLI/CLI.hpp>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <new>
+#include <plumb/report.hpp>
 #include <plumb/runtime.hpp>
 
+#include "command.hpp"
+
+namespace plumb::app {
+
+void finish(ExitStatus status) {
+    std::_Exit(static_cast<int>(status));
+}
+
+}  // namespace plumb::app
+
 int main(int argc, char** argv) {
-    CLI::App app{"A linter for 3D scenes", "plumb"};
-    app.set_version_flag("--version", "plumb " + std::string(plumb::version()));
-    CLI11_PARSE(app, argc, argv);
+    using namespace plumb::app;
+    // A reader that has seen enough ends the program quietly, even if the caller ignores the signal.
+    std::signal(SIGPIPE, SIG_DFL);
+    // A limit on file size is then a failed write like any other.
+    std::signal(SIGXFSZ, SIG_IGN);
+    try {
+        const std::vector<Command> commands{check_command(),   elevations_command(), below_command(),
+                                            raycast_command(), query_command(),      rules_command()};
+        if (const Command* command = read_command_line(argc, argv, commands)) command->run();
+        finish(ExitStatus::passed);
+    } catch (const plumb::Error& error) {
+        plumb::print_remark(error.path().empty() ? "plumb: " + error.cause() : error.what());
+    } catch (const std::bad_alloc&) {
+        std::fputs("plumb: out of memory\n", stderr);
+    } catch (const std::exception& error) {
+        plumb::print_remark(std::string("plumb: ") + error.what());
+    }
+    finish(ExitStatus::unusable);
 }

@@ -1,0 +1,35 @@
+#include <iostream>
+#include <plumb/runtime.hpp>
+#include <plumb/streams.hpp>
+
+#include "scene_flags.hpp"
+
+namespace plumb::app {
+namespace {
+
+constexpr const char* query_examples =
+    R"(  echo '{"op": "canPlaceOnFloor", "position": [1, 0, 1], "dimensions": [2, 1, 1]}' | plumb query flat.json
+  plumb query flat.json < requests.jsonl > answers.jsonl
+
+Ops: raycast, overlap, below, slabElevation, canPlaceOnFloor, canPlaceOnWall, canPlaceOnCeiling,
+create, update, delete, setBlock, check, elevations, save.)";
+
+void run_query(const SceneFlags& flags) {
+    if (flags.scene_path() == "-")
+        throw Error("standard input carries the requests, so the scene must be a file");
+    OpenScene scene = flags.open();
+    scene.timings.query_seconds =
+        serve_queries(scene.world, "-", std::cout, {flags.scene_path(), scene.settings.check});
+    flags.finish_with(scene.timings);
+}
+
+}  // namespace
+
+Command query_command() {
+    const auto flags = std::make_shared<SceneFlags>();
+    return {"query", "Load a scene once, then answer questions and make edits, as JSON Lines", query_examples,
+            flags->after({flags->scene(), flags->tolerance(), flags->gap(), flags->clearance()}),
+            [flags] { run_query(*flags); }};
+}
+
+}  // namespace plumb::app

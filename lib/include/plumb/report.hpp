@@ -1,0 +1,93 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <plumb/check.hpp>
+#include <plumb/files.hpp>
+#include <plumb/world.hpp>
+#include <span>
+#include <string>
+#include <vector>
+
+/// The work of the `plumb` program's commands. As there, results go to standard output and remarks to
+/// standard error, and a file is written whole or not at all and never over an input. All throw `Error`.
+namespace plumb {
+
+/// What a settings file holds.
+struct Settings {
+    CheckSettings check;
+    ObjOptions obj;
+};
+
+/// Where a scene's settings come from.
+struct SettingsSource {
+    std::string file;                       ///< Empty: the nearest plumb.json above the scene, if any.
+    std::function<void(Settings&)> adjust;  ///< If set, it has the last word, as flags do.
+};
+
+struct Timings {
+    double load_seconds = 0;
+    double build_seconds = 0;
+    double query_seconds = 0;
+};
+
+enum class ReportFormat : std::uint8_t { text, json, sarif, github, gitlab, junit, html };
+
+struct ReportTarget {
+    ReportFormat format = ReportFormat::text;
+    std::string path;  ///< Empty: standard output.
+};
+
+struct LintOptions {
+    std::vector<std::string> paths;  ///< Scenes and folders of them.
+    SettingsSource settings;
+    std::vector<ReportTarget> reports;
+    Severity fail_on = Severity::error;
+    bool list_infos = false;  ///< Text lists infos, and does not only count them.
+    std::string baseline;
+    std::string write_baseline;
+    /// If set, is told how many files are done and how many there are, by one thread at a time.
+    std::function<void(std::size_t, std::size_t)> progress;
+};
+
+struct LintResult {
+    std::size_t unusable_files = 0;
+    std::size_t failing_findings = 0;  ///< At or above `fail_on`, and in no baseline read or written.
+    Timings timings;                   ///< Summed over the scenes.
+    /// What the run built. Freeing it takes a while, which a program about to exit can skip.
+    std::shared_ptr<const void> memory;
+};
+
+/// Checks many scenes at once and writes the reports. A file that cannot be used does not stop the others.
+LintResult lint(const LintOptions& options);
+
+/// A scene that is fit to answer questions.
+struct OpenScene {
+    World world;
+    Settings settings;
+    std::vector<std::string> inputs;  ///< The files that it rests on, the scene's own first.
+    Timings timings;                  ///< The calls below add their work to it.
+};
+
+/// Refuses a scene with `data` errors, after listing them.
+OpenScene open_scene(const std::string& path, const SettingsSource& source, const IndexOptions& index = {});
+
+/// `format` is `text` or `json`.
+void print_elevations(OpenScene& scene, ReportFormat format);
+/// Without `ids`, for everything that `World::below_all` takes. `format` is `text` or `json`.
+void print_below(OpenScene& scene, std::span<const std::string> ids, const BelowOptions& options,
+                 ReportFormat format);
+/// Draws `level` as SVG, with its findings. Without one it draws them all: if there are several, each goes to
+/// a file named after `path` and the level.
+void write_plans(OpenScene& scene, const std::string& path, const std::string& level = {});
+/// Writes the solids as OBJ, or the scene as native JSON, as `path` ends.
+void export_scene(OpenScene& scene, const std::string& path);
+
+/// Lists the rules, or explains one.
+void print_rules(std::optional<Rule> rule = {});
+/// Writes a line to standard error, with whatever a terminal would obey made harmless.
+void print_remark(std::string_view text);
+
+}  // namespace plumb

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <plumb/report.hpp>
+#include <string>
+#include <vector>
+
+#include "report/report.hpp"
+
+namespace plumb {
+
+/// Many scenes, checked.
+struct Batch {
+    Report report;
+    /// The settings files that held for them, by path; the empty path stands for the defaults.
+    std::map<std::string, Settings> settings;
+    std::vector<std::string> settings_paths;  ///< For each scene of the report.
+    std::vector<std::string> inputs;          ///< Every file that was read.
+    Timings timings;
+    std::unique_ptr<World>
+        only_world;  ///< Kept if there was just one file, so that freeing it can be skipped.
+};
+
+/// Checks the scenes that `options` names, side by side. Throws `Error` for bad settings or if there is no
+/// scene.
+Batch check_batch(const LintOptions& options);
+
+}  // namespace plumb

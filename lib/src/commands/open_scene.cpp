@@ -1,0 +1,53 @@
+#include "commands/open_scene.hpp"
+
+#include <fmt/core.h>
+
+#include <plumb/runtime.hpp>
+#include <unordered_set>
+
+#include "base/words.hpp"
+#include "commands/settings.hpp"
+#include "commands/stopwatch.hpp"
+#include "report/wording.hpp"
+
+namespace plumb {
+namespace {
+
+void refuse_data_errors(const World& world, const std::string& path) {
+    constexpr std::size_t most_listed = 20;
+    std::size_t errors = 0;
+    for (const Flaw& flaw : world.flaws()) {
+        if (flaw.severity != Severity::error || ++errors > most_listed) continue;
+        print_remark(fmt::format("{}: error[data] {}", place_of(path, {flaw.source.line, flaw.source.column}),
+                                 flaw.message));
+    }
+    if (errors == 0) return;
+    throw Error(
+        path, 0, 0,
+        fmt::format("mend {} first: no answer rests on part of a scene", counted(errors, "data error")));
+}
+
+}  // namespace
+
+World load_world(const std::string& path, const LoadOptions& options, const IndexOptions& index,
+                 std::vector<std::string>& inputs, Timings& timings) {
+    Scene scene = timed(timings.load_seconds, [&] { return load_scene(path, options); });
+    std::unordered_set<const Mesh*> seen;
+    for (const Item& item : scene.items) {
+        if (item.mesh && seen.insert(item.mesh.get()).second) inputs.push_back(item.mesh->path);
+    }
+    return timed(timings.build_seconds, [&] { return World(std::move(scene), index); });
+}
+
+OpenScene open_scene(const std::string& path, const SettingsSource& source, const IndexOptions& index) {
+    std::vector<std::string> inputs{path};
+    const std::string settings_path = settings_path_for(path, source);
+    if (!settings_path.empty()) inputs.push_back(settings_path);
+    Settings settings = load_settings(settings_path, source);
+    Timings timings;
+    World world = load_world(path, {settings.obj, nullptr}, index, inputs, timings);
+    refuse_data_errors(world, path);
+    return {std::move(world), std::move(settings), std::move(inputs), timings};
+}
+
+}  // namespace plumb

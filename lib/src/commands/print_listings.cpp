@@ -1,0 +1,56 @@
+#include "report/listings.hpp"
+
+#include <plumb/report.hpp>
+
+#include "commands/output_files.hpp"
+#include "commands/stopwatch.hpp"
+
+namespace plumb {
+namespace {
+
+NameOf names_in(const World& world) {
+    return [&world](const std::string& id) { return world.name(id); };
+}
+
+template <class Listing>
+void list_below(OpenScene& scene, std::span<const std::string> ids, const BelowOptions& options,
+                Listing listing) {
+    double printing_seconds = 0;
+    const auto add = [&](const Below& result) { timed(printing_seconds, [&] { listing.add(result); }); };
+    timed(scene.timings.query_seconds, [&] {
+        if (ids.empty()) return scene.world.below_all(options, add);
+        // All are answered before any is printed, since any may be refused.
+        std::vector<Below> results;
+        for (const std::string& id : ids) results.push_back(scene.world.below(id, options));
+        for (const Below& result : results) add(result);
+    });
+    scene.timings.query_seconds -= printing_seconds;
+    listing.end();
+}
+
+}  // namespace
+
+void print_elevations(OpenScene& scene, ReportFormat format) {
+    const Elevations elevations =
+        timed(scene.timings.query_seconds, [&] { return scene.world.elevations(); });
+    write_output({}, [&](Printer& out) {
+        if (format == ReportFormat::json) return write_elevations_json(out, elevations);
+        write_elevations_text(out, elevations, names_in(scene.world));
+    });
+}
+
+void print_below(OpenScene& scene, std::span<const std::string> ids, const BelowOptions& options,
+                 ReportFormat format) {
+    write_output({}, [&](Printer& out) {
+        if (format == ReportFormat::json) return list_below(scene, ids, options, BelowJson(out));
+        list_below(scene, ids, options, BelowText(out, names_in(scene.world)));
+    });
+}
+
+void print_rules(std::optional<Rule> rule) {
+    write_output({}, [&](Printer& out) {
+        rule ? write_rule_page(out, rules()[static_cast<std::size_t>(*rule)]) : write_rule_list(out);
+    });
+}
+
+}  // namespace plumb

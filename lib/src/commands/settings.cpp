@@ -1,0 +1,102 @@
+#include "commands/settings.hpp"
+
+#include <array>
+
+#include "base/limits.hpp"
+#include "commands/file_version.hpp"
+#include "formats/json/document.hpp"
+#include "formats/native/allow.hpp"
+#include "report/paths.hpp"
+
+namespace plumb {
+namespace {
+
+std::optional<double> take_length(Fields& fields, std::string_view key) {
+    const auto metres = fields.optional<double>(key);
+    if (metres && !(*metres >= 0 && *metres <= limits::coordinate)) {
+        fields.report(fmt::format("\"{}\" must be a length from 0 to 1e9 metres", key), fields.object()[key]);
+    }
+    return metres;
+}
+
+void read_rule_settings(JsonValue object, const std::string& path, CheckSettings& settings) {
+    // The severities, in their order, and then what turns a rule off.
+    constexpr std::array<std::string_view, 4> choices{"info", "warning", "error", "off"};
+    Fields fields(object);
+    for (std::size_t index = 0; index < enum_names<Rule>.size(); ++index) {
+        const auto choice = fields.choice(enum_names<Rule>[index], choices);
+        if (!choice) continue;
+        if (choices[*choice] == "off") {
+            settings.off.insert(static_cast<Rule>(index));
+        } else {
+            settings.severities[static_cast<Rule>(index)] = static_cast<Severity>(*choice);
+        }
+    }
+    fields.finish(path);
+}
+
+std::vector<Allow> read_allow_list(JsonValue list, const std::string& path) {
+    std::vector<Allow> entries;
+    for (const JsonValue entry : list) {
+        Fields fields(entry);
+        entries.push_back(read_allow(fields));
+        fields.finish(path);
+    }
+    return entries;
+}
+
+ObjOptions read_obj_options(JsonValue object, const std::string& path) {
+    ObjOptions options;
+    Fields fields(object);
+    fields.read("up", options.up);
+    fields.read("split", options.split);
+    if (fields.read("scale", options.scale) && !(options.scale > 0 && options.scale < infinity)) {
+        fields.report("\"scale\" must be more than 0", object["scale"]);
+    }
+    if (const JsonValue selectors = fields.take("static"); selectors.is_array()) {
+        fields.convert(selectors, options.static_items);
+    } else if (selectors) {
+        fields.convert(selectors, options.static_items.emplace_back());
+    }
+    fields.finish(path);
+    return options;
+}
+
+}  // namespace
+
+Settings read_settings(TextInput& input) {
+    const std::string& path = input.name();
+    JsonDocument document;
+    Fields fields(document.read(input));
+    fields.take("$schema");
+    take_file_version(fields, path);
+
+    Settings settings;
+    Distances& distances = settings.check.distances;
+    distances.tolerance = take_length(fields, "tolerance").value_or(distances.tolerance);
+    distances.gap = take_length(fields, "gap").value_or(distances.gap);
+    settings.check.clearance = take_length(fields, "clearance");
+    if (const JsonValue chosen = fields.take("rules")) read_rule_settings(chosen, path, settings.check);
+    settings.check.allow = read_allow_list(fields.take_list("allow"), path);
+    if (const JsonValue options = fields.take("obj")) settings.obj = read_obj_options(options, path);
+    fields.finish(path);
+    return settings;
+}
+
+std::string settings_path_for(const std::string& scene_path, const SettingsSource& source) {
+    return source.file.empty() ? nearest_settings(scene_path) : source.file;
+}
+
+Settings load_settings(const std::string& path, const SettingsSource& source) {
+    Settings settings;
+    if (!path.empty()) {
+        // One that was named may be a pipe. One that was only found must never make the run wait.
+        TextInput input =
+            TextInput::open(path, source.file.empty() ? InputKind::regular_file : InputKind::document);
+        settings = read_settings(input);
+    }
+    if (source.adjust) source.adjust(settings);
+    return settings;
+}
+
+}  // namespace plumb
