@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
 
 #include "base/output.hpp"
 
@@ -69,8 +68,7 @@ void Fields::report_missing(std::string_view key) {
 
 std::vector<Fields::Problem> Fields::unknown_keys() const {
     std::vector<Problem> unknown;
-    if (!object_.is_object() || static_cast<std::size_t>(std::popcount(found_)) == object_.size())
-        return unknown;
+    if (!object_.is_object() || found_all()) return unknown;
     std::vector<std::string_view> known;
     for (std::size_t i = 0; i < known_count_; ++i) known.emplace_back(known_[i].text, known_[i].size);
     for (const JsonValue member : object_) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -93,6 +94,8 @@ public:
 
     [[nodiscard]] JsonValue object() const { return object_; }
     [[nodiscard]] const std::optional<Problem>& problem() const { return problem_; }
+    /// No problem and no unknown key.
+    [[nodiscard]] bool is_clean() const { return !problem_ && (found_all() || unknown_keys().empty()); }
     /// One for each key that was never asked for: `unknown key "rotaton" (did you mean "rotation"?)`.
     [[nodiscard]] std::vector<Problem> unknown_keys() const;
     /// For input that must be exactly right: throws `Error` for an unknown key or a problem. Without a `path`
@@ -113,6 +116,9 @@ private:
         return std::uint64_t{1} << ((key.size() * 11 + first) % 64);
     }
     JsonValue find(std::string_view key);
+    [[nodiscard]] bool found_all() const {
+        return static_cast<std::size_t>(std::popcount(found_)) == object_.size();
+    }
 
     JsonValue object_;
     std::uint64_t key_marks_ = 0;

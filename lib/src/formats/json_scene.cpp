@@ -1,0 +1,109 @@
+#include "formats/json_scene.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "formats/json/document.hpp"
+#include "formats/load.hpp"
+#include "formats/native/scene_reader.hpp"
+#include "formats/pascal/reader.hpp"
+
+namespace plumb {
+namespace {
+
+template <std::size_t count>
+bool is_one_of(std::string_view word, const std::array<std::string_view, count>& words) {
+    return std::any_of(words.begin(), words.end(),
+                       [&](std::string_view other) { return same_word(word, other); });
+}
+
+/// Hands each record to the reader of its format, and learns from them which format the file is in.
+class JsonSceneReader {
+public:
+    explicit JsonSceneReader(const std::string& path)
+        : path_(path),
+          native_scene_{path},
+          pascal_scene_{path},
+          native_(native_scene_),
+          pascal_(pascal_scene_) {}
+
+    bool offer(const JsonPath& path, JsonValue value) {
+        if (path.size() < 2) return false;
+        const std::string_view top = path.key(0);
+        if (same_word(top, "levels")) {
+            if (path.size() == 2)
+                has_level_ |= path.in_array(1) ? value.is_object() : is_list_of_objects(value);
+            return native_.offer(path, value);
+        }
+        if (same_word(top, "nodes")) return path.size() == 2 && offer_node(path, value);
+        if (same_word(top, "graph"))
+            return path.size() == 3 && same_word(path.key(1), "nodes") && offer_node(path, value);
+        // What no reader looks into is dropped, so that a large file of another kind takes no memory.
+        static constexpr std::array<std::string_view, 4> kept{"rootNodeIds", "metadata", "tags", "allow"};
+        return !is_one_of(top, kept);
+    }
+
+    Scene finish(JsonValue root, MeshCache& meshes) {
+        const JsonValue levels = root["levels"];
+        const JsonValue graph = root["nodes"] ? root : root["graph"];
+        const bool is_graph = graph["nodes"] && (graph["rootNodeIds"] || has_pascal_node_);
+        if (is_graph && (!has_level_ || graph["rootNodeIds"])) return finish_pascal(graph, graph.key());
+        if (has_level_ && !levels.is_array())
+            fail_at(levels, "\"levels\" must be a list, not " + levels.describe());
+        if (!has_level_ && !(levels.is_array() && native_scene_.levels.empty())) {
+            const TextPosition start = root.start_position();
+            throw NotAScene(
+                path_, start.line, start.column,
+                R"(this is not a scene: it has neither a list of "levels" nor Pascal Editor's "nodes")");
+        }
+        native_.finish(root, meshes);
+        return std::move(native_scene_);
+    }
+
+private:
+    /// Shows a level that was written in place of the list of levels.
+    static bool is_list_of_objects(JsonValue member) {
+        static constexpr std::array<std::string_view, 5> lists{"items", "walls", "slabs", "ceilings",
+                                                               "blocks"};
+        return member.is_array() && is_one_of(member.key(), lists);
+    }
+
+    bool offer_node(const JsonPath& path, JsonValue node) {
+        static constexpr std::array<std::string_view, 3> roots{"site", "building", "level"};
+        has_pascal_node_ = has_pascal_node_ || (node["id"] && is_one_of(node["type"].text(), roots));
+        if (!path.in_array(path.size() - 1)) pascal_.add_node(node.key(), node);
+        return true;
+    }
+
+    Scene finish_pascal(JsonValue graph, std::string_view key) {
+        Fields fields(graph);
+        const JsonValue nodes = fields.take("nodes");
+        if (fields.problem()) fail_at(nodes, fields.problem()->message);
+        if (!nodes.is_object()) fail_at(nodes, "\"nodes\" must be an object that maps ids to nodes");
+        pascal_.finish(graph, key.empty() ? std::string() : pointer_step(key));
+        return std::move(pascal_scene_);
+    }
+
+    [[noreturn]] void fail_at(JsonValue value, const std::string& cause) const {
+        throw Error(path_, value.start_position().line, value.start_position().column, cause);
+    }
+
+    std::string path_;
+    Scene native_scene_;
+    Scene pascal_scene_;
+    NativeReader native_;
+    PascalReader pascal_;
+    bool has_level_ = false;
+    bool has_pascal_node_ = false;
+};
+
+}  // namespace
+
+Scene read_json_scene(TextInput& input, MeshCache& meshes) {
+    JsonSceneReader reader(input.name());
+    JsonDocument document;
+    const auto offer = [&](const JsonPath& path, JsonValue value) { return reader.offer(path, value); };
+    return reader.finish(document.read(input, offer), meshes);
+}
+
+}  // namespace plumb

@@ -1,0 +1,44 @@
+#include "formats/mesh_cache.hpp"
+
+#include <plumb/runtime.hpp>
+
+#include "formats/obj/parser.hpp"
+
+namespace plumb {
+
+std::shared_ptr<MeshCache> make_mesh_cache() {
+    return std::make_shared<MeshCache>();
+}
+
+std::filesystem::path real_path_of(const std::filesystem::path& path) {
+    std::error_code error;
+    const std::filesystem::path absolute = std::filesystem::absolute(path.empty() ? "." : path, error);
+    const std::filesystem::path real = std::filesystem::weakly_canonical(absolute, error);
+    return error ? absolute.lexically_normal() : real;
+}
+
+MeshCache::Entry& MeshCache::entry_for(const std::string& real_path) {
+    const std::lock_guard lock(mutex_);
+    return entries_[real_path];
+}
+
+std::shared_ptr<const Mesh> MeshCache::load(const std::string& path) {
+    const std::string real_path = real_path_of(path);
+    Entry& entry = entry_for(real_path);
+    const std::lock_guard lock(entry.reading);
+    if (entry.mesh) return entry.mesh;
+    TextInput input = TextInput::open(path == "-" ? real_path : path, InputKind::regular_file);
+    if (input.peek().starts_with('{'))
+        throw Error(path, 0, 0, "this is JSON, but a mesh must be an OBJ file");
+    Mesh mesh = whole_mesh(parse_obj(input).faces);
+    mesh.path = real_path;
+    return entry.mesh = std::make_shared<const Mesh>(std::move(mesh));
+}
+
+void MeshCache::adopt(const std::shared_ptr<const Mesh>& mesh) {
+    Entry& entry = entry_for(mesh->path);
+    const std::lock_guard lock(entry.reading);
+    if (!entry.mesh) entry.mesh = mesh;
+}
+
+}  // namespace plumb

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <plumb/files.hpp>
+#include <string>
+
+namespace plumb {
+
+class MeshCache {
+public:
+    /// The mesh in the OBJ file at `path`. Each file is read once, however its path is spelt.
+    /// Throws `Error`, which names `path`, if it cannot be used; the next call then tries again.
+    std::shared_ptr<const Mesh> load(const std::string& path);
+    /// Makes `load` of the mesh's own path give this mesh, unless it gives another already.
+    void adopt(const std::shared_ptr<const Mesh>& mesh);
+
+private:
+    struct Entry {
+        std::mutex reading;
+        std::shared_ptr<const Mesh> mesh;
+    };
+    Entry& entry_for(const std::string& real_path);
+
+    std::mutex mutex_;
+    std::map<std::string, Entry> entries_;
+};
+
+/// The absolute form of `path`, with links followed as far as it exists.
+std::filesystem::path real_path_of(const std::filesystem::path& path);
+
+}  // namespace plumb

@@ -1,0 +1,136 @@
+#include "formats/obj/obj_scene.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <plumb/runtime.hpp>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "formats/obj/parser.hpp"
+#include "geometry/bounds.hpp"
+#include "scene/names.hpp"
+
+namespace plumb {
+namespace {
+
+struct ObjPart {
+    Object identity;
+    FaceNumbers faces;
+    bool is_static = false;
+};
+
+Source source_of_face(const ObjFile& file, std::uint32_t face) {
+    const std::uint32_t line = file.face_lines[face];
+    return {line, 1, line, 2};
+}
+
+/// Faces without a name go under `stem`.
+std::vector<ObjPart> named_parts(const ObjFile& file, const std::string& stem) {
+    std::vector<ObjPart> parts;
+    std::unordered_map<std::string_view, std::size_t> places;
+    const auto add_run = [&](const ObjName& run, std::uint32_t end) {
+        if (run.first_face == end) return;
+        const std::string& name = run.name.empty() ? stem : run.name;
+        const auto [place, is_new] = places.try_emplace(name, parts.size());
+        if (is_new) parts.push_back({{name, nullptr, run.source}});
+        for (std::uint32_t face = run.first_face; face < end; ++face)
+            parts[place->second].faces.push_back(face);
+    };
+    const ObjName unnamed{{}, 0, source_of_face(file, 0)};
+    const ObjName* run = &unnamed;
+    for (const ObjName& next : file.objects.empty() ? file.groups : file.objects) {
+        add_run(*run, next.first_face);
+        run = &next;
+    }
+    add_run(*run, file.faces.size());
+    return parts;
+}
+
+/// The pieces of "rock" are "rock#1", "rock#2" and so on, each with the name "rock".
+std::vector<ObjPart> split_parts(const ObjFile& file, std::vector<ObjPart> parts, FaceParts& faces) {
+    std::unordered_set<std::string> taken;
+    for (const ObjPart& part : parts) taken.insert(part.identity.id);
+    std::vector<ObjPart> all;
+    for (ObjPart& part : parts) {
+        std::vector<FaceNumbers> pieces = faces.pieces_of(part.faces);
+        if (pieces.size() == 1) {
+            all.push_back(std::move(part));
+            continue;
+        }
+        const auto labels = std::make_shared<const Labels>(Labels{part.identity.id});
+        std::size_t number = 0;
+        for (FaceNumbers& piece : pieces) {
+            std::string id = part.identity.id;
+            while (taken.contains(id)) id = fmt::format("{}#{}", part.identity.id, ++number);
+            const Source source = source_of_face(file, piece.front());
+            all.push_back({{std::move(id), labels, source}, std::move(piece), part.is_static});
+        }
+    }
+    return all;
+}
+
+void mark_static(std::vector<ObjPart>& parts, const std::vector<Selector>& selectors) {
+    for (ObjPart& part : parts) {
+        for (const Selector& selector : selectors)
+            part.is_static |= selects(selector, part.identity, Kind::item);
+    }
+}
+
+Flaw nothing_to_compare(const Item& only, bool split) {
+    return {Severity::warning, only.id, 0,
+            fmt::format("{} is the only item, so nothing was compared: {}", only.id,
+                        split ? "even with --split it is one connected piece"
+                              : "use --split to make each connected piece an item"),
+            only.source};
+}
+
+void place_on_one_level(Scene& scene) {
+    Bounds bounds;
+    for (const Item& item : scene.items) {
+        for (const Vec3& vertex : item.mesh->geometry.vertices) extend(bounds, vertex);
+    }
+    scene.ground = bounds.min.y;
+    scene.heights_from = HeightsFrom::level;
+    // With a colon, which a name in the file is unlikely to have, since all ids must differ.
+    scene.levels.emplace_back().id = "level:0";
+    scene.allow.push_back({Rule::hanging, Selector{Selector::Field::id, "*"}, std::nullopt,
+                           "in an OBJ file, walls and roofs are items"});
+}
+
+}  // namespace
+
+Scene read_obj_scene(TextInput& input, const ObjOptions& options) {
+    if (!(options.scale > 0) || std::isinf(options.scale))
+        throw Error("the scale of an OBJ file must be above 0");
+    ObjFile file = parse_obj(input, options.scale);
+    if (options.up == UpAxis::z) {
+        for (Vec3& vertex : file.faces.vertices) vertex = {vertex.x, vertex.z, 0 - vertex.y};
+    }
+    const std::string stem =
+        input.name() == "-" ? "stdin" : std::filesystem::path(input.name()).stem().string();
+    FaceParts faces(file.faces);
+    std::vector<ObjPart> parts = named_parts(file, stem);
+    mark_static(parts, options.static_items);
+    if (options.split) {
+        parts = split_parts(file, std::move(parts), faces);
+        mark_static(parts, options.static_items);
+    }
+
+    Scene scene;
+    scene.path = input.name();
+    for (ObjPart& part : parts) {
+        Item& item = scene.items.emplace_back();
+        static_cast<Object&>(item) = std::move(part.identity);
+        item.mesh = std::make_shared<const Mesh>(faces.mesh_of(part.faces));
+        item.is_static = part.is_static;
+    }
+    place_on_one_level(scene);
+    if (scene.items.size() == 1)
+        scene.flaws.push_back(nothing_to_compare(scene.items.front(), options.split));
+    return scene;
+}
+
+}  // namespace plumb

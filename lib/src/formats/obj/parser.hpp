@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <plumb/scene.hpp>
+#include <string>
+#include <vector>
+
+#include "formats/face_list.hpp"
+#include "formats/text/text_input.hpp"
+
+namespace plumb {
+
+/// An `o` or `g` statement. It names the faces up to the next of its kind.
+struct ObjName {
+    std::string name;
+    std::uint32_t first_face = 0;
+    Source source;
+};
+
+struct ObjFile {
+    FaceList faces;
+    std::vector<std::uint32_t> face_lines;
+    std::vector<ObjName> objects;
+    std::vector<ObjName> groups;
+};
+
+/// Reads a file that has at least one face, with its vertices multiplied by `scale`.
+/// Anything that could be misread throws `Error` with its place.
+ObjFile parse_obj(TextInput& input, double scale = 1);
+
+}  // namespace plumb
