@@ -1,0 +1,129 @@
+#include "commands/ray_file.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <plumb/runtime.hpp>
+
+#include "base/words.hpp"
+#include "formats/text/table_row.hpp"
+#include "formats/text/tokens.hpp"
+
+namespace plumb {
+namespace {
+
+constexpr std::size_t ray_numbers = 6;
+constexpr std::size_t limit_column = 6;
+constexpr std::size_t no_column = std::string_view::npos;
+constexpr std::string_view ray_form = "a ray is ox,oy,oz,dx,dy,dz and perhaps a greatest distance";
+
+bool means_endless(std::string_view cell) {
+    return same_word(cell, "inf") || same_word(cell, "+inf") || same_word(cell, "infinity");
+}
+
+bool looks_numeric(std::string_view cell) {
+    return parse_number(cell) || parse_number_with_comma(cell) || means_endless(cell) ||
+           same_word(cell, "nan");
+}
+
+/// Which of a ray's seven numbers a heading such as "ox", "Origin X (m)" or "max_distance" stands for.
+std::size_t meaning_of_heading(std::string_view heading) {
+    std::string word;
+    for (const char letter : heading.substr(0, heading.find_first_of("(["))) {
+        if (lower_case(letter) >= 'a' && lower_case(letter) <= 'z') word += lower_case(letter);
+    }
+    for (const std::string_view name :
+         {"max", "maxdistance", "maxdist", "tmax", "tfar", "distance", "length", "limit", "range"}) {
+        if (word == name) return limit_column;
+    }
+    if (word.empty() || word.back() < 'x') return no_column;
+    const auto axis = static_cast<std::size_t>(word.back() - 'x');
+    word.pop_back();
+    if (word.empty() || word == "o" || word == "origin") return axis;
+    return word == "d" || word == "dir" || word == "direction" ? 3 + axis : no_column;
+}
+
+}  // namespace
+
+void RayFile::read(std::size_t most, std::vector<Ray>& rays) {
+    rays.clear();
+    while (rays.size() < most && (rays.empty() || lines_.ready())) {
+        const std::optional<Line> line = lines_.next();
+        if (!line) break;
+        if (const std::optional<Ray> ray = read_line(*line)) rays.push_back(*ray);
+        if (title_line_ != 0 && has_rays_) break;
+    }
+    if (title_line_ != 0) {
+        throw Error(name_, title_line_, 1,
+                    fmt::format("this is not a ray, a header or a # comment: {}", ray_form));
+    }
+}
+
+std::optional<Ray> RayFile::read_line(const Line& line) {
+    if (line.too_long) throw Error(name_, line.number, 0, line_limit_message());
+    split_table_row(line.text, ray_numbers, cells_);
+    if (cells_.empty() || take_heading(line)) return std::nullopt;
+    has_rays_ = true;
+    return title_line_ == 0 ? std::optional(read_ray(line)) : std::nullopt;
+}
+
+/// A header, a title above it, or the header again where two files were joined.
+bool RayFile::take_heading(const Line& line) {
+    if (has_rays_ || !header_.empty()) return !header_.empty() && without_blanks(line.text) == header_;
+    const auto numbers = static_cast<std::size_t>(std::count_if(cells_.begin(), cells_.end(), looks_numeric));
+    if (2 * numbers > cells_.size()) return false;
+    if (numbers == 0 && cells_.size() >= ray_numbers) read_header(line);
+    if (header_.empty() && title_line_ == 0 && !line.text.starts_with("sep=")) title_line_ = line.number;
+    return true;
+}
+
+void RayFile::read_header(const Line& line) {
+    Columns named{.count = cells_.size()};
+    named.of.fill(no_column);
+    for (std::size_t column = 0; column < cells_.size(); ++column) {
+        const std::size_t meaning = meaning_of_heading(cells_[column]);
+        if (meaning != no_column && named.of[meaning] == no_column) named.of[meaning] = column;
+    }
+    const bool all_named = std::count(named.of.begin(), named.of.begin() + ray_numbers, no_column) == 0;
+    // Other headings are taken in the usual order, unless those that are known say otherwise.
+    for (std::size_t meaning = 0; !all_named && meaning < named.of.size(); ++meaning) {
+        if (named.count > columns_.count || (named.of[meaning] != no_column && named.of[meaning] != meaning))
+            return;
+    }
+    if (all_named) columns_ = named;
+    // A row may give a limit that the header does not name.
+    if (all_named && named.count == ray_numbers) columns_.of[limit_column] = columns_.count++;
+    header_ = without_blanks(line.text);
+    title_line_ = 0;
+}
+
+double RayFile::number_in(std::size_t column, const Line& line) {
+    const std::string_view cell = cells_[column];
+    if (const std::optional<double> number = marks_.read(cell, line.text)) return *number;
+    throw Error(name_, line.number, column_of(cell, line.text),
+                cell.empty() ? "a number is missing here" : why_not_a_number(cell));
+}
+
+Ray RayFile::read_ray(const Line& line) {
+    const std::size_t needed = *std::max_element(columns_.of.begin(), columns_.of.begin() + ray_numbers) + 1;
+    if (cells_.size() < needed || cells_.size() > columns_.count) {
+        throw Error(
+            name_, line.number, 1,
+            fmt::format(
+                "this line has {}, but {}{}", counted(cells_.size(), "value"), ray_form,
+                cells_.size() < needed ? "" : "; with decimal commas, part the numbers by semicolons"));
+    }
+    std::array<double, ray_numbers> numbers{};
+    for (std::size_t i = 0; i < ray_numbers; ++i) numbers[i] = number_in(columns_.of[i], line);
+    const std::size_t last = columns_.of[limit_column];
+    const bool has_limit = last < cells_.size() && !cells_[last].empty() && !means_endless(cells_[last]);
+    const double limit = has_limit ? number_in(last, line) : infinity;
+    try {
+        return checked_ray({numbers[0], numbers[1], numbers[2]}, {numbers[3], numbers[4], numbers[5]}, range_,
+                           limit);
+    } catch (const Error& error) {
+        throw Error(name_, line.number, 1, error.cause());
+    }
+}
+
+}  // namespace plumb

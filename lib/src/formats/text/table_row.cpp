@@ -1,0 +1,76 @@
+#include "formats/text/table_row.hpp"
+
+#include <algorithm>
+
+#include "formats/text/tokens.hpp"
+
+namespace plumb {
+namespace {
+
+using RowCells = std::vector<std::string_view>;
+
+std::string_view bare_cell(std::string_view cell) {
+    cell = without_blanks(cell);
+    const bool quoted = cell.size() >= 2 && cell.front() == '"' && cell.back() == '"';
+    return quoted ? without_blanks(cell.substr(1, cell.size() - 2)) : cell;
+}
+
+void split_row_at(char separator, std::string_view line, RowCells& cells) {
+    cells.clear();
+    bool in_quotes = false;
+    std::size_t start = 0;
+    for (std::size_t at = 0; at < line.size(); ++at) {
+        if (line[at] == '"') in_quotes = !in_quotes;
+        if (line[at] != separator || in_quotes) continue;
+        cells.push_back(bare_cell(line.substr(start, at - start)));
+        start = at + 1;
+    }
+    cells.push_back(bare_cell(line.substr(start)));
+    while (!cells.empty() && cells.back().empty()) cells.pop_back();
+}
+
+/// Parts cells further at their blanks, as in "0,5,0 0,-1,0".
+void split_cells_at_blanks(RowCells& cells) {
+    const std::size_t count = cells.size();
+    for (std::size_t i = 0; i < count; ++i) {
+        std::string_view rest = cells[i];
+        do {
+            cells.push_back(bare_cell(take_word(rest)));
+        } while (!rest.empty());
+    }
+    cells.erase(cells.begin(), cells.begin() + static_cast<std::ptrdiff_t>(count));
+}
+
+bool parted_by_blanks(std::string_view line, std::size_t least_cells, RowCells& cells) {
+    cells.clear();
+    for (std::string_view word; !(word = take_word(line)).empty(); cells.push_back(bare_cell(word))) {
+        if (word.starts_with(',') || word.ends_with(',') || std::count(word.begin(), word.end(), ',') > 1)
+            return false;
+    }
+    return cells.size() >= least_cells;
+}
+
+/// Tabs may part cells, some of them empty, or may only line the numbers up.
+bool parted_by_tabs(std::string_view line, std::size_t least_cells, RowCells& cells) {
+    split_row_at('\t', line, cells);
+    const auto has_loose_comma = [](std::string_view cell) {
+        return cell.starts_with(',') || cell.ends_with(',');
+    };
+    const bool has_gap =
+        std::any_of(cells.begin(), cells.end(), [](std::string_view cell) { return cell.empty(); });
+    return cells.size() >= least_cells && std::none_of(cells.begin(), cells.end(), has_loose_comma) &&
+           (!has_gap || cells.size() <= least_cells + 1);
+}
+
+}  // namespace
+
+void split_table_row(std::string_view line, std::size_t least_cells, RowCells& cells) {
+    const auto has = [&](char letter) { return line.find(letter) != std::string_view::npos; };
+    line = without_blanks(line.substr(0, line.find('#')));
+    if (has('\t') && !has(';') && parted_by_tabs(line, least_cells, cells)) return;
+    if (!has(';') && (has(' ') || has('\t')) && parted_by_blanks(line, least_cells, cells)) return;
+    split_row_at(has(';') ? ';' : ',', line, cells);
+    if (cells.size() < least_cells) split_cells_at_blanks(cells);
+}
+
+}  // namespace plumb
