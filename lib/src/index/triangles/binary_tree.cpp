@@ -8,6 +8,13 @@ namespace {
 
 constexpr std::size_t triangles_worth_a_thread = 4096;
 
+/// Of a visit to a leaf, where one to a node costs 1.
+constexpr float leaf_cost = 2;
+
+/// A leaf is charged as if this share of all rays visited it, so only large ones are split before they are
+/// full.
+constexpr float leaf_memory_share = 1.0F / 128;
+
 /// Below this, groups are halved, which brings the largest mesh down to leaves within the depth allowed.
 constexpr unsigned deepest_area_split = deepest_tree - std::bit_width(limits::triangles / tree_width);
 
@@ -24,7 +31,9 @@ void spread(const BinaryTree::Node& node, std::size_t count, BinaryTree::Slots& 
 }  // namespace
 
 BinaryTree::BinaryTree(std::span<BoxedTriangle> triangles) : nodes_(2 * triangles.size()) {
-    grow(nodes_[0], measure_group(triangles), 0);
+    const TriangleGroup all = measure_group(triangles);
+    cost_of_leaf_memory_ = all.box.exposure() * leaf_memory_share;
+    grow(nodes_[0], all, 0);
 }
 
 BinaryTree::Slots BinaryTree::slots_of(const Node& inner) {
@@ -34,8 +43,14 @@ BinaryTree::Slots BinaryTree::slots_of(const Node& inner) {
 }
 
 BinaryTree::Costs BinaryTree::grow(Node& node, const TriangleGroup& group, unsigned depth) {
-    node = {group.box, group.triangles, nullptr, {}};
-    if (group.triangles.size() <= tree_width) return {};
+    node = {group.box, group.triangles, nullptr, {}, true};
+    const float visits = leaf_cost * group.box.exposure();
+    const bool fits_leaf = group.triangles.size() <= tree_width;
+    Costs as_leaf;
+    as_leaf.fill(visits + cost_of_leaf_memory_);
+    const bool may_gain =
+        visits > 2 * cost_of_leaf_memory_ && group.triangles.size() > 1 && depth < deepest_area_split;
+    if (fits_leaf && !may_gain) return as_leaf;
 
     const auto parts = depth < deepest_area_split ? split_by_area(group) : split_in_half(group);
     Node* children = &nodes_[used_.fetch_add(2, std::memory_order_relaxed)];
@@ -58,7 +73,9 @@ BinaryTree::Costs BinaryTree::grow(Node& node, const TriangleGroup& group, unsig
         costs[slots] = cost(best);
         node.first_share[slots] = static_cast<std::uint8_t>(best);
     }
-    costs[1] = costs[tree_width] + group.box.area();
+    costs[1] = costs[tree_width] + group.box.exposure();
+    node.is_leaf = fits_leaf && as_leaf[1] <= costs[1];
+    if (node.is_leaf) costs[1] = as_leaf[1];
     for (std::size_t slots = 2; slots < tree_width; ++slots) {
         if (costs[1] < costs[slots]) node.first_share[slots] = 0;
         costs[slots] = std::min(costs[slots], costs[1]);

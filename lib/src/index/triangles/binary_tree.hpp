@@ -15,9 +15,10 @@ public:
     struct Node {
         BuildBox box;
         std::span<const BoxedTriangle> triangles;
-        const Node* children;  ///< Two side by side, or null for a leaf.
+        const Node* children;  ///< Two side by side, or null.
         /// By the number of slots: how many the first child gets, or 0 if this node is best kept in one.
         std::array<std::uint8_t, tree_width + 1> first_share;
+        bool is_leaf;  ///< When it is kept in one slot.
     };
 
     /// What fills the slots of one wide node.
@@ -33,11 +34,12 @@ public:
     [[nodiscard]] static Slots slots_of(const Node& inner);
 
 private:
-    /// By the number of slots: the least total area of the wide nodes that a subtree needs.
+    /// By the number of slots: the least that a subtree costs, as areas times the work of a visit.
     using Costs = std::array<float, tree_width + 1>;
 
     Costs grow(Node& node, const TriangleGroup& group, unsigned depth);
 
+    float cost_of_leaf_memory_ = 0;
     LargeArray<Node> nodes_;
     std::atomic<std::size_t> used_{1};
 };

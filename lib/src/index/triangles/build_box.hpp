@@ -4,20 +4,17 @@
 #include <cstdint>
 #include <limits>
 
-/// Boxes as the BVH's build handles them: four floats at a time, which every processor can do.
+#include "index/triangles/float4.hpp"
+
+/// Boxes as the BVH's build handles them.
 namespace plumb::mesh_index {
 
-using Float4 [[gnu::vector_size(16)]] = float;
-using Int4 [[gnu::vector_size(16)]] = std::int32_t;
-
-inline Float4 all_four(float value) {
-    return Float4{value, value, value, value};
-}
-inline Float4 lower(Float4 a, Float4 b) {
-    return a < b ? a : b;
-}
-inline Float4 higher(Float4 a, Float4 b) {
-    return a > b ? a : b;
+/// Proportional to the chance that a ray meets a box with these sides, in a mesh of size 1. For endless rays
+/// that is the surface area. Rays that start in the mesh and soon hit something add a term for the volume.
+template <class Length>
+Length box_exposure(Length x, Length y, Length z) {
+    constexpr float usual_ray_length = 1.0F / 16;
+    return x * y * (1 + z * (2 / usual_ray_length)) + (x + y) * z;
 }
 
 struct BuildBox {
@@ -32,10 +29,9 @@ struct BuildBox {
         low = lower(low, other.low);
         high = higher(high, other.high);
     }
-    /// Half the surface, to which the chance that a ray meets the box is proportional.
-    [[nodiscard]] float area() const {
+    [[nodiscard]] float exposure() const {
         const Float4 size = high - low;
-        return size[0] * size[1] + (size[0] + size[1]) * size[2];
+        return box_exposure(size[0], size[1], size[2]);
     }
 };
 
@@ -51,7 +47,7 @@ public:
 
     [[nodiscard]] std::uint32_t triangle() const { return static_cast<std::uint32_t>(low_and_number_[3]); }
     [[nodiscard]] BuildBox box() const {
-        return {std::bit_cast<Float4>(low_and_number_ & Int4{-1, -1, -1, 0}), high_and_size_};
+        return {std::bit_cast<Float4>(low_and_number_ & first_three), high_and_size_};
     }
     /// What triangles are told apart by: twice the middle along each axis, and the size.
     [[nodiscard]] Float4 keys() const { return box().low + high_and_size_; }

@@ -8,9 +8,12 @@ namespace {
 constexpr std::size_t rays_worth_interleaving = 16;
 
 Bounds slot_bounds(const WideNode& node, std::size_t slot) {
-    const auto& planes = node.planes;
-    return {{planes[0][slot], planes[2][slot], planes[4][slot]},
-            {planes[1][slot], planes[3][slot], planes[5][slot]}};
+    Bounds box;
+    for (int axis = 0; axis < 3; ++axis) {
+        box.min[axis] = node.planes[WideNode::low_row(axis) + slot];
+        box.max[axis] = node.planes[WideNode::high_row(axis) + slot];
+    }
+    return box;
 }
 
 /// `box` is in the tree's frame.

@@ -18,6 +18,11 @@ int axis_of_smallest(const Vec3& v) {
     return v.y <= v.z ? 1 : 2;
 }
 
+/// Huge but finite for a zero of either sign, so that no product with it is NaN.
+double finite_inverse(double step) {
+    return std::copysign(std::min(1 / std::abs(step), 0x1p60), step);
+}
+
 }  // namespace
 
 GridIndex::GridIndex(CheckedMesh checked, const std::optional<GridCounts>& cells)
@@ -66,11 +71,17 @@ void GridIndex::offer_along(HitSearch& search, Until until) const {
 // Amanatides and Woo, "A Fast Voxel Traversal Algorithm for Ray Tracing" (1987).
 void GridIndex::walk_cells(HitSearch& search, Until until) const {
     const RayPath& path = search.path();
-    GridCell cell = layout_.cell_at(path.start);
-    const GridCell forward(glm::sign(path.inverse));
-    const Vec3 run_per_cell = layout_.cell_size * glm::abs(path.inverse);
-    const Vec3 faces_ahead = Vec3(cell + glm::max(forward, 0)) * layout_.cell_size;
-    Vec3 run_to_face = (faces_ahead - (path.start - layout_.corner)) * path.inverse;
+    const Vec3 inverse{finite_inverse(path.step.x), finite_inverse(path.step.y), finite_inverse(path.step.z)};
+    const Vec3 to_corner = layout_.corner - path.start;
+    const Vec3 to_low = to_corner * inverse;
+    const Vec3 to_high = (to_corner + layout_.cell_size * Vec3(layout_.counts)) * inverse;
+    const double enter = std::max(largest(glm::min(to_low, to_high)), 0.0);
+    if (enter > std::min(smallest(glm::max(to_low, to_high)), path.length)) return;
+
+    GridCell cell = layout_.cell_at(path.start + path.step * enter);
+    const GridCell forward(glm::sign(inverse));
+    const Vec3 run_per_cell = layout_.cell_size * glm::abs(inverse);
+    Vec3 run_to_face = (to_corner + Vec3(cell + glm::max(forward, 0)) * layout_.cell_size) * inverse;
     while (!offer_each(listed_in(layout_.number_of(cell)), search, until)) {
         const int axis = axis_of_smallest(run_to_face);
         if (run_to_face[axis] > path.length) return;

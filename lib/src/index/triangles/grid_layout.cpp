@@ -9,6 +9,9 @@
 namespace plumb::mesh_index {
 namespace {
 
+/// Keeps the cells of a mesh without size from having none.
+constexpr double least_length = 1e-200;
+
 constexpr double automatic_cells_per_triangle = 4;
 
 double volume_of(const Vec3& size) {
@@ -28,7 +31,7 @@ Vec3 checked_counts(const GridCounts& wanted) {
 Vec3 automatic_counts(const Vec3& size, std::uint32_t triangles) {
     const double most = std::min<double>(automatic_cells_per_triangle * triangles, limits::grid_cells);
     Vec3 counts(1);
-    for (double side = largest(size); side > 0; side *= 0.9) {
+    for (double side = largest(size); side > least_length; side *= 0.9) {
         const Vec3 finer = glm::max(glm::round(size / side), 1.0);
         if (volume_of(finer) > most) break;
         counts = finer;
@@ -39,7 +42,7 @@ Vec3 automatic_counts(const Vec3& size, std::uint32_t triangles) {
 GridLayout layout_with(const CheckedMesh& mesh, const Vec3& counts) {
     const Vec3 size = size_of(mesh.bounds());
     GridLayout layout;
-    layout.margin = 0x1p-17 * largest(size) + 4 * reach_in_slacks * mesh.slack(0) + 1e-200;
+    layout.margin = 0x1p-17 * largest(size) + 4 * reach_in_slacks * mesh.slack(0) + least_length;
     layout.corner = mesh.bounds().min - layout.margin;
     layout.counts = GridCell(glm::clamp(size / (4 * layout.margin), Vec3(1), glm::max(counts, 1.0)));
     layout.cell_size = (size + 2 * layout.margin) / Vec3(layout.counts);

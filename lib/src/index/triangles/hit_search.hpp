@@ -9,12 +9,11 @@
 
 namespace plumb::mesh_index {
 
-/// The part of a ray that lies in a mesh's bounds. A place on it is a *run*: how far it is from `start`
-/// along the axis that the ray mostly follows. Starting at the mesh keeps the numbers small.
+/// The part of a ray that is level with a mesh along the axis that the ray mostly follows. A place on it is
+/// a *run*: how far it is from `start` along that axis. Starting at the mesh keeps the numbers small.
 struct RayPath {
     Vec3 start;
     Vec3 step;      ///< The direction, scaled so that its largest part is 1 or -1.
-    Vec3 inverse;   ///< 1 / `step`, huge but finite where that is zero.
     double length;  ///< The run at which the path ends.
     double reach;   ///< A triangle that the ray hits is within this of the path, along each axis.
 };
@@ -34,18 +33,22 @@ public:
 
     /// Tests a triangle. True if it is the nearest hit so far, which ends the path there.
     bool offer(std::uint32_t triangle);
+    /// The second half of `offer`, for a caller that takes its first looks at many triangles together.
+    bool conclude(std::uint32_t triangle, const FirstLook& look) {
+        if (look.hit_margin > 0) return record(triangle, {look.depth, false});
+        return !(look.miss_margin > 0) && look_closely(triangle);
+    }
 
     [[nodiscard]] const RayFrame& frame() const { return frame_; }
     [[nodiscard]] const RayPath& path() const { return path_; }
-    [[nodiscard]] std::optional<TriangleHit> nearest() const {
-        if (nearest_ == no_triangle) return std::nullopt;
-        return TriangleHit{max_distance_, nearest_};
-    }
+    [[nodiscard]] const std::optional<TriangleHit>& nearest() const { return nearest_; }
     /// Nearest first, with those that neighbouring triangles share listed once.
     [[nodiscard]] std::vector<TriangleHit> distinct_crossings(std::vector<FoundHit> found) const;
 
 private:
-    static constexpr std::uint32_t no_triangle = ~std::uint32_t{0};
+    [[nodiscard]] Corners in_frame(std::uint32_t triangle) const;
+    bool look_closely(std::uint32_t triangle);
+    bool record(std::uint32_t triangle, const Crossing& crossing);
 
     RayFrame frame_;
     RayPath path_;
@@ -55,8 +58,56 @@ private:
     double skipped_run_;         ///< From the ray's origin to the path's start.
     double min_distance_;
     double max_distance_;
-    std::uint32_t nearest_;
+    std::optional<TriangleHit> nearest_;
 };
+
+inline bool HitSearch::begin(const CheckedMesh& mesh, const Ray& ray, std::vector<FoundHit>* every_hit) {
+    // A table, as random rays would make the processor guess a branch wrong.
+    static constexpr std::array<std::array<int, 3>, 4> orders{{{1, 2, 0}, {2, 0, 1}, {0, 1, 2}, {0, 1, 2}}};
+    const Vec3 size{std::abs(ray.direction.x), std::abs(ray.direction.y), std::abs(ray.direction.z)};
+    const Vec3 place{std::abs(ray.origin.x), std::abs(ray.origin.y), std::abs(ray.origin.z)};
+    const double pace = std::max(std::max(size.x, size.y), size.z);
+    const Vec3 step = ray.direction / pace;
+    frame_.axes = orders[static_cast<int>(size.y > size.x) + 2 * static_cast<int>(size.z == pace)];
+    frame_.origin = frame_.reordered(ray.origin);
+    frame_.slack = mesh.slack(std::max(std::max(place.x, place.y), place.z));
+    const Vec3 direction = frame_.reordered(ray.direction);
+    frame_.shear = Vec2(direction.x, direction.y) / direction.z;
+
+    const double reach = reach_in_slacks * frame_.slack;
+    const double sign = std::copysign(1.0, direction.z);
+    const double to_min = (frame_.reordered(mesh.bounds().min).z - frame_.origin.z) * sign;
+    const double to_max = (frame_.reordered(mesh.bounds().max).z - frame_.origin.z) * sign;
+    const double enter = std::max(std::min(to_min, to_max) - reach, ray.min_distance * pace);
+    const double leave = std::min(std::max(to_min, to_max) + reach, ray.max_distance * pace);
+    const Vec3 start = ray.origin + step * enter;
+    path_ = {{start.x, start.y, start.z}, {step.x, step.y, step.z}, leave - enter, reach};
+
+    mesh_ = &mesh.data();
+    every_hit_ = every_hit;
+    depth_per_distance_ = direction.z;
+    skipped_run_ = enter;
+    min_distance_ = ray.min_distance;
+    max_distance_ = ray.max_distance;
+    nearest_ = std::optional<TriangleHit>();
+    // Whatever is wrong with the ray, and an empty mesh, leave the path not finite.
+    return std::isfinite(start.x + start.y + start.z + path_.length) && enter <= leave &&
+           min_distance_ <= max_distance_;
+}
+
+inline bool HitSearch::record(std::uint32_t triangle, const Crossing& crossing) {
+    const double distance = crossing.depth / depth_per_distance_ + 0.0;  // The sum turns -0 into 0.
+    if (!(distance >= min_distance_ && distance <= max_distance_)) return false;
+    if (every_hit_ != nullptr) {
+        every_hit_->push_back({{distance, triangle}, crossing.shared});
+        return false;
+    }
+    if (distance == max_distance_ && nearest_ && triangle >= nearest_->triangle) return false;
+    nearest_ = std::optional(TriangleHit{distance, triangle});
+    max_distance_ = distance;
+    path_.length = std::abs(crossing.depth * std::copysign(1.0, depth_per_distance_) - skipped_run_);
+    return true;
+}
 
 /// Whether a search goes on after its first hit.
 enum class Until : std::uint8_t { first_hit, end_of_path };

@@ -13,7 +13,6 @@ void FreeBlock::operator()(void* block) const {
 }
 
 std::unique_ptr<void, FreeBlock> allocate_block(std::size_t bytes) {
-    constexpr std::size_t cache_line = 64;
     constexpr std::size_t huge_page = std::size_t{2} << 20U;
     if (bytes == 0) return nullptr;
     const std::size_t alignment = bytes >= huge_page ? huge_page : cache_line;

@@ -7,6 +7,8 @@
 
 namespace plumb::mesh_index {
 
+inline constexpr std::size_t cache_line = 64;  ///< Bytes.
+
 struct FreeBlock {
     std::size_t alignment = 0;
     void operator()(void* block) const;

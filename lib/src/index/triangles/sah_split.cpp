@@ -13,6 +13,7 @@ namespace {
 
 constexpr int most_bins = 32;
 constexpr int key_count = 4;
+constexpr int size_key = 3;
 constexpr std::size_t triangles_per_binning_job = 32768;
 
 /// Spreads the range of each key over bins.
@@ -25,8 +26,8 @@ public:
         scale_ = all_four(static_cast<float>(count_) * 0.999F) / higher(range, all_four(1e-30F));
     }
     [[nodiscard]] int count() const { return count_; }
-    [[nodiscard]] Int4 bins_of(const BoxedTriangle& triangle) const {
-        return __builtin_convertvector((triangle.keys() - first_) * scale_, Int4);
+    [[nodiscard]] Int4 bins_of(Float4 keys) const {
+        return __builtin_convertvector((keys - first_) * scale_, Int4);
     }
 
 private:
@@ -45,7 +46,7 @@ struct Bins {
             counts[bin].fill(0);
         }
         for (const BoxedTriangle& triangle : triangles) {
-            const Int4 bins = binning.bins_of(triangle);
+            const Int4 bins = binning.bins_of(triangle.keys());
             const BuildBox box = triangle.box();
             for (int key = 0; key < key_count; ++key) add(bins[key], key, box, 1);
         }
@@ -77,7 +78,8 @@ class Sweep {
 public:
     Sweep() { boxes_.fill(BuildBox::empty()); }
 
-    /// Takes in a bin and gives each side's cost: its area times the leaves it needs. An empty side's is NaN.
+    /// Takes in a bin and gives each side's cost: its exposure times the leaves it needs. An empty side's is
+    /// NaN.
     Float4 take(const Bins& bins, int bin) {
         counts_ += std::bit_cast<Int4>(bins.counts[bin]);
         std::array<Float4, key_count> sizes;
@@ -90,7 +92,7 @@ public:
         };
         constexpr auto width = static_cast<std::int32_t>(tree_width);
         const Float4 leaves = __builtin_convertvector((counts_ + (width - 1)) / width, Float4);
-        return (along(0) * along(1) + (along(0) + along(1)) * along(2)) * leaves;
+        return box_exposure(along(0), along(1), along(2)) * leaves;
     }
 
 private:
@@ -122,6 +124,20 @@ std::optional<Cut> cheapest_cut(const Bins& bins, int count) {
     return Cut{best, best_bins[best]};
 }
 
+/// Takes out a few triangles that span much of the group. The heuristic weighs by count and so overlooks
+/// them, though each would swell every box on its way down.
+std::optional<Cut> cut_off_giants(const TriangleGroup& group, const Binning& binning, const Bins& bins) {
+    const Float4 size = group.box.high - group.box.low;
+    const float giant = (size[0] + size[1] + size[2]) / 4;
+    if (giant <= group.keys.low[size_key] || giant >= group.keys.high[size_key]) return std::nullopt;
+    const int first_bin =
+        binning.bins_of(Float4{group.keys.low[0], group.keys.low[1], group.keys.low[2], giant})[size_key] + 1;
+    std::size_t giants = 0;
+    for (int bin = first_bin; bin < binning.count(); ++bin) giants += bins.counts[bin][size_key];
+    if (giants == 0 || giants > group.triangles.size() / 64) return std::nullopt;
+    return Cut{size_key, first_bin};
+}
+
 /// Swaps every triangle, needed or not, as that is quicker than a branch that cannot be guessed.
 std::size_t move_low_side_first(std::span<BoxedTriangle> triangles, const Binning& binning, const Cut& cut) {
     std::size_t low_count = 0;
@@ -129,7 +145,7 @@ std::size_t move_low_side_first(std::span<BoxedTriangle> triangles, const Binnin
         const BoxedTriangle triangle = place;
         place = triangles[low_count];
         triangles[low_count] = triangle;
-        low_count += static_cast<std::size_t>(binning.bins_of(triangle)[cut.key] < cut.first_high_bin);
+        low_count += static_cast<std::size_t>(binning.bins_of(triangle.keys())[cut.key] < cut.first_high_bin);
     }
     return low_count;
 }
@@ -154,14 +170,15 @@ std::array<TriangleGroup, 2> split_by_area(const TriangleGroup& group) {
     const Binning binning(group);
     Bins bins;
     fill_bins(bins, binning, group.triangles);
-    const std::optional<Cut> cut = cheapest_cut(bins, binning.count());
+    std::optional<Cut> cut = cut_off_giants(group, binning, bins);
+    if (!cut) cut = cheapest_cut(bins, binning.count());
     if (!cut) return split_in_half(group);
     return split_at(group, move_low_side_first(group.triangles, binning, *cut));
 }
 
 std::array<TriangleGroup, 2> split_in_half(const TriangleGroup& group) {
     const std::size_t leaves = (group.triangles.size() + tree_width - 1) / tree_width;
-    return split_at(group, leaves / 2 * tree_width);
+    return split_at(group, leaves > 1 ? leaves / 2 * tree_width : group.triangles.size() / 2);
 }
 
 }  // namespace plumb::mesh_index

@@ -11,6 +11,8 @@
 #include <utility>
 #include <vector>
 
+#include "index/triangles/candidate_batch.hpp"
+#include "index/triangles/flight_pool.hpp"
 #include "index/triangles/tree_ray.hpp"
 
 #define HWY_IS_DEBUG_BUILD 0  // Its assertions call into the library.

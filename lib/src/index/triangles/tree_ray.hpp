@@ -15,46 +15,68 @@ inline constexpr float float_doubt = 0x1p-20F;
 /// A ray's path in the floats of a tree's frame, thickened to cover all that was rounded away.
 struct TreeRay {
     // For boxes: the run to a plane is plane * inverse - offset.
-    std::array<float, 3> inverse;
-    std::array<float, 3> entry_offset;
-    std::array<float, 3> exit_offset;
-    std::array<std::uint32_t, 3>
-        entry_plane;  ///< Rows of `WideNode::planes`; the exit is the other of the pair.
+    Float4 inverse;
+    Float4 entry_offset;
+    Float4 exit_offset;
+    Int4 entry_rows;  ///< Of `WideNode::planes`.
+    Int4 exit_rows;
     float length;
 
-    // For triangles, in the order of `RayFrame::axes`.
-    std::array<float, 3> start;
-    std::array<float, 2> shear;
-    float forward;  ///< 1 or -1: the way it runs along the last axis.
     float thickness;
+    std::array<float, 2> shear;  ///< As in `RayFrame`.
+    Float4 start;
 
     void begin(const HitSearch& search, const TreeFrame& frame) {
-        // The tree lies within 1 of its centre, so the limits change nothing but keep the floats finite.
+        // The limits keep the floats finite. A ray that hits reaches them only if it is thicker than the
+        // tree.
         const RayPath& path = search.path();
-        const Vec3 local = glm::clamp(frame.local(path.start), -8.0, 8.0);
-        const std::array from{static_cast<float>(local.x), static_cast<float>(local.y),
-                              static_cast<float>(local.z)};
-        const float magnitude = std::max(std::max(std::abs(from[0]), std::abs(from[1])), std::abs(from[2]));
-        const auto reach = static_cast<float>(std::min(2 * path.reach * frame.scale, 16.0));
-        thickness = reach + magnitude * (float_doubt / 2) + 0x1p-28F;
-        inverse = {static_cast<float>(path.inverse.x), static_cast<float>(path.inverse.y),
-                   static_cast<float>(path.inverse.z)};
-        for (std::uint32_t axis = 0; axis < 3; ++axis) {
-            const float lead = thickness * std::abs(inverse[axis]);
-            entry_offset[axis] = from[axis] * inverse[axis] + lead;
-            exit_offset[axis] = from[axis] * inverse[axis] - lead;
-            entry_plane[axis] = 2 * axis + static_cast<std::uint32_t>(std::signbit(inverse[axis]));
-            start[axis] = from[search.frame().axes[axis]];
-        }
+        const Float4 from = lower(higher(to_floats(frame.local(path.start)), all_four(-8)), all_four(8));
+        const Float4 reach = lower(all_four(static_cast<float>(4 * path.reach * frame.scale)), all_four(16));
+        const Float4 thick = reach + largest_of(magnitudes(from)) * (float_doubt / 2) + 0x1p-28F;
+        start = from;
+        thickness = thick[0];
         shear = {static_cast<float>(search.frame().shear.x), static_cast<float>(search.frame().shear.y)};
-        forward = inverse[search.frame().axes[2]];
+
+        const Float4 step = to_floats(path.step);
+        const Float4 run_per_unit = 1 / higher(magnitudes(step), all_four(0x1p-60F));
+        const Int4 backward = step < 0;
+        inverse = backward ? -run_per_unit : run_per_unit;
+        entry_offset = from * inverse + thick * run_per_unit;
+        exit_offset = from * inverse - thick * run_per_unit;
+        constexpr Int4 low_rows{WideNode::low_row(0), WideNode::low_row(1), WideNode::low_row(2), 0};
+        constexpr auto to_high_row = static_cast<std::int32_t>(tree_width);
+        entry_rows = low_rows + (backward & to_high_row);
+        exit_rows = low_rows + (~backward & to_high_row);
         end_with(path, frame);
     }
 
     void end_with(const RayPath& path, const TreeFrame& frame) {
-        length =
-            static_cast<float>(std::min(path.length * frame.scale, 64.0)) * (1 + float_doubt) + thickness;
+        const Float4 run = lower(all_four(static_cast<float>(path.length * frame.scale)), all_four(64));
+        length = run[0] * (1 + float_doubt) + thickness;
     }
+};
+
+/// A ray measured in the steps of one leaf's lattice.
+struct LeafRay {
+    Float4 start;
+    float blur;  ///< How far rounding may have moved a corner against the ray.
+
+    LeafRay() = default;
+    LeafRay(const WideLeaf& leaf, const TreeRay& ray) {
+        constexpr float lattice_rounding =
+            1.25F;  // Half a step across the ray, half along it, and some to spare.
+        const float scale = leaf.lattice[3];
+        start = std::bit_cast<Float4>(std::bit_cast<Int4>((ray.start - leaf.lattice) * scale) & first_three);
+        blur =
+            lattice_rounding + 2 * ray.thickness * scale + 2 * float_doubt * largest_of(magnitudes(start))[0];
+    }
+};
+
+/// How a ray meets a node's children.
+struct NodeTest {
+    alignas(32) std::array<float, tree_width> entries;  ///< The run at which it enters each.
+    unsigned met;                                       ///< A bit for each.
+    unsigned nearest;                                   ///< Any slot, if none is met.
 };
 
 /// What a ray has yet to visit, with the run at which it enters each. The bottom entry leads nowhere.
@@ -76,14 +98,12 @@ struct LinkStack {
 
 /// All that one ray carries through a tree.
 struct TreeWalk {
-    HitSearch* search;
     TreeRay ray;
     Link next;
     LinkStack stack;
 
-    void begin(HitSearch& begun, const WideTree& tree) {
-        search = &begun;
-        ray.begin(begun, tree.frame);
+    void begin(const HitSearch& search, const WideTree& tree) {
+        ray.begin(search, tree.frame);
         next = tree.root;
         stack.begin();
     }

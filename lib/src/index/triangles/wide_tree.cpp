@@ -22,14 +22,9 @@ TreeFrame frame_for(const CheckedMesh& mesh) {
 }
 
 BuildBox rounded_outward(const Bounds& box, const TreeFrame& frame) {
-    const auto to_floats = [&](const Vec3& point) {
-        const Vec3 local = frame.local(point);
-        return Float4{static_cast<float>(local.x), static_cast<float>(local.y), static_cast<float>(local.z),
-                      0};
-    };
-    const auto rounding = [](Float4 v) { return higher(v, -v) * 0x1p-23F + 0x1p-40F; };
-    const Float4 low = to_floats(box.min);
-    const Float4 high = to_floats(box.max);
+    const auto rounding = [](Float4 v) { return magnitudes(v) * 0x1p-23F + 0x1p-40F; };
+    const Float4 low = to_floats(frame.local(box.min));
+    const Float4 high = to_floats(frame.local(box.max));
     return {low - rounding(low), high + rounding(high)};
 }
 
@@ -47,18 +42,18 @@ void pack_leaf(WideLeaf& leaf, const BinaryTree::Node& source, const CheckedMesh
                const TreeFrame& frame) {
     const Float4 size = source.box.high - source.box.low;
     leaf.steps = {};
-    leaf.corner = {source.box.low[0], source.box.low[1], source.box.low[2]};
-    leaf.steps_per_unit = WideLeaf::last_step / std::max({size[0], size[1], size[2], 0x1p-20F});
+    leaf.lattice = source.box.low;
+    leaf.lattice[3] = WideLeaf::last_step / std::max({size[0], size[1], size[2], 0x1p-20F});
     leaf.triangles.fill(WideLeaf::unused);
-    const Vec3 corner(leaf.corner[0], leaf.corner[1], leaf.corner[2]);
+    const Vec3 corner(leaf.lattice[0], leaf.lattice[1], leaf.lattice[2]);
     for (std::size_t slot = 0; slot < source.triangles.size(); ++slot) {
         const std::uint32_t triangle = source.triangles[slot].triangle();
         leaf.triangles[slot] = static_cast<std::int32_t>(triangle);
         const Corners corners = mesh.corners(triangle);
         for (std::size_t n = 0; n < 3; ++n) {
-            const Vec3 steps = (frame.local(corners[n]) - corner) * double{leaf.steps_per_unit} + 0.5;
+            const Vec3 steps = (frame.local(corners[n]) - corner) * double{leaf.lattice[3]} + 0.5;
             for (int axis = 0; axis < 3; ++axis)
-                leaf.steps[axis][n][slot] = static_cast<std::uint16_t>(steps[axis]);
+                leaf.steps[WideLeaf::row(axis, n) + slot] = static_cast<std::uint16_t>(steps[axis]);
         }
     }
 }
@@ -73,7 +68,7 @@ struct Folding {
     std::vector<const BinaryTree::Node*> leaves;
 
     Link add(const BinaryTree::Node& node) {
-        if (node.children == nullptr) {
+        if (node.is_leaf) {
             leaves.push_back(&node);
             return {Link::leaf, leaves.size() - 1};
         }
@@ -94,8 +89,8 @@ void pack_node(WideNode& node, const Folding::Fold& fold) {
     for (std::size_t slot = 0; slot < tree_width; ++slot) {
         const BuildBox box = slot < fold.slots.count ? fold.slots.nodes[slot]->box : BuildBox::empty();
         for (std::size_t axis = 0; axis < 3; ++axis) {
-            node.planes[2 * axis][slot] = box.low[axis];
-            node.planes[2 * axis + 1][slot] = box.high[axis];
+            node.planes[WideNode::low_row(axis) + slot] = box.low[axis];
+            node.planes[WideNode::high_row(axis) + slot] = box.high[axis];
         }
     }
 }

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "index/triangles/checked_mesh.hpp"
+#include "index/triangles/float4.hpp"
 #include "index/triangles/large_array.hpp"
 
 /// The BVH as rays walk it: eight boxes a node and eight triangles a leaf, in rows that one vector can load.
@@ -31,21 +32,28 @@ private:
 
 inline constexpr Link no_link{Link::nothing, 0};
 
-struct alignas(64) WideNode {
-    /// The children's bounds, rounded outward: low X, high X, low Y, and so on. An unused slot is inside out.
-    std::array<std::array<float, tree_width>, 6> planes;
+struct alignas(cache_line) WideNode {
+    /// The children's bounds, rounded outward, in rows: low X, high X, low Y, and so on. An unused slot is
+    /// inside out.
+    std::array<float, 6 * tree_width> planes;
     std::array<Link, tree_width> children;
+
+    static constexpr std::size_t low_row(std::size_t axis) { return 2 * axis * tree_width; }
+    static constexpr std::size_t high_row(std::size_t axis) { return low_row(axis) + tree_width; }
 };
 
 /// Triangles with their corners rounded to a lattice: good enough to rule out nearly all that a ray misses.
-struct alignas(64) WideLeaf {
+struct alignas(cache_line) WideLeaf {
     static constexpr float last_step = 65535;
     static constexpr std::int32_t unused = -1;
 
-    std::array<std::array<std::array<std::uint16_t, tree_width>, 3>, 3> steps;  ///< By axis, then corner.
-    std::array<float, 3> corner;                                                ///< Of the lattice.
-    float steps_per_unit;
+    std::array<std::uint16_t, 9 * tree_width> steps;  ///< In rows, by axis and then by corner.
+    Float4 lattice;  ///< Where it starts, and in the last lane its steps for each unit of length.
     std::array<std::int32_t, tree_width> triangles;
+
+    static constexpr std::size_t row(std::size_t axis, std::size_t corner) {
+        return (3 * axis + corner) * tree_width;
+    }
 };
 
 /// The tree's coordinates: from the thick of the mesh and within 1 of it, so floats lose as little as they
