@@ -1,0 +1,122 @@
+#include <doctest/doctest.h>
+
+#include "formats/json/document.hpp"
+#include "formats/json/fields.hpp"
+#include "support/files.hpp"
+
+namespace plumb::testing {
+namespace {
+
+std::string json_refusal(const std::string& text) {
+    return error_from([&] { JsonDocument().read(text, "f"); });
+}
+
+template <class Value>
+std::string field_problem(const std::string& value) {
+    JsonDocument document;
+    Fields fields(document.read("{\"k\": " + value + "}"));
+    fields.required<Value>("k");
+    return fields.problem() ? fields.problem()->message : "none";
+}
+
+TEST_CASE("JSON comes back as it was written, without comments and trailing commas") {
+    JsonDocument document;
+    const JsonValue root = document.read(
+        "// a\n{\"a\\u00e9\": [12345678901234567890, -1.50e2, true, null, /* ] */ ],\u00a0\"b\": {\"c\": "
+        "\"// \\\"\\\\\",},}");
+    CHECK(root.to_json() == R"({"aé":[12345678901234567890,-1.50e2,true,null],"b":{"c":"// \"\\"}})");
+    CHECK(root["Aé"].at(1).number() == -150);
+    CHECK(root["b"]["gone"]["deeper"].type() == JsonType::absent);
+}
+
+TEST_CASE("values and places do not depend on where the input is cut into pieces") {
+    const std::string tail = "/* é\n*/ {\"沙发\\n\": -12.5, // c\n \"é\": [\"x\", false ,] } ]";
+    for (std::size_t shift = 0; shift <= tail.size(); ++shift) {
+        const std::string text = "[" + std::string(65535 - shift, ' ') + tail;
+        TextInput input = TextInput::from_memory(text, "f");
+        JsonDocument document;
+        const JsonValue object = document.read(input).at(0);
+        REQUIRE(object.to_json() == R"({"沙发\n":-12.5,"é":["x",false]})");
+        CHECK(object.at(0).start_position().column == 13);
+        CHECK(object["é"].start_position().line == 3);
+        CHECK(object["é"].start_position().column == 7);
+        CHECK(object.end_position().column == 23);
+    }
+}
+
+TEST_CASE("a consumer sees each value with its path, and what it takes is dropped") {
+    std::string seen;
+    JsonDocument document;
+    const JsonValue root = document.read(R"({"a/b": [{"x": 1}, 2, {"y": 3}], "c": 4})", "f",
+                                         [&](const JsonPath& path, JsonValue value) {
+                                             if (value.is_object())
+                                                 seen += path.pointer(path.size()) + value.to_json();
+                                             return value.is_object();
+                                         });
+    CHECK(seen == R"(/a~1b/0{"x":1}/a~1b/2{"y":3})");
+    CHECK(root.to_json() == R"({"a/b":[2],"c":4})");
+}
+
+TEST_CASE("broken JSON gets its place and a cause") {
+    const std::pair<const char*, const char*> cases[] = {
+        {"{\n \"é\": 1,, }", "f:2:9: expected a key in double quotes"},
+        {"[,]", "f:1:2: expected a value"},
+        {"[1 2]", "f:1:4: expected a comma or ]"},
+        {R"({"a" 1})", "f:1:6: expected a colon"},
+        {R"({"a": })", "f:1:7: expected a value"},
+        {R"({"a": 1,5})", "decimal point, not a comma"},
+        {"{a: 1}", "f:1:2: \"a\" is not JSON"},
+        {"{1: 1}", "f:1:2: expected a key"},
+        {"['a']", "straight double quotes"},
+        {"[“a”]", "straight double quotes"},
+        {"[NaN]", "not a finite number"},
+        {"[1e999]", "limit"},
+        {"[0,05]", "f:1:4: \"05\" is not how JSON writes a number"},
+        {"[1.]", "not how JSON writes a number"},
+        {R"(["meshes\cube.obj"])", "f:1:2: this string holds a backslash"},
+        {"[\"a\tb\"]", "control character"},
+        {"[\"a\n\"]", "not closed on its line"},
+        {"[1,\n<<<<<<< HEAD\n", "f:2:1: this is the mark of a merge conflict"},
+        {"{\"a\": [1,\n", "ends inside the list opened at 1:7"},
+        {"[1 /* x", "f:1:4: this comment is never closed"},
+        {"{} {}", "f:1:4: there is more text"},
+        {"// nothing", "no JSON"}};
+    for (const auto& entry : cases) CHECK_SAYS(json_refusal(entry.first), entry.second);
+    CHECK_SAYS(json_refusal(std::string("[1]\0[2]", 7)), "more text");
+    CHECK(json_refusal(std::string(256, '[') + std::string(256, ']')) == "no error");
+    CHECK_SAYS(json_refusal(std::string(257, '[')),
+               "f:1:257: the JSON is nested deeper than the limit of 256");
+}
+
+TEST_CASE("fields are read as people write them") {
+    JsonDocument document;
+    Fields fields(document.read(
+        R"({"WIDTH": " 1.5", "side": "Back", "on": "TRUE", "name": null, "id": 7, "id": 7, "tags": "a", "hieght": 2})"));
+    CHECK(fields.required<double>("width") == 1.5);
+    CHECK(fields.required<Side>("side") == Side::back);
+    CHECK(fields.required<bool>("on"));
+    CHECK(fields.get<std::string>("name", "none") == "none");
+    CHECK(fields.required<std::string>("id") == "7");
+    CHECK(fields.required<std::vector<std::string>>("tags").size() == 1);
+    CHECK_FALSE(fields.optional<double>("height"));
+    CHECK_FALSE(fields.problem());
+    CHECK(error_from([&] { fields.finish("f"); }) ==
+          R"(f:1:105: unknown key "hieght" (did you mean "height"?))");
+}
+
+TEST_CASE("a field of the wrong form says what it should be") {
+    CHECK(field_problem<double>("null") == R"("k" is missing)");
+    CHECK(field_problem<double>("true") == R"("k" must be a number, not true)");
+    CHECK(field_problem<double>(R"(1, "K": 2)") == R"("k" is given twice)");
+    CHECK_SAYS(field_problem<double>(R"("1,5")"), "no comma");
+    CHECK_SAYS(field_problem<double>(R"("nan")"), "must be a number");
+    CHECK_SAYS(field_problem<Vec3>("[1,5, 0, 2]"), "three numbers, not a list of 4");
+    CHECK(field_problem<Polygon>(R"([[0, 0], [1, "x"]])") == R"("k"[1][1] must be a number, not "x")");
+    CHECK_SAYS(field_problem<Side>(R"("left")"), R"(must be "front" or "back")");
+    CHECK_SAYS(field_problem<Rule>(R"("colision")"), R"(did you mean "collision")");
+    CHECK_SAYS(field_problem<Cell>("[0, 0.5, 0]"), "whole number");
+    CHECK_SAYS(field_problem<Cell>("[0, 3e9, 0]"), "limits");
+}
+
+}  // namespace
+}  // namespace plumb::testing
