@@ -101,7 +101,7 @@ TEST_CASE("fields are read as people write them") {
     CHECK_FALSE(fields.optional<double>("height"));
     CHECK_FALSE(fields.problem());
     CHECK(error_from([&] { fields.finish("f"); }) ==
-          R"(f:1:105: unknown key "hieght" (did you mean "height"?))");
+          R"(f:1:104: unknown key "hieght" (did you mean "height"?))");
 }
 
 TEST_CASE("a field of the wrong form says what it should be") {

@@ -118,7 +118,7 @@ TEST_CASE("a missing id is made from content, not from place or spelling") {
 
     const Scene twins = load_items("{BOX}, {BOX}");
     const std::string id = twins.items[0].id;
-    CHECK(id == "item-PINNED");  // Users' baselines rest on it.
+    CHECK(id == "item-735f0b83ce");  // Users' baselines rest on it.
     CHECK(twins.items[1].id == id + "-2");
     CHECK(load_items(R"({"id": ")" + id + R"(", BOX}, {BOX})").items[1].id == id + "-2");
 }

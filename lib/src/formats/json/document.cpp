@@ -90,16 +90,9 @@ public:
     bool string(const std::string& unescaped) {
         if (token_.kind != JsonToken::Kind::word)
             return add_scalar(JsonType::string, string_text(unescaped), 0);
-        const std::string_view word = token_.text;
-        if (has_json_spelling(word)) {
-            if (const std::optional<double> number = parse_number(word)) {
-                return add_scalar(JsonType::number, word, *number);
-            }
-        }
-        if (word == "true" || word == "false")
-            return add_scalar(JsonType::boolean, {}, word == "true" ? 1 : 0);
-        if (word == "null") return add_scalar(JsonType::null, {}, 0);
-        scanner_.fail(token_.start, why_not_a_json_word(word));
+        if (double number = 0; parse_plain_number(token_.text, number))
+            return add_scalar(JsonType::number, token_.text, number);
+        return add_word(token_.text);
     }
 
     bool parse_error(std::size_t /*offset*/, const std::string& /*token*/, const std::exception& error) {
@@ -156,6 +149,18 @@ private:
         tape_.nodes[index].number = number;
         tape_.nodes[index].size = append_text(text);
         return finish(index);
+    }
+
+    bool add_word(std::string_view word) {
+        if (has_json_spelling(word)) {
+            if (const std::optional<double> number = parse_any_number(word)) {
+                return add_scalar(JsonType::number, word, *number);
+            }
+        }
+        if (word == "true" || word == "false")
+            return add_scalar(JsonType::boolean, {}, word == "true" ? 1 : 0);
+        if (word == "null") return add_scalar(JsonType::null, {}, 0);
+        scanner_.fail(token_.start, why_not_a_json_word(word));
     }
 
     bool open(JsonType type) {

@@ -1,34 +1,12 @@
 #include "formats/text/tokens.hpp"
 
-#include <array>
 #include <charconv>
 #include <cmath>
-#include <cstdint>
 
 #include "base/output.hpp"
 
 namespace plumb {
 namespace {
-
-/// Up to 15 digits and a power of ten are both exact as doubles, so their quotient is correctly rounded
-/// (Clinger, "How to read floating point numbers accurately").
-std::optional<double> parse_short_decimal(std::string_view text) {
-    static constexpr std::array<double, 15> powers{1,   1e1, 1e2,  1e3,  1e4,  1e5,  1e6, 1e7,
-                                                   1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
-    if (text.size() > powers.size() || !is_digit(text[0])) return std::nullopt;
-    std::int64_t digits = 0;
-    std::size_t at = 0;
-    const auto take_digits = [&] {
-        for (; at < text.size() && is_digit(text[at]); ++at) digits = digits * 10 + (text[at] - '0');
-    };
-    take_digits();
-    if (at == text.size()) return static_cast<double>(digits);
-    if (text[at] != '.') return std::nullopt;
-    const std::size_t fraction = ++at;
-    take_digits();
-    if (at != text.size()) return std::nullopt;
-    return static_cast<double>(digits) / powers[at - fraction];
-}
 
 /// Too large a number is infinite.
 std::optional<double> parse_any_decimal(std::string_view text) {
@@ -47,8 +25,7 @@ std::optional<double> parse_signed(std::string_view text) {
     const bool negative = typeset || text.starts_with('-');
     if (negative || text.starts_with('+')) text.remove_prefix(typeset ? typeset_minus.size() : 1);
     if (text.empty()) return std::nullopt;
-    std::optional<double> size = parse_short_decimal(text);
-    if (!size) size = parse_any_decimal(text);
+    const std::optional<double> size = parse_any_decimal(text);
     if (!size) return std::nullopt;
     return negative ? -*size : *size;
 }
@@ -66,7 +43,7 @@ std::string_view without_blanks(std::string_view text) {
     return text;
 }
 
-std::optional<double> parse_number(std::string_view text) {
+std::optional<double> parse_any_number(std::string_view text) {
     const std::optional<double> value = parse_signed(text);
     return value && std::isfinite(*value) ? value : std::nullopt;
 }

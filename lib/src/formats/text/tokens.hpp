@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -46,8 +48,40 @@ inline std::string_view take_word(std::string_view& text) {
 
 std::string_view without_blanks(std::string_view text);
 
+/// Reads the commonest numbers, such as "7" and "-12.25", all of which are also valid JSON. False for others.
+///
+/// Up to 15 digits and a power of ten are both exact as doubles, so their quotient is correctly rounded
+/// (Clinger, "How to read floating point numbers accurately").
+inline bool parse_plain_number(std::string_view text, double& out) {
+    static constexpr std::array<double, 15> powers{1,   1e1, 1e2,  1e3,  1e4,  1e5,  1e6, 1e7,
+                                                   1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
+    const bool negative = !text.empty() && text[0] == '-';
+    text.remove_prefix(negative ? 1 : 0);
+    if (text.size() > powers.size()) return false;
+    std::int64_t digits = 0;
+    std::size_t at = 0;
+    const auto take_digits = [&] {
+        const std::size_t first = at;
+        for (; at < text.size() && is_digit(text[at]); ++at) digits = digits * 10 + (text[at] - '0');
+        return at - first;
+    };
+    if (take_digits() == 0 || (text[0] == '0' && at > 1)) return false;
+    std::size_t decimals = 0;
+    if (at < text.size() && (text[at++] != '.' || (decimals = take_digits()) == 0 || at < text.size()))
+        return false;
+    const double size = static_cast<double>(digits) / powers[decimals];
+    out = negative ? -size : size;
+    return true;
+}
+
+/// `parse_number` without its short cut.
+std::optional<double> parse_any_number(std::string_view text);
+
 /// The nearest double to a decimal number such as "2", "+2.e0" or "-.5". Nothing if it is not finite.
-std::optional<double> parse_number(std::string_view text);
+inline std::optional<double> parse_number(std::string_view text) {
+    double plain = 0;
+    return parse_plain_number(text, plain) ? plain : parse_any_number(text);
+}
 /// The same for a number written with a decimal comma, such as "0,5".
 std::optional<double> parse_number_with_comma(std::string_view text);
 /// Why `parse_number` refuses `text`, which the answer quotes.

@@ -1,0 +1,60 @@
+"""The query protocol and ray stream over real pipes, and the examples in their pages of the manual."""
+import json
+import os
+import re
+import select
+import subprocess
+import sys
+
+import jsonschema
+from harness import PLUMB, ROOT, CliTest, box, level_of
+
+
+def example(page, language):
+    return re.search(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(encoding="utf-8"), re.S)[1]
+
+
+class Pipes(CliTest):
+    def first_answer(self, arguments, sent):
+        """The first line that comes back while standard input is still open."""
+        with subprocess.Popen([PLUMB, *arguments], cwd=self.folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as child:
+            child.stdin.write(sent)
+            child.stdin.flush()
+            self.assertTrue(select.select([child.stdout], [], [], 60)[0], "no answer while the input is open")
+            return child.stdout.readline().decode()
+
+    def test_a_request_is_answered_before_more_input_is_awaited(self):
+        scene = self.write("s.json", level_of(box("a")))
+        for tail in (b"\n", b"\r\n", b"\r", b'\n\n{"op": '):
+            with self.subTest(tail):
+                self.assertEqual(self.first_answer(["query", scene], b'{"op": "check"}' + tail), '{"ok":true,"findings":[]}\n')
+
+    def test_a_ray_is_answered_before_more_input_is_awaited(self):
+        scene = self.write("s.json", level_of(box("a")))
+        self.assertIn("a at 4 m", self.first_answer(["raycast", scene, "--rays", "-"], b"0,5,0,0,-1,0\n# more to come\n"))
+
+
+class Manual(CliTest):
+    def test_the_python_client_runs(self):
+        (self.folder / "plumb").symlink_to(PLUMB)
+        done = subprocess.run([sys.executable, "-c", example("queries.md", "python")], cwd=ROOT, capture_output=True, text=True,
+                              env={**os.environ, "PATH": f"{self.folder}:{os.environ['PATH']}"}, timeout=120)
+        self.assertEqual((done.returncode, done.stderr), (0, ""))
+        self.assertRegex(done.stdout, r"^The crate stands on (?!None)\S+\n$")
+
+    def test_the_example_scene_passes_and_takes_the_example_rays(self):
+        scene = self.write("shop.json", example("scenes.md", "json"))
+        self.plumb("check", scene, "--fail-on", "info", status=0)
+        results = self.json("raycast", scene, "--rays", self.write("r.csv", example("queries.md", "csv")), status=0)["results"]
+        self.assertEqual([result.get("id") for result in results], ["floor", None])
+
+    def test_the_schema_and_the_reader_know_the_same_fields(self):
+        schema = json.loads((ROOT / "docs" / "schemas" / "scene.schema.json").read_text())
+        text = (ROOT / "tests" / "fuzz" / "seeds" / "json" / "every-field.json").read_text(encoding="utf-8")
+        jsonschema.validate(json.loads(text), schema)
+        manual = (ROOT / "docs" / "scenes.md").read_text(encoding="utf-8")
+        for definition in schema["definitions"].values():
+            for key in definition.get("properties", {}):
+                self.assertIn(f'"{key}":', text)
+                if definition is not schema["definitions"]["allow"]:
+                    self.assertRegex(manual, f'[`"]{key}[`"]')

@@ -1,0 +1,20 @@
+#include "commands/baseline.hpp"
+#include "commands/ray_stream.hpp"
+#include "commands/settings.hpp"
+#include "harness.hpp"
+
+/// Ray files, settings and baselines: each input is offered as all three.
+void plumb::testing::fuzz(std::string_view bytes) {
+    static const World world(sample_scene());
+    const auto offer = [&](const auto& read) {
+        TextInput input = TextInput::from_memory(bytes, "input");
+        error_from([&] { read(input); });
+    };
+    offer([&](TextInput& input) {
+        std::ostringstream out;
+        cast_rays(world, input, out,
+                  {.format = static_cast<RayFormat>(bytes.size() % 3), .all = bytes.size() % 2 == 0});
+    });
+    offer([](TextInput& input) { check(world, read_settings(input).check); });
+    offer([](TextInput& input) { return Baseline(input).tally(); });
+}
