@@ -142,7 +142,8 @@ TEST_CASE("a file that cannot be used says why, and other JSON is told from it")
     CHECK_SAYS(scene_refusal(R"({"nodes": [], "rootNodeIds": []})"), R"("nodes" must be an object)");
     for (const char* other :
          {R"({"name": "app", "version": "2.0.0"})", R"({"levels": [1, 2]})", "[1, 2]", "42",
-          R"({"asset": {}, "nodes": [{"mesh": 0}]})", R"({"nodes": {"root": {"inputs": {}}}})"}) {
+          R"({"levels": [{"name": "easy", "lives": 3}]})", R"({"asset": {}, "nodes": [{"mesh": 0}]})",
+          R"({"nodes": {"root": {"inputs": {}}}})"}) {
         CHECK_THROWS_AS(load_scene_from_memory(other), NotAScene);
     }
 }

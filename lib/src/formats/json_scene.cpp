@@ -33,6 +33,8 @@ public:
         if (same_word(top, "levels")) {
             if (path.size() == 2)
                 has_level_ |= path.in_array(1) ? value.is_object() : is_list_of_objects(value);
+            static constexpr std::array<std::string_view, 4> placing{"position", "polygon", "start", "cells"};
+            has_geometry_ = has_geometry_ || is_one_of(value.key(), placing);
             return native_.offer(path, value);
         }
         if (same_word(top, "nodes")) return path.size() == 2 && offer_node(path, value);
@@ -51,12 +53,11 @@ public:
         if (has_level_ && !levels.is_array())
             fail_at(levels, "\"levels\" must be a list, not " + levels.describe());
         if (!has_level_ && !(levels.is_array() && native_scene_.levels.empty())) {
-            const TextPosition start = root.start_position();
-            throw NotAScene(
-                path_, start.line, start.column,
-                R"(this is not a scene: it has neither a list of "levels" nor Pascal Editor's "nodes")");
+            refuse_as_other(root, R"(it has neither a list of "levels" nor Pascal Editor's "nodes")");
         }
         native_.finish(root, meshes);
+        if (has_levels_of_another_kind())
+            refuse_as_other(root, R"(nothing in its "levels" has a place or a shape)");
         return std::move(native_scene_);
     }
 
@@ -66,6 +67,19 @@ private:
         static constexpr std::array<std::string_view, 5> lists{"items", "walls", "slabs", "ceilings",
                                                                "blocks"};
         return member.is_array() && is_one_of(member.key(), lists);
+    }
+
+    /// Such as a game's table of difficulties: only keys that we do not know, and nothing that lies anywhere.
+    [[nodiscard]] bool has_levels_of_another_kind() const {
+        const std::vector<Flaw>& flaws = native_scene_.flaws;
+        const auto is_warning = [](const Flaw& flaw) { return flaw.severity == Severity::warning; };
+        return !has_geometry_ && native_scene_.unchecked.empty() && !flaws.empty() &&
+               std::all_of(flaws.begin(), flaws.end(), is_warning);
+    }
+
+    [[noreturn]] void refuse_as_other(JsonValue root, const std::string& why) const {
+        throw NotAScene(path_, root.start_position().line, root.start_position().column,
+                        "this is not a scene: " + why);
     }
 
     bool offer_node(const JsonPath& path, JsonValue node) {
@@ -94,6 +108,7 @@ private:
     NativeReader native_;
     PascalReader pascal_;
     bool has_level_ = false;
+    bool has_geometry_ = false;
     bool has_pascal_node_ = false;
 };
 
