@@ -15,6 +15,7 @@ enum class IndexKind : std::uint8_t { bvh, grid };
 struct IndexOptions {
     IndexKind kind = IndexKind::bvh;
     /// Cells along each axis of a grid, at most 512^3 in all. Without them they are chosen to suit the mesh.
+    /// Fewer are made where they would dwarf the mesh, which changes no answer.
     std::optional<std::array<std::uint32_t, 3>> grid_cells = std::array<std::uint32_t, 3>{16, 16, 16};
 };
 
@@ -26,7 +27,9 @@ struct TriangleHit {
 /// Answers ray and box queries over one mesh. Every kind of index gives the same answers.
 ///
 /// Rays hit both sides of a triangle, its edges and corners included, and never slip between triangles
-/// that share an edge or a corner. An index never changes, so any number of threads may query it at once.
+/// that share an edge or a corner. A ray that starts on a triangle, within rounding, hits it at distance 0;
+/// any other ray in a triangle's plane misses it. A ray that is not finite or has no direction hits nothing.
+/// An index never changes, so any number of threads may query it at once.
 class TriangleIndex {
 public:
     /// Throws `Error` if a triangle names no vertex, a vertex is not finite, or the grid is past its limit.

@@ -102,17 +102,25 @@ std::size_t count_differences(const Hits& a, const Hits& b, double within) {
 
 void measure_build(const std::string& name, const Mesh& mesh) {
     double ours = infinity;
+    double on_two = infinity;
     double theirs = infinity;
     std::size_t bytes = 0;
-    for (int turn = 0; turn < 3; ++turn) {
+    const auto build_on = [&](unsigned threads) {
+        set_thread_count(threads);
         std::unique_ptr<TriangleIndex> index;
-        ours = std::min(ours, seconds_for([&] { index = TriangleIndex::build(mesh); }));
+        const double seconds = seconds_for([&] { index = TriangleIndex::build(mesh); });
         bytes = index->memory_bytes();
+        return seconds;
+    };
+    for (int turn = 0; turn < 3; ++turn) {
+        on_two = std::min(on_two, build_on(2));
+        ours = std::min(ours, build_on(1));
         EmbreeScene embree(*mesh);
         theirs = std::min(theirs, seconds_for([&] { embree.build(); }));
     }
     print_at_most(name + ": build time / Embree's", ours / theirs, 1.5,
-                  fmt::format("{:.0f} ms, Embree {:.0f} ms", ours * 1e3, theirs * 1e3));
+                  fmt::format("{:.0f} ms, on two threads {:.0f}, Embree {:.0f}", ours * 1e3, on_two * 1e3,
+                              theirs * 1e3));
     bytes += std::span(mesh->vertices).size_bytes() + std::span(mesh->triangles).size_bytes();
     print_at_most(name + ": bytes a triangle, with the mesh", double(bytes) / double(mesh->triangles.size()),
                   120, fmt::format("{} triangles", mesh->triangles.size()));

@@ -34,6 +34,7 @@ HWY_INLINE std::size_t push_lanes(LinkStack& stack, std::size_t size, const Link
     return size + hwy::PopCount(chosen);
 }
 
+/// The slab test, on all children at once.
 HWY_INLINE void test_node(const WideNode& node, const TreeRay& ray, NodeTest& test) {
     const Ints missed = hn::Set(IntLanes(), std::numeric_limits<std::int32_t>::max());
     Ints nearest = missed;
