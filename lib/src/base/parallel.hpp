@@ -25,12 +25,28 @@ std::vector<Result> parallel_collect(std::size_t count, std::size_t grain, const
         for (std::size_t index = begin; index < end; ++index) work(index, run);
         runs[begin / grain] = std::move(run);
     });
+    std::size_t total = 0;
+    for (const std::vector<Result>& run : runs) total += run.size();
     std::vector<Result> all;
+    all.reserve(total);
     for (std::vector<Result>& run : runs) {
         std::move(run.begin(), run.end(), std::back_inserter(all));
         run = std::vector<Result>();
     }
     return all;
+}
+
+/// Sorts values of which no two are equal.
+template <class Value>
+void parallel_sort(std::vector<Value>& values) {
+    constexpr std::size_t fewest_for_two_threads = 50'000;
+    if (values.size() < fewest_for_two_threads || thread_count() == 1)
+        return std::sort(values.begin(), values.end());
+    const std::size_t half = (values.size() + 1) / 2;
+    const auto at = [&](std::size_t index) { return values.begin() + static_cast<std::ptrdiff_t>(index); };
+    parallel_for(values.size(), half,
+                 [&](std::size_t begin, std::size_t end) { std::sort(at(begin), at(end)); });
+    std::inplace_merge(at(0), at(half), values.end());
 }
 
 }  // namespace plumb

@@ -53,6 +53,12 @@ inline bool meet(const Bounds& a, const Bounds& b) {
            a.min.z <= b.max.z && b.min.z <= a.max.z;
 }
 
+/// The shortest move along an axis that parts two boxes; negative if they are apart. What they hold overlaps
+/// no deeper.
+inline double depth_of(const Bounds& a, const Bounds& b) {
+    return smallest(glm::min(a.max - b.min, b.max - a.min));
+}
+
 /// A rectangle along the axes. The default one is empty.
 struct Rect {
     Vec2 min{infinity};

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <glm/ext/matrix_double3x3.hpp>
+
+#include "geometry/bounds.hpp"
+
+namespace plumb {
+
+using Mat3 = glm::dmat3;
+
+/// An origin and three axes, the columns of `axes`.
+struct Frame {
+    Vec3 origin{0};
+    Mat3 axes{1};
+
+    [[nodiscard]] Vec3 point(const Vec3& local) const { return origin + axes * local; }
+};
+
+inline Mat3 absolute(const Mat3& m) {
+    return {glm::abs(m[0]), glm::abs(m[1]), glm::abs(m[2])};
+}
+
+/// The bounds of a box given in `frame`.
+inline Bounds bounds_in(const Frame& frame, const Bounds& local) {
+    const Vec3 middle = frame.point(middle_of(local));
+    const Vec3 half = absolute(frame.axes) * (size_of(local) * 0.5);
+    return {middle - half, middle + half};
+}
+
+Frame inverse_of(const Frame& frame);
+
+/// The turn about Y that takes +X to `heading`, a unit vector of the plan.
+inline Mat3 turn_toward(const Vec2& heading) {
+    return {at_height(heading, 0), Vec3(0, 1, 0), Vec3(-heading.y, 0, heading.x)};
+}
+inline Vec2 heading_of(double yaw) {
+    return {std::cos(yaw), -std::sin(yaw)};
+}
+inline Mat3 turn_about_y(double yaw) {
+    return turn_toward(heading_of(yaw));
+}
+
+/// Rx * Ry * Rz.
+Mat3 euler_turn(const Vec3& angles);
+/// The angles for which `euler_turn` gives `turn`; a turn about Y alone comes back as (0, yaw, 0).
+Vec3 euler_angles(const Mat3& turn);
+/// The quaternion may have any length but 0.
+Mat3 quaternion_turn(const Vec3& vector, double scalar);
+
+}  // namespace plumb
