@@ -1,0 +1,129 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "base/function_ref.hpp"
+#include "geometry/bounds.hpp"
+
+namespace plumb {
+
+/// Whether a walk goes into a box of this score. A limit of minus infinity ends the walk.
+inline bool is_within(double score, double limit) {
+    return score <= limit && score < infinity && limit > -infinity;
+}
+
+/// A binary tree of boxes that can be built at once and then changed an entry at a time. Its boxes are
+/// floats, rounded outward and counted from an origin of its own, so it finds a few more candidates than
+/// meet, never fewer.
+class BoxTree {
+public:
+    using Id = std::uint32_t;  ///< Small numbers: the tree keeps a table as long as the largest.
+    static constexpr std::uint32_t none = 0xffffffff;
+
+    struct Box {
+        std::array<float, 3> min;
+        std::array<float, 3> max;
+
+        [[nodiscard]] bool meets(const Box& other) const {
+            return min[0] <= other.max[0] && other.min[0] <= max[0] && min[2] <= other.max[2] &&
+                   other.min[2] <= max[2] && min[1] <= other.max[1] && other.min[1] <= max[1];
+        }
+        bool operator==(const Box&) const = default;
+    };
+    struct Node {
+        Box box;
+        std::uint32_t left;   ///< `none` in a leaf.
+        std::uint32_t right;  ///< The entry's id in a leaf.
+
+        [[nodiscard]] bool is_leaf() const { return left == none; }
+    };
+
+    BoxTree() = default;
+    /// Holds each id under `count` whose bounds are not empty. `bounds_of` is called from all threads.
+    BoxTree(std::size_t count, FunctionRef<Bounds(Id)> bounds_of);
+
+    /// Adds the entry, moves it, or with empty bounds removes it.
+    void set(Id id, const Bounds& bounds);
+    void remove(Id id) { set(id, {}); }
+
+    [[nodiscard]] bool empty() const { return root_ == none; }
+    [[nodiscard]] Bounds bounds() const { return empty() ? Bounds{} : bounds_of(root()); }
+    /// A box around the entry; empty if there is no such entry.
+    [[nodiscard]] Bounds bounds_of(Id id) const {
+        return holds(id) ? bounds_of(nodes_[leaves_[id]]) : Bounds{};
+    }
+    [[nodiscard]] bool holds(Id id) const { return id < leaves_.size() && leaves_[id] != none; }
+    /// Every entry, with neighbours in space near each other.
+    [[nodiscard]] std::vector<Id> ids() const;
+
+    /// Calls `visit(id)` for each entry that meets `box`, until it returns false. Returns whether none did.
+    template <class Visit>
+    bool query(const Bounds& box, const Visit& visit) const {
+        const Box rounded = round_outward(box);
+        return empty() || !root().box.meets(rounded) || query_under(root(), rounded, visit);
+    }
+
+    /// Calls `visit(id)` for each entry whose `score(bounds)` is finite and at most `limit`, roughly the
+    /// lowest first. A box must score no more than any box within it. `visit` may lower `limit` as it goes.
+    template <class Score, class Visit>
+    void walk(const double& limit, const Score& score, const Visit& visit) const {
+        if (!empty()) walk_under(root(), score(bounds()), limit, score, visit);
+    }
+
+    /// For walks over two trees at once.
+    [[nodiscard]] const Node& root() const { return nodes_[root_]; }
+    [[nodiscard]] const Node& node(std::uint32_t index) const { return nodes_[index]; }
+    [[nodiscard]] Bounds bounds_of(const Node& node) const {
+        const Box& box = node.box;
+        return {origin_ + Vec3(box.min[0], box.min[1], box.min[2]),
+                origin_ + Vec3(box.max[0], box.max[1], box.max[2])};
+    }
+
+private:
+    struct Entry;
+
+    [[nodiscard]] Box round_outward(const Bounds& bounds) const;
+    static std::size_t split(std::span<Entry> entries, int depth);
+    void build(std::span<Entry> entries, std::uint32_t at, std::uint32_t parent, int depth);
+    std::uint32_t new_node(const Node& node);
+    void free_node(std::uint32_t at);
+    void insert_leaf(std::uint32_t leaf);
+    void detach_leaf(std::uint32_t leaf);
+    void replace_child(std::uint32_t parent, std::uint32_t child, std::uint32_t with);
+    void refit_upward(std::uint32_t at);
+    void rotate(std::uint32_t at);
+
+    template <class Visit>
+    bool query_under(const Node& node, const Box& box, const Visit& visit) const {
+        if (node.is_leaf()) return visit(node.right);
+        const Node& left = nodes_[node.left];
+        const Node& right = nodes_[node.right];
+        const bool meets_right = right.box.meets(box);
+        if (left.box.meets(box) && !query_under(left, box, visit)) return false;
+        return !meets_right || query_under(right, box, visit);
+    }
+
+    template <class Score, class Visit>
+    void walk_under(const Node& node, double own_score, const double& limit, const Score& score,
+                    const Visit& visit) const {
+        if (!is_within(own_score, limit)) return;
+        if (node.is_leaf()) return visit(node.right);
+        const std::array<const Node*, 2> children{&nodes_[node.left], &nodes_[node.right]};
+        const std::array<double, 2> scores{score(bounds_of(*children[0])), score(bounds_of(*children[1]))};
+        const std::size_t first = scores[1] < scores[0] ? 1 : 0;
+        walk_under(*children[first], scores[first], limit, score, visit);
+        walk_under(*children[1 - first], scores[1 - first], limit, score, visit);
+    }
+
+    Vec3 origin_{0};
+    std::vector<Node> nodes_;
+    std::vector<std::uint32_t> parents_;  ///< For a free node, the next free one.
+    std::vector<std::uint32_t> leaves_;   ///< By id.
+    std::uint32_t root_ = none;
+    std::uint32_t first_free_ = none;
+};
+
+}  // namespace plumb

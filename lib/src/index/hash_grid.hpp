@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "base/function_ref.hpp"
+#include "base/hash_slots.hpp"
+#include "geometry/bounds.hpp"
+
+namespace plumb {
+
+/// Rectangles in an endless grid of square cells, of which only those in use are stored.
+///
+/// A rectangle's upper bounds are exclusive, so neighbours that only touch on a grid line share no cell.
+/// There is a grid for each doubling of the cell, and a rectangle goes into the finest whose cells are no
+/// smaller than it, so it takes four cells at most, however large it is.
+class HashGrid {
+public:
+    using Id = std::uint32_t;
+
+    void insert(Id id, const Rect& rect);
+    /// `rect` is the one it was inserted with.
+    void remove(Id id, const Rect& rect);
+
+    /// Calls `visit` once for each entry that shares a cell with `rect` and meets it. To be sure of those
+    /// that only touch, grow `rect` a little.
+    void query(const Rect& rect, FunctionRef<void(Id)> visit) const;
+
+    /// How many cells the entries take, summed over them.
+    [[nodiscard]] std::size_t cells_taken() const;
+
+private:
+    struct Place {
+        std::int32_t x = 0;
+        std::int32_t y = 0;
+        std::int32_t tier = 0;  ///< The cell is 2^tier metres wide. Negative in a free link.
+        bool operator==(const Place&) const = default;
+    };
+    struct Range {
+        Place first;
+        Place last;
+    };
+    /// One entry's stay in one cell.
+    struct Link {
+        Rect rect;
+        Place place;
+        Id id = 0;
+        std::uint32_t next = HashSlots::none;
+    };
+
+    static Range range_of(const Rect& rect, std::int32_t tier);
+    static std::uint64_t hash_of(const Place& place);
+    template <class Visit>
+    static void for_each_place(const Range& range, const Visit& visit);
+    [[nodiscard]] std::uint32_t first_link(const Place& place) const;
+
+    HashSlots cells_;
+    std::vector<Link> links_;
+    std::uint32_t first_free_ = HashSlots::none;
+    std::vector<std::uint32_t> entries_in_tier_;
+};
+
+}  // namespace plumb
