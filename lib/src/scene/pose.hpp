@@ -1,0 +1,60 @@
+#pragma once
+
+#include <plumb/scene.hpp>
+
+#include "geometry/centre_line.hpp"
+#include "geometry/frame.hpp"
+
+/// The geometry that an object's own fields give, before it is placed among others.
+namespace plumb {
+
+inline Mat3 turn_of(const Rotation& rotation) {
+    if (const auto* angles = std::get_if<Vec3>(&rotation)) return euler_turn(*angles);
+    const auto& [x, y, z, w] = std::get<Quaternion>(rotation);
+    return quaternion_turn({x, y, z}, w);
+}
+
+/// The heading of a rotation's turn about Y. For one that also tips, it is the Euler angle about Y as
+/// written.
+inline Vec2 plan_heading(const Rotation& rotation, const Mat3& turn) {
+    constexpr double nearly_one = 1 - 1e-9;
+    if (std::abs(turn[1].y) > nearly_one) return in_plan(turn[0]);
+    const auto* angles = std::get_if<Vec3>(&rotation);
+    return heading_of(angles != nullptr ? angles->y : euler_angles(turn).y);
+}
+
+/// Takes an item's mesh into the item's own frame: the up axis, and then the scale.
+inline Mat3 mesh_axes(const Item& item) {
+    const Vec3& s = item.scale;
+    return item.mesh_up == UpAxis::y ? Mat3(s.x, 0, 0, 0, s.y, 0, 0, 0, s.z)
+                                     : Mat3(s.x, 0, 0, 0, 0, -s.z, 0, s.y, 0);
+}
+
+/// The item's box, or its mesh's bounds, in its own frame.
+inline Bounds own_bounds(const Item& item, const Bounds& mesh_bounds) {
+    if (item.mesh) return bounds_in({Vec3(0), mesh_axes(item)}, mesh_bounds);
+    const Vec3 size = item.dimensions.value_or(Vec3(0)) * item.scale;
+    const Vec2 half = glm::abs(in_plan(size)) / 2.0;
+    return {at_height(-half, std::min(size.y, 0.0)), at_height(half, std::max(size.y, 0.0))};
+}
+
+/// The rectangle that the plan of `own` takes when turned to `heading` and moved to `position`, drawn in by
+/// `inset` on each side but never past its middle.
+inline Quad footprint_of(const Bounds& own, const Vec2& position, const Vec2& heading, double inset) {
+    const Vec2 middle = position + in_plan(turn_toward(heading) * middle_of(own));
+    return turned_rectangle(middle, heading, glm::max(in_plan(size_of(own)) / 2.0 - inset, 0.0));
+}
+
+inline Vec2 middle_of(const Quad& rectangle) {
+    return (rectangle[0] + rectangle[2]) / 2.0;
+}
+
+inline CentreLine centre_line_of(const Wall& wall) {
+    return {wall.start, wall.end, wall.curve_offset};
+}
+
+inline bool is_on_a_wall(const Item& item) {
+    return item.attach_to == Attachment::wall || item.attach_to == Attachment::wall_side;
+}
+
+}  // namespace plumb

@@ -1,0 +1,172 @@
+#include "scene/validate.hpp"
+
+#include <fmt/core.h>
+
+#include <cctype>
+#include <initializer_list>
+
+#include "base/limits.hpp"
+#include "geometry/tolerances.hpp"
+#include "geometry/trapezoids.hpp"
+#include "scene/names.hpp"
+
+namespace plumb {
+namespace {
+
+enum class Sign : std::uint8_t { any, not_negative, positive, not_zero };
+
+/// Looks at an object's numbers in turn, and keeps the first fault.
+class NumberCheck {
+public:
+    NumberCheck& operator()(std::string_view field, double value, Sign sign = Sign::any) {
+        if (fault_) return *this;
+        // A size may span the whole range.
+        const double limit = sign == Sign::positive ? 2 * limits::coordinate : limits::coordinate;
+        if (!(std::abs(value) <= limit)) {
+            fault_ = fmt::format("has {} in its {}, past the limit of 1e9 m", value, field);
+        } else if (sign == Sign::positive && value < tolerances::rounding) {
+            fault_ = fmt::format("has {} in its {}, which must be more than 0", value, field);
+        } else if (sign == Sign::not_negative && value < 0) {
+            fault_ = fmt::format("has {} in its {}, which must not be negative", value, field);
+        } else if (sign == Sign::not_zero && std::abs(value) < tolerances::rounding) {
+            fault_ = fmt::format("has {} in its {}, which flattens it to nothing", value, field);
+        }
+        return *this;
+    }
+    NumberCheck& operator()(std::string_view field, const Vec2& value) {
+        return (*this)(field, value.x)(field, value.y);
+    }
+    NumberCheck& operator()(std::string_view field, const Vec3& value, Sign sign = Sign::any) {
+        return (*this)(field, value.x, sign)(field, value.y, sign)(field, value.z, sign);
+    }
+    template <class Value>
+    NumberCheck& operator()(std::string_view field, const std::optional<Value>& value,
+                            Sign sign = Sign::any) {
+        return value ? (*this)(field, *value, sign) : *this;
+    }
+
+    [[nodiscard]] const Fault& fault() const { return fault_; }
+
+private:
+    Fault fault_;
+};
+
+Fault fault_in_outline(const Polygon& polygon, const std::vector<Polygon>& holes) {
+    Fault fault = fault_in_polygon(polygon, "polygon");
+    for (std::size_t hole = 0; !fault && hole < holes.size(); ++hole) {
+        fault = fault_in_polygon(holes[hole], fmt::format("hole (number {} of {})", hole + 1, holes.size()));
+    }
+    return fault;
+}
+
+Fault fault_in_rotation(const Rotation& rotation) {
+    if (const auto* angles = std::get_if<Vec3>(&rotation)) return NumberCheck()("rotation", *angles).fault();
+    const auto& [x, y, z, w] = std::get<Quaternion>(rotation);
+    if (x == 0 && y == 0 && z == 0 && w == 0) return "has a quaternion of length 0; no turn is [0, 0, 0, 1]";
+    return NumberCheck()("rotation", Vec3(x, y, z))("rotation", w).fault();
+}
+
+bool is_one_of(Kind kind, std::initializer_list<Kind> kinds) {
+    return std::find(kinds.begin(), kinds.end(), kind) != kinds.end();
+}
+
+}  // namespace
+
+Fault fault_in_polygon(const Polygon& polygon, std::string_view what) {
+    NumberCheck numbers;
+    for (const Vec2& point : polygon) numbers(what, point);
+    if (numbers.fault()) return numbers.fault();
+    if (is_convex_quad(polygon)) return std::nullopt;
+    const Ring ring = without_spikes(polygon);
+    const Trapezoids cut = cut_into_trapezoids({&ring, 1}, AtCrossing::stop);
+    if (cut.crossing)
+        return fmt::format("has a {} whose edges cross at [{:.10g}, {:.10g}]", what, cut.crossing->x,
+                           cut.crossing->y);
+    if (cut.pieces.empty()) return fmt::format("has a {} with no area", what);
+    return std::nullopt;
+}
+
+Fault fault_in(const Level& level) {
+    return NumberCheck()("elevation", level.elevation)("height", level.height, Sign::positive)("ground",
+                                                                                               level.ground)
+        .fault();
+}
+
+Fault fault_in(const Slab& slab) {
+    const Fault fault =
+        NumberCheck()("elevation", slab.elevation)("thickness", slab.thickness, Sign::not_negative).fault();
+    return fault ? fault : fault_in_outline(slab.polygon, slab.holes);
+}
+
+Fault fault_in(const Ceiling& ceiling) {
+    const Fault fault = NumberCheck()("height", ceiling.height)("drop", ceiling.drop).fault();
+    return fault ? fault : fault_in_outline(ceiling.polygon, ceiling.holes);
+}
+
+Fault fault_in(const Wall& wall) {
+    NumberCheck numbers;
+    numbers("start", wall.start)("end", wall.end)("thickness", wall.thickness, Sign::positive);
+    numbers("height", wall.height, Sign::positive)("top", wall.top);
+    return numbers("curveOffset", wall.curve_offset)("supportOffset", wall.support_offset).fault();
+}
+
+Fault fault_in(const Opening& opening) {
+    if (!is_one_of(opening.kind, {Kind::door, Kind::window, Kind::opening}))
+        return "must be a door, a window or an opening";
+    NumberCheck numbers;
+    numbers("offset", opening.offset)("width", opening.width, Sign::positive)("height", opening.height,
+                                                                              Sign::positive);
+    return numbers("sill", opening.sill)("margin", opening.margin, Sign::not_negative).fault();
+}
+
+Fault fault_in(const Blocks& blocks, const Cell& cell) {
+    const Vec3 corner = blocks.origin + Vec3(cell[0], cell[1], cell[2]) * blocks.size;
+    if (largest(glm::abs(corner)) <= limits::coordinate) return std::nullopt;
+    return fmt::format("has cell [{},{},{}] past the limit of 1e9 m", cell[0], cell[1], cell[2]);
+}
+
+Fault fault_in(const Blocks& blocks) {
+    Fault fault = NumberCheck()("size", blocks.size, Sign::positive)("origin", blocks.origin).fault();
+    for (std::size_t i = 0; !fault && i < blocks.cells.size(); ++i) fault = fault_in(blocks, blocks.cells[i]);
+    return fault;
+}
+
+Fault fault_in(const Mesh& mesh) {
+    const TriangleMesh& geometry = mesh.geometry;
+    if (geometry.triangles.empty()) return "has a mesh with no faces";
+    if (!mesh.faces.empty() && mesh.faces.size() != geometry.triangles.size())
+        return "has a mesh whose face numbers do not match its triangles";
+    for (const auto& [a, b, c] : geometry.triangles) {
+        if (std::max({a, b, c}) >= geometry.vertices.size())
+            return "has a mesh with a face that names no vertex";
+    }
+    NumberCheck numbers;
+    for (const Vec3& vertex : geometry.vertices) numbers("mesh", vertex);
+    return numbers.fault();
+}
+
+Fault fault_in(const Item& item) {
+    if (!item.mesh && !item.dimensions) return "needs dimensions or a mesh";
+    if (!is_one_of(item.kind, {Kind::item, Kind::block, Kind::column, Kind::shelf, Kind::fence, Kind::stair,
+                               Kind::spawn})) {
+        return fmt::format("cannot be of kind {}", name_of(item.kind));
+    }
+    if (item.attach_to != Attachment::none && item.parent.empty()) {
+        return fmt::format("has attachTo \"{}\" but no parent to attach to", name_of(item.attach_to));
+    }
+    NumberCheck numbers;
+    numbers("position", item.position)("scale", item.scale, Sign::not_zero);
+    if (!item.mesh) {
+        numbers("dimensions", *item.dimensions, Sign::positive)(
+            "scaled size", *item.dimensions * glm::abs(item.scale), Sign::positive);
+    }
+    numbers("margin", item.margin, Sign::not_negative)("standoff", item.standoff);
+    return numbers.fault() ? numbers.fault() : fault_in_rotation(item.rotation);
+}
+
+std::string fault_sentence(std::string_view noun, const Object& object, std::string_view fault) {
+    return fmt::format("{}{} {} {}", static_cast<char>(std::toupper(noun.front())), noun.substr(1),
+                       label_of(object), fault);
+}
+
+}  // namespace plumb

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <mutex>
+#include <plumb/world.hpp>
+
+#include "base/hash_slots.hpp"
+#include "index/box_tree.hpp"
+
+namespace plumb {
+
+/// The last answer of `World::below` for each object and method, with the space that it rests on.
+/// Any number of threads may use it at once.
+class BelowCache {
+public:
+    [[nodiscard]] std::optional<Below> find(std::string_view id, const BelowOptions& options) const;
+    /// `answer` holds until something changes within `space`.
+    void store(const BelowOptions& options, const Below& answer, const Bounds& space);
+    void forget_near(const Bounds& change);
+    [[nodiscard]] std::size_t size() const;
+
+private:
+    struct Entry {
+        BelowOptions options;
+        Below answer;
+    };
+
+    [[nodiscard]] std::uint32_t entry_for(std::string_view id, BelowMethod method) const;
+
+    mutable std::mutex mutex_;
+    std::vector<Entry> entries_;
+    std::vector<std::uint32_t> free_entries_;
+    HashSlots by_key_;
+    BoxTree spaces_;
+};
+
+}  // namespace plumb

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <plumb/scene.hpp>
+
+namespace plumb {
+
+using BodyId = std::uint32_t;
+inline constexpr BodyId no_body = 0xffffffff;
+
+/// Which of the scene's lists a body is in.
+enum class Role : std::uint8_t { free, item, wall, slab, ceiling, opening, grid };
+inline constexpr std::size_t role_count = 7;
+
+/// One object of the scene, with its place among the others.
+struct Body {
+    Role role = Role::free;
+    Kind kind = Kind::item;
+    std::uint32_t slot = 0;  ///< In its role's list; for an opening, in its wall's.
+    std::uint32_t level = 0;
+
+    BodyId parent = no_body;
+    BodyId first_child = no_body;
+    BodyId next_sibling = no_body;
+    BodyId previous_sibling = no_body;
+    BodyId far_ancestor = no_body;  ///< A jump pointer: Myers, "An applicative random-access stack".
+    std::uint32_t depth = 0;
+
+    BodyId slab = no_body;  ///< The one that lifts a floor item or carries a wall.
+    double elevation =
+        0;  ///< Above the level's plane: that item's lift, that wall's base, a ceiling's height.
+    std::uint64_t sequence = 0;  ///< When it was added.
+};
+
+/// One solid thing: a body, or a cell of a body that is a grid.
+struct Ref {
+    BodyId body = no_body;
+    Cell cell{};
+
+    auto operator<=>(const Ref&) const = default;
+};
+
+}  // namespace plumb

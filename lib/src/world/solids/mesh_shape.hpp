@@ -1,0 +1,42 @@
+#pragma once
+
+#include <memory>
+#include <plumb/scene.hpp>
+#include <plumb/triangle_index.hpp>
+
+#include "base/lazy.hpp"
+#include "index/mesh_tree.hpp"
+
+namespace plumb {
+
+/// One mesh with its indexes, shared by all the items that use it. Each index is built when first asked for,
+/// by whichever thread asks.
+class MeshShape {
+public:
+    /// The mesh has no `fault_in`.
+    MeshShape(std::shared_ptr<const Mesh> mesh, const IndexOptions& options)
+        : mesh_(std::move(mesh)), options_(options) {
+        for (const Vec3& vertex : geometry().vertices) extend(bounds_, vertex);
+    }
+
+    [[nodiscard]] const TriangleMesh& geometry() const { return mesh_->geometry; }
+    [[nodiscard]] const Bounds& bounds() const { return bounds_; }
+    [[nodiscard]] std::uint32_t face_of(std::uint32_t triangle) const {
+        return mesh_->faces.empty() ? triangle : mesh_->faces[triangle];
+    }
+    [[nodiscard]] const MeshTree& tree() const {
+        return tree_.get([&] { return std::make_unique<MeshTree>(geometry()); });
+    }
+    [[nodiscard]] const TriangleIndex& ray_index() const {
+        return ray_index_.get([&] { return TriangleIndex::build({mesh_, &geometry()}, options_); });
+    }
+
+private:
+    std::shared_ptr<const Mesh> mesh_;
+    IndexOptions options_;
+    Bounds bounds_;
+    Lazy<MeshTree> tree_;
+    Lazy<TriangleIndex> ray_index_;
+};
+
+}  // namespace plumb
