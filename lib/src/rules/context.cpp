@@ -1,0 +1,89 @@
+#include "rules/context.hpp"
+
+#include <tuple>
+
+#include "scene/names.hpp"
+
+namespace plumb {
+namespace {
+
+bool is_listed_first(const Finding* a, const Finding* b) {
+    return std::tie(b->severity, a->rule, a->ids, a->location.line, a->location.column, a->message) <
+           std::tie(a->severity, b->rule, b->ids, b->location.line, b->location.column, b->message);
+}
+
+}  // namespace
+
+CheckContext::CheckContext(const World& checked, const CheckSettings& chosen)
+    : world(checked.state()),
+      settings(chosen),
+      tolerance(chosen.distances.tolerance),
+      gap(chosen.distances.gap + tolerances::threshold_slack),
+      allow_used_(chosen.allow.size()) {
+    if (!chosen.level.empty()) level_ = checked.level_index(chosen.level);
+}
+
+bool CheckContext::is_allowed(Rule rule, std::span<const Selectable> objects) const {
+    bool allowed = false;
+    for (std::size_t entry = 0; entry < settings.allow.size(); ++entry) {
+        if (excuses(settings.allow[entry], rule, objects)) allow_used_[entry] = allowed = true;
+    }
+    return allowed || std::any_of(world.scene.allow.begin(), world.scene.allow.end(),
+                                  [&](const Allow& allow) { return excuses(allow, rule, objects); });
+}
+
+Severity CheckContext::severity_of(Rule rule, Severity usual) const {
+    const auto chosen = settings.severities.find(rule);
+    return chosen == settings.severities.end() ? usual : chosen->second;
+}
+
+Location CheckContext::location_of(const Source& source, std::string_view id) const {
+    return {source.line, source.column, source.end_line, source.end_column,
+            pointer_of(world.scene, source, id)};
+}
+
+std::optional<Finding> CheckContext::begin(Rule rule, std::span<const Ref> refs) const {
+    if (!wants(rule) || std::none_of(refs.begin(), refs.end(), [&](const Ref& ref) {
+            return wants_level(world.bodies[ref.body].level);
+        }))
+        return std::nullopt;
+    if (!settings.allow.empty() || !world.scene.allow.empty()) {
+        std::vector<Selectable> objects;
+        objects.reserve(refs.size());
+        for (const Ref& ref : refs) objects.push_back(selectable_of(world, ref));
+        if (is_allowed(rule, objects)) return std::nullopt;
+    }
+    Finding finding{rule, severity_of(rule, rules()[static_cast<std::size_t>(rule)].severity)};
+    finding.ids.reserve(refs.size());
+    for (const Ref& ref : refs) finding.ids.push_back(id_of(world, ref));
+    const BodyId first =
+        refs[static_cast<std::size_t>(std::min_element(finding.ids.begin(), finding.ids.end()) -
+                                      finding.ids.begin())]
+            .body;
+    std::sort(finding.ids.begin(), finding.ids.end());
+    finding.level = world.scene.levels[world.bodies[first].level].id;
+    finding.location = location_of(world.object(first).source, world.object(first).id);
+    return finding;
+}
+
+void CheckContext::add(Findings findings) {
+    found_ += findings.size();
+    if (!findings.empty()) batches_.push_back(std::move(findings));
+}
+
+CheckResult CheckContext::finish() {
+    std::vector<Finding*> order;
+    order.reserve(found_);
+    for (Findings& batch : batches_) {
+        for (Finding& finding : batch) order.push_back(&finding);
+    }
+    std::stable_sort(order.begin(), order.end(), is_listed_first);
+    CheckResult result{.truncated = truncated_ || found_ > limits::findings,
+                       .allow_used = {allow_used_.begin(), allow_used_.end()}};
+    order.resize(std::min<std::size_t>(found_, limits::findings));
+    result.findings.reserve(order.size());
+    for (Finding* finding : order) result.findings.push_back(std::move(*finding));
+    return result;
+}
+
+}  // namespace plumb

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <atomic>
+#include <plumb/check.hpp>
+
+#include "base/limits.hpp"
+#include "base/parallel.hpp"
+#include "geometry/tolerances.hpp"
+#include "scene/allow.hpp"
+#include "world/things.hpp"
+
+namespace plumb {
+
+using Findings = std::vector<Finding>;
+
+/// What every rule works with. All but `collect` and `add` may be called from any thread.
+class CheckContext {
+public:
+    CheckContext(const World& checked, const CheckSettings& chosen);
+
+    const WorldState& world;
+    const CheckSettings& settings;
+    const double tolerance;
+    const double gap;  ///< The setting, with slack for rounding.
+
+    [[nodiscard]] bool wants(Rule rule) const { return !settings.off.contains(rule); }
+    [[nodiscard]] bool wants_level(std::uint32_t level) const { return !level_ || *level_ == level; }
+    /// Whether an `allow` entry, the scene's or the settings', covers the finding.
+    [[nodiscard]] bool is_allowed(Rule rule, std::span<const Selectable> objects) const;
+
+    /// A finding with its severity, ids, level and location, unless the settings leave it out.
+    [[nodiscard]] std::optional<Finding> begin(Rule rule, std::span<const Ref> refs) const;
+    [[nodiscard]] std::optional<Finding> begin(Rule rule, std::initializer_list<Ref> refs) const {
+        return begin(rule, {refs.begin(), refs.size()});
+    }
+    [[nodiscard]] Severity severity_of(Rule rule, Severity usual) const;
+    [[nodiscard]] Location location_of(const Source& source, std::string_view id) const;
+    [[nodiscard]] std::string label(const Ref& ref) const { return label_of(world, ref); }
+
+    /// Calls `work(index, findings)` for each index under `count`, on all threads, until there are too many
+    /// findings.
+    template <class Work>
+    void collect(std::size_t count, const Work& work) {
+        constexpr std::size_t wave = 32'768;
+        for (std::size_t first = 0; first < count && found_ <= limits::findings; first += wave) {
+            const std::size_t size = std::min(wave, count - first);
+            // Small scenes are not worth a thread; in others, a few heavy meshes should still be shared out.
+            const std::size_t grain = world.meshes.empty() ? 512 : std::clamp<std::size_t>(size / 16, 8, 512);
+            add(parallel_collect<Finding>(
+                size, grain, [&](std::size_t index, Findings& findings) { work(first + index, findings); }));
+        }
+    }
+    /// The same, over the bodies of one role.
+    template <class Work>
+    void collect(Role role, const Work& work) {
+        collect(world.bodies.size(), [&](std::size_t body, Findings& findings) {
+            if (world.bodies[body].role == role) work(static_cast<BodyId>(body), findings);
+        });
+    }
+    void add(Findings findings);
+    /// Notes that a search stopped at its limit.
+    void truncate() const { truncated_ = true; }
+
+    CheckResult finish();
+
+private:
+    std::optional<std::uint32_t> level_;
+    std::vector<Findings> batches_;
+    std::size_t found_ = 0;
+    mutable std::vector<std::atomic<bool>> allow_used_;
+    mutable std::atomic<bool> truncated_{false};
+};
+
+}  // namespace plumb

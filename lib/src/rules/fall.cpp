@@ -1,0 +1,57 @@
+#include "rules/fall.hpp"
+
+#include <fmt/core.h>
+
+#include "base/words.hpp"
+
+namespace plumb {
+namespace {
+
+/// The bodies that count, under a large group: in a tree of their own, its members need not wade through each
+/// other.
+BoxTree bodies_under(const WorldState& world, std::span<const Ref> things, Counts counts) {
+    Bounds column;
+    for (const Ref& thing : things) column = merged(column, solid_of(world, thing).bounds);
+    column.min.y = -infinity;
+    BoxTree found;
+    world.tree.query(grown(column, 1), [&](BodyId body) {
+        if (counts(body, nullptr)) found.set(body, world.tree.bounds_of(body));
+        return true;
+    });
+    return found;
+}
+
+}  // namespace
+
+Fall shortest_fall(const CheckContext& context, std::span<const Ref> things, Counts counts) {
+    constexpr std::size_t most_in_a_small_group = 1000;
+    const WorldState& world = context.world;
+    const bool is_large = things.size() > most_in_a_small_group;
+    const BoxTree under = is_large ? bodies_under(world, things, counts) : BoxTree();
+    Fall fall{std::nullopt, things.front()};
+    for (const Ref& thing : things) {
+        if (world.bodies[thing.body].role == Role::grid) {
+            const std::optional<Cell> beneath = BlockGrid::cell_before(thing.cell, 1);
+            if (beneath && world.grid(thing.body).has(*beneath)) continue;
+        }
+        const double most = fall.support ? fall.support->landing.gap : infinity;
+        const std::optional<Support> support = find_support(
+            world, thing, {BelowMethod::box, most, context.tolerance, is_large ? &under : nullptr}, counts);
+        const bool is_shorter = support && (!fall.support || is_met_first(world, *support, *fall.support));
+        const bool is_equal =
+            fall.support ? support && !is_met_first(world, *fall.support, *support) : !support;
+        if (is_shorter || (is_equal && has_lower_id(world, thing, fall.lowest))) fall = {support, thing};
+    }
+    return fall;
+}
+
+std::optional<std::string> describe_fall(const CheckContext& context, const Fall& fall, Finding& finding) {
+    finding.point = underside_middle(solid_of(context.world, fall.lowest));
+    if (!fall.support) return std::nullopt;
+    finding.gap = fall.support->landing.gap;
+    finding.below = id_of(context.world, *fall.support);
+    return fmt::format("{} above {}", spoken_length(*finding.gap),
+                       fall.support->on ? context.label(*fall.support->on) : "the ground");
+}
+
+}  // namespace plumb

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "base/disjoint_sets.hpp"
+#include "rules/context.hpp"
+#include "world/support.hpp"
+
+namespace plumb {
+
+/// What holds each item and block up: the facts that `floating`, `hanging` and `unstable` share.
+class Footings {
+public:
+    explicit Footings(const CheckContext& context);
+
+    enum class Stance : std::uint8_t {
+        firm,     ///< It needs no support, lies flat on the floor, or is stuck in something.
+        resting,  ///< Something is under it within the gap, though perhaps not under its middle.
+        loose,
+    };
+    [[nodiscard]] Stance stance(BodyId item) const { return stances_[item]; }
+
+    /// Things in contact share a group, and the ground and the structure are in this one.
+    static constexpr std::uint32_t held = 0;
+    [[nodiscard]] std::uint32_t group_of(const Ref& ref) const { return groups_[index_of(ref)]; }
+    /// The things that are not held, by group.
+    [[nodiscard]] std::vector<std::vector<Ref>> floating_groups() const;
+
+    /// Whether a thing touches the extent of an object whose shape is not known, which may be what holds it.
+    [[nodiscard]] bool may_rest_on_the_unknown(const Bounds& bounds) const;
+
+private:
+    /// From 1: the bodies, and then each grid's cells.
+    [[nodiscard]] std::uint32_t index_of(const Ref& ref) const;
+    std::size_t number_blocks();
+    [[nodiscard]] bool is_grounded(BodyId body, const Interval& heights) const;
+    [[nodiscard]] bool lies_on_its_slab(BodyId item, const Solid& solid) const;
+    void join_resting_items(DisjointSets& sets);
+    void join_blocks(BodyId grid, DisjointSets& sets) const;
+    void join_by_contact(DisjointSets& sets) const;
+
+    const CheckContext& context_;
+    const WorldState& world_;
+    std::vector<BodyId> grids_;
+    std::vector<std::vector<std::uint32_t>>
+        chunk_starts_;  ///< By a grid's slot: the index of each chunk's first cell.
+    BoxTree unknown_;
+    std::vector<Stance> stances_;
+    std::vector<std::uint32_t> groups_;
+};
+
+}  // namespace plumb

@@ -1,0 +1,93 @@
+#include <fmt/core.h>
+
+#include "base/words.hpp"
+#include "rules/fall.hpp"
+#include "rules/footings.hpp"
+#include "rules/rules.hpp"
+
+namespace plumb {
+namespace {
+
+void report_hanging(const CheckContext& context, std::span<const Ref> patch, Findings& findings) {
+    std::optional<Finding> finding = context.begin(Rule::hanging, patch);
+    if (!finding) return;
+    const Fall fall = shortest_fall(context, patch, anything_counts);
+    const bool is_alone = patch.size() == 1;
+    const std::string subject =
+        context.label(fall.lowest) +
+        (is_alone ? " hangs" : fmt::format(" and {} hang", counted(patch.size() - 1, "other")));
+    const char* const them = is_alone ? "it" : "them";
+    const bool is_block = context.world.bodies[patch.front().body].role == Role::grid;
+    const std::string or_else = fmt::format(fmt::runtime(is_block ? "build under {}" : "attach {}"), them);
+    if (const std::optional<std::string> height = describe_fall(context, fall, *finding)) {
+        finding->message = fmt::format("{} {}, held only from the side or above; lower {} {}, or {}", subject,
+                                       *height, them, spoken_length(finding->gap.value_or(0)), or_else);
+    } else {
+        finding->message =
+            fmt::format("{} over nothing, held only from the side or above; move {} over a floor, or {}",
+                        subject, them, or_else);
+    }
+    findings.push_back(std::move(*finding));
+}
+
+/// The cells of a grid that are held, but not from below, in ascending order.
+std::vector<Ref> hanging_cells(const CheckContext& context, const Footings& footings, BodyId grid) {
+    const WorldState& world = context.world;
+    const BlockGrid& cells = world.grid(grid);
+    std::vector<Ref> hanging =
+        parallel_collect<Ref>(cells.chunks().size(), 256, [&](std::size_t chunk, std::vector<Ref>& found) {
+            cells.chunks()[chunk].for_each_cell([&](const Cell& cell) {
+                const std::optional<Cell> beneath = BlockGrid::cell_before(cell, 1);
+                if (beneath && cells.has(*beneath)) return;
+                const Bounds bounds = solid_of(world, {grid, cell}).bounds;
+                const std::optional<Landing> ground = landing_on_ground(
+                    world, world.bodies[grid].level, {bounds.min.y, bounds.max.y}, context.tolerance);
+                if ((ground && ground->gap <= context.gap) ||
+                    footings.group_of({grid, cell}) != Footings::held ||
+                    footings.may_rest_on_the_unknown(bounds))
+                    return;
+                if (!find_support(world, {grid, cell}, {BelowMethod::box, context.gap, context.tolerance},
+                                  anything_counts))
+                    found.push_back({grid, cell});
+            });
+        });
+    std::sort(hanging.begin(), hanging.end());
+    return hanging;
+}
+
+/// Splits sorted cells into patches that share faces.
+std::vector<std::vector<Ref>> patches_of(const std::vector<Ref>& cells) {
+    DisjointSets sets(cells.size());
+    for (std::uint32_t index = 0; index < cells.size(); ++index) {
+        for (const std::size_t axis : {0, 2}) {
+            const Ref beside{cells[index].body,
+                             BlockGrid::cell_before(cells[index].cell, axis).value_or(cells[index].cell)};
+            const auto found = std::lower_bound(cells.begin(), cells.end(), beside);
+            if (*found == beside) sets.unite(index, static_cast<std::uint32_t>(found - cells.begin()));
+        }
+    }
+    std::vector<std::vector<Ref>> patches(cells.size());
+    for (std::uint32_t index = 0; index < cells.size(); ++index)
+        patches[sets.find(index)].push_back(cells[index]);
+    std::erase_if(patches, [](const std::vector<Ref>& patch) { return patch.empty(); });
+    return patches;
+}
+
+}  // namespace
+
+void check_hanging(CheckContext& context, const Footings& footings) {
+    context.collect(Role::item, [&](BodyId item, Findings& findings) {
+        const Ref ref{item};
+        if (footings.stance(item) == Footings::Stance::loose && footings.group_of(ref) == Footings::held)
+            report_hanging(context, {&ref, 1}, findings);
+    });
+    for (const BodyId grid : context.world.listed(Role::grid)) {
+        if (!needs_support(context.world, grid)) continue;
+        const std::vector<std::vector<Ref>> patches = patches_of(hanging_cells(context, footings, grid));
+        context.collect(patches.size(), [&](std::size_t patch, Findings& findings) {
+            report_hanging(context, patches[patch], findings);
+        });
+    }
+}
+
+}  // namespace plumb

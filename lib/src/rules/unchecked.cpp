@@ -1,0 +1,38 @@
+#include <fmt/core.h>
+
+#include <map>
+
+#include "base/words.hpp"
+#include "rules/rules.hpp"
+
+namespace plumb {
+
+void check_unchecked(CheckContext& context) {
+    const Scene& scene = context.world.scene;
+    std::map<std::string_view, std::vector<const Unchecked*>> by_kind;
+    for (const Unchecked& object : scene.unchecked) {
+        const Selectable selectable{&object};
+        if (context.wants_level(object.level) && !context.is_allowed(Rule::unchecked, {&selectable, 1}))
+            by_kind[object.kind].push_back(&object);
+    }
+    Findings findings;
+    for (auto& [kind, objects] : by_kind) {
+        std::sort(objects.begin(), objects.end(),
+                  [](const Unchecked* a, const Unchecked* b) { return a->id < b->id; });
+        const Unchecked& first = *objects.front();
+        Finding& finding = findings.emplace_back(
+            Finding{Rule::unchecked, context.severity_of(Rule::unchecked, Severity::info)});
+        for (const Unchecked* object : objects) finding.ids.push_back(object->id);
+        if (first.level < scene.levels.size()) finding.level = scene.levels[first.level].id;
+        finding.location = context.location_of(first.source, first.id);
+        finding.kind = kind;
+        finding.count = objects.size();
+        finding.message =
+            fmt::format("{} of kind \"{}\" {} not checked: plumb has no shape or place for {}",
+                        counted(objects.size(), "object"), kind, objects.size() == 1 ? "was" : "were",
+                        objects.size() == 1 ? "it" : "them");
+    }
+    context.add(std::move(findings));
+}
+
+}  // namespace plumb

@@ -1,0 +1,63 @@
+#include <fmt/core.h>
+
+#include "base/words.hpp"
+#include "rules/rules.hpp"
+#include "scene/pose.hpp"
+#include "world/fit.hpp"
+#include "world/placing.hpp"
+
+namespace plumb {
+namespace {
+
+std::string misfit_message(const CheckContext& context, const Thing& thing, const WallPatch& patch,
+                           const WallFit& fit) {
+    const bool at_an_end = fit.overhang() == fit.past_ends;
+    const bool at_the_start = -patch.along.low == fit.past_ends;
+    const char* const edge = at_an_end                        ? (at_the_start ? "start" : "end")
+                             : fit.overhang() == fit.past_top ? "top"
+                                                              : "base";
+    std::string remedy;
+    if (fit.is_too_tall || patch.along.length() > centre_line_of(context.world.wall(thing.parent)).length()) {
+        remedy = fmt::format("it is {} than the wall", fit.is_too_tall ? "taller" : "wider");
+    } else {
+        remedy = "move it";
+        if (fit.past_ends > 0)
+            remedy += fmt::format(" {} toward the {}{}", spoken_length(fit.past_ends),
+                                  at_the_start ? "end" : "start", fit.rise ? " and" : "");
+        if (fit.rise)
+            remedy +=
+                fmt::format(" {} {}", spoken_length(std::abs(*fit.rise)), *fit.rise < 0 ? "down" : "up");
+    }
+    return fmt::format("{} reaches {} past the {} of {}; {}", context.label(thing.ref),
+                       spoken_length(fit.overhang()), edge, context.label({thing.parent}), remedy);
+}
+
+}  // namespace
+
+void check_wall_fit(CheckContext& context) {
+    const WorldState& world = context.world;
+    context.collect(world.bodies.size(), [&](std::size_t index, Findings& findings) {
+        const auto body = static_cast<BodyId>(index);
+        const BodyId wall = world.bodies[body].parent;
+        if (wall == no_body || world.bodies[wall].role != Role::wall) return;
+        const Thing thing = thing_of(world, {body});
+        if (!thing.patch) return;
+        const WallPatch& patch = *thing.patch;
+        const WallFit fit = fit_on_wall(world, wall, patch, thing.margin + context.tolerance);
+        std::optional<Finding> finding =
+            fit.overhang() > 0 ? context.begin(Rule::wall_fit, {thing.ref}) : std::nullopt;
+        if (!finding) return;
+        finding->overhang = fit.overhang();
+        if (fit.rise && fit.past_ends == 0) {
+            finding->adjusted_y =
+                *fit.rise + (world.bodies[body].role == Role::item ? world.item(body).position.y
+                                                                   : world.opening(body).sill);
+        }
+        finding->point = wall_frame(world, wall, (patch.along.low + patch.along.high) / 2)
+                             .point({0, (patch.up.low + patch.up.high) / 2, 0});
+        finding->message = misfit_message(context, thing, patch, fit);
+        findings.push_back(std::move(*finding));
+    });
+}
+
+}  // namespace plumb
