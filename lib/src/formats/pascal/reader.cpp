@@ -1,20 +1,128 @@
 #include "formats/pascal/reader.hpp"
 
+#include <fmt/core.h>
+
 #include <plumb/runtime.hpp>
+
+#include "formats/json/source.hpp"
+#include "formats/pascal/finishing.hpp"
+#include "formats/pascal/heights.hpp"
+#include "formats/pascal/hosting.hpp"
+#include "formats/pascal/nodes.hpp"
 
 namespace plumb {
 
+/// Until the end it is not known whether the graph is wrapped, so pointers are kept from the graph down.
 struct PascalReader::State {
-    Scene& scene;
+    explicit State(Scene& scene) : draft(scene) { scene.containers.emplace_back("/nodes"); }
+
+    static constexpr std::uint32_t nodes_container = 1;
+
+    void add_node(std::string_view id, JsonValue value, const Source& source, bool is_inline) {
+        using namespace pascal;
+        const NodeId node = draft.graph.node_called(id);
+        if (const Node& known = draft.graph[node]; known.type != NodeType::missing) {
+            if (is_inline) return;
+            if (!known.is_inline) {
+                draft.scene.flaws.push_back(
+                    {Severity::error,
+                     std::string(id),
+                     {},
+                     fmt::format("Node {} has the id of the node at line {}", id, known.source.line),
+                     source});
+                return;
+            }
+            draft.node_flaws.erase(node);
+        }
+        draft.graph[node].source = source;
+        draft.graph[node].is_inline = is_inline;
+
+        Fields fields(value);
+        labels.name = fields.take("name").text();
+        labels.tags.clear();
+        const JsonValue metadata = fields.take("metadata");
+        labels.metadata = metadata && (!metadata.is_container() || metadata.size() > 0) ? metadata.to_json()
+                                                                                        : std::string();
+        const std::string_view parent_id = fields.take("parentId").text();
+        const NodeId parent = parent_id.empty() ? no_node : draft.graph.node_called(parent_id);
+        const NodeInput input{draft, fields, node, fields.take("type").text(), labels};
+        const Stored stored = read_node(input);
+        if (fields.problem()) input.add_flaw(Severity::error, "cannot be read: " + fields.problem()->message);
+        draft.graph[node].type = stored.type;
+        draft.graph[node].slot = stored.slot;
+        draft.graph[node].parent = parent;
+        add_children(input, value["children"], source);
+    }
+
+    void add_children(const pascal::NodeInput& input, JsonValue children, const Source& source) {
+        std::uint32_t index = 0;
+        std::vector<std::pair<JsonValue, std::uint32_t>> whole_nodes;
+        for (const JsonValue child : children) {
+            const std::string_view id = child.is_object() ? child["id"].text() : child.text();
+            if (id.empty()) {
+                input.add_flaw(
+                    Severity::warning,
+                    fmt::format("has {} among its children, where an id belongs", child.describe()));
+            } else if (pascal::Node& listed = draft.graph[draft.graph.node_called(id)];
+                       listed.listed_by == pascal::no_node || listed.parent == input.node) {
+                listed.listed_by = input.node;
+                listed.listed_at = index;
+            }
+            if (child.is_object() && !id.empty()) whole_nodes.emplace_back(child, index);
+            ++index;
+        }
+        if (whole_nodes.empty()) return;
+        const auto container = static_cast<std::uint32_t>(draft.scene.containers.size());
+        draft.scene.containers.push_back(pointer_of(draft.scene, source, draft.graph.id_of(input.node)) +
+                                         "/children");
+        for (const auto& [child, at] : whole_nodes)
+            add_node(child["id"].text(), child, source_of(child, container, at), true);
+    }
+
+    void mark_roots(JsonValue roots) {
+        for (const JsonValue root : roots) {
+            const pascal::NodeId node = draft.graph.find(root.text());
+            if (node != pascal::no_node && draft.graph[node].type != pascal::NodeType::missing) {
+                draft.graph[node].is_root = true;
+            } else {
+                draft.scene.flaws.push_back({Severity::warning,
+                                             {},
+                                             {},
+                                             fmt::format("The root {} is not in the file", root.describe()),
+                                             source_of(root)});
+            }
+        }
+    }
+
+    pascal::Draft draft;
+    Labels labels;  ///< Reused from node to node.
 };
 
-PascalReader::PascalReader(Scene& scene) : state_(new State{scene}) {}
+PascalReader::PascalReader(Scene& scene) : state_(std::make_unique<State>(scene)) {}
 PascalReader::~PascalReader() = default;
 
-void PascalReader::add_node(std::string_view /*key*/, JsonValue /*node*/) {}
+void PascalReader::add_node(std::string_view key, JsonValue node) {
+    state_->add_node(key, node, source_of(node, State::nodes_container, Source::by_id), false);
+}
 
-void PascalReader::finish(JsonValue /*graph*/, const std::string& /*pointer_of_graph*/) {
-    throw Error(state_->scene.path, 0, 0, "Pascal Editor exports cannot be read yet");
+void PascalReader::finish(JsonValue graph, const std::string& pointer_of_graph) {
+    pascal::Draft& draft = state_->draft;
+    Scene& scene = draft.scene;
+    for (std::string& container : scene.containers) container.insert(0, pointer_of_graph);
+    state_->mark_roots(graph["rootNodeIds"]);
+    pascal::host_nodes(draft, draft.graph.resolve(scene.flaws));
+    pascal::settle_heights(draft);
+    pascal::finish_scene(draft);
+
+    const bool has_objects = !scene.items.empty() || !scene.walls.empty() || !scene.slabs.empty() ||
+                             !scene.ceilings.empty() || !scene.unchecked.empty();
+    const bool has_errors = std::any_of(scene.flaws.begin(), scene.flaws.end(),
+                                        [](const Flaw& flaw) { return flaw.severity == Severity::error; });
+    if (!scene.levels.empty() && (has_objects || has_errors)) return;
+    const std::string cause = scene.levels.empty() ? "the export has no level that a root leads to"
+                                                   : "the export has no objects to check";
+    throw Error(scene.path, graph.start_position().line, graph.start_position().column,
+                scene.flaws.empty() ? cause : cause + ". " + scene.flaws.front().message);
 }
 
 }  // namespace plumb

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <memory>
+
+#include "formats/face_list.hpp"
+#include "geometry/frame.hpp"
+#include "geometry/polygon.hpp"
+
+namespace plumb::pascal {
+
+/// Gathers closed parts, each wound outward, into one mesh.
+class MeshBuilder {
+public:
+    /// `ring` lies in the XZ plane of `frame`, and is drawn out along its Y.
+    void add_prism(const Ring& ring, const Interval& heights, const Frame& frame = {});
+    void add_box(const Bounds& box);
+
+    /// Null if nothing was added.
+    [[nodiscard]] std::shared_ptr<const Mesh> finish() const;
+
+private:
+    FaceList faces_;
+};
+
+/// A regular polygon around the origin, with a corner toward +Z.
+Ring regular_ring(double radius, int sides);
+
+}  // namespace plumb::pascal
