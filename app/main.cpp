@@ -23,7 +23,8 @@ int main(int argc, char** argv) {
     std::signal(SIGXFSZ, SIG_IGN);
     try {
         const std::vector<Command> commands{check_command(),   elevations_command(), below_command(),
-                                            raycast_command(), query_command(),      rules_command()};
+                                            raycast_command(), query_command(),      plan_command(),
+                                            export_command(),  rules_command()};
         if (const Command* command = read_command_line(argc, argv, commands)) command->run();
         finish(ExitStatus::passed);
     } catch (const plumb::Error& error) {

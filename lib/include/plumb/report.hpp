@@ -79,8 +79,8 @@ void print_elevations(OpenScene& scene, ReportFormat format);
 /// Without `ids`, for everything that `World::below_all` takes. `format` is `text` or `json`.
 void print_below(OpenScene& scene, std::span<const std::string> ids, const BelowOptions& options,
                  ReportFormat format);
-/// Draws `level` as SVG, with its findings. Without one it draws them all: if there are several, each goes to
-/// a file named after `path` and the level.
+/// Draws `level` as SVG, with its findings. Without one it draws them all: if there are several, each also
+/// gets a file of its own, named after `path` and the level.
 void write_plans(OpenScene& scene, const std::string& path, const std::string& level = {});
 /// Writes the solids as OBJ, or the scene as native JSON, as `path` ends.
 void export_scene(OpenScene& scene, const std::string& path);

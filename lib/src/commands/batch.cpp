@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <mutex>
 
 #include "base/parallel.hpp"
@@ -12,6 +13,7 @@
 #include "commands/stopwatch.hpp"
 #include "formats/load.hpp"
 #include "report/paths.hpp"
+#include "report/pictures/pictures.hpp"
 #include "report/wording.hpp"
 
 namespace plumb {
@@ -47,13 +49,16 @@ std::vector<FileJob> plan_jobs(const SceneFiles& found, const SettingsSource& so
     return jobs;
 }
 
-void run_file_job(FileJob& job, const std::shared_ptr<MeshCache>& meshes) {
+void run_file_job(FileJob& job, const std::shared_ptr<MeshCache>& meshes, bool draw) {
     if (job.report.error) return;
     try {
         job.world = std::make_unique<World>(
             load_world(job.file.path, {job.settings->obj, meshes}, {}, job.inputs, job.timings));
         job.report.result =
             timed(job.timings.query_seconds, [&] { return check(*job.world, job.settings->check); });
+        if (draw)
+            job.report.pictures = std::make_shared<ScenePictures>(
+                draw_pictures(*job.world, job.report.result.findings, Viewer::zooming));
     } catch (const NotAScene& error) {
         job.is_scene = job.file.named;
         job.report.error = error;
@@ -64,10 +69,13 @@ void run_file_job(FileJob& job, const std::shared_ptr<MeshCache>& meshes) {
 
 void run_file_jobs(std::vector<FileJob>& jobs, const LintOptions& options) {
     const std::shared_ptr<MeshCache> meshes = make_mesh_cache();
+    const bool draw =
+        std::any_of(options.reports.begin(), options.reports.end(),
+                    [](const ReportTarget& target) { return target.format == ReportFormat::html; });
     std::mutex progress_mutex;
     std::size_t done = 0;
     parallel_for(jobs.size(), 1, [&](std::size_t index, std::size_t /*end*/) {
-        run_file_job(jobs[index], meshes);
+        run_file_job(jobs[index], meshes, draw);
         if (jobs.size() > 1) jobs[index].world.reset();
         const std::lock_guard lock(progress_mutex);
         if (options.progress) options.progress(++done, jobs.size());

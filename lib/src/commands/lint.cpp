@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <plumb/report.hpp>
 
@@ -8,6 +9,7 @@
 #include "commands/baseline.hpp"
 #include "commands/batch.hpp"
 #include "commands/output_files.hpp"
+#include "commands/scene_files.hpp"
 #include "formats/native/allow.hpp"
 
 namespace plumb {
@@ -37,7 +39,7 @@ void write_report(Printer& out, const Report& report, const ReportTarget& target
         case ReportFormat::junit:
             return write_junit_report(out, report);
         case ReportFormat::html:
-            throw Error("this build cannot write HTML");
+            return write_html_report(out, report);
     }
 }
 
@@ -63,13 +65,16 @@ void mention_unused_allows(const Batch& batch) {
     }
 }
 
-void refuse_overwriting_inputs(const LintOptions& options, const std::vector<std::string>& inputs) {
+void refuse_overwriting_inputs(const LintOptions& options, std::vector<std::string> inputs) {
     std::vector<std::string> reports;
     for (const ReportTarget& target : options.reports) {
         if (!target.path.empty()) reports.push_back(target.path);
     }
     std::vector<std::string> outputs = reports;
     if (!options.write_baseline.empty()) outputs.push_back(options.write_baseline);
+    // A mesh that could not be read is not among the inputs, and no report is an OBJ file.
+    std::copy_if(outputs.begin(), outputs.end(), std::back_inserter(inputs),
+                 [](const std::string& path) { return has_extension(path, ".obj"); });
     refuse_overwriting(outputs, inputs);
     // A new baseline may replace the one that was read, but a report may not.
     refuse_overwriting(reports, {options.baseline});

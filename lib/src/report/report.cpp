@@ -45,6 +45,23 @@ std::string summary_line(const Report& report) {
     return line;
 }
 
+std::vector<std::string> notes_on(const Report& report) {
+    std::vector<std::string> notes;
+    for (const SceneReport& scene : report.scenes) {
+        if (scene.result.truncated) notes.push_back(fmt::format("{}: {}", scene.path, truncation_notice));
+    }
+    if (report.passed_over > 0) {
+        notes.push_back(
+            fmt::format("Passed over {}.", counted(report.passed_over, "other JSON or OBJ file")));
+    }
+    if (report.baseline) {
+        notes.push_back(fmt::format("Baseline: {} hidden, {} gone.",
+                                    counted(report.baseline->hidden, "known finding"),
+                                    report.baseline->gone));
+    }
+    return notes;
+}
+
 std::vector<SceneFinding> worst_first(const Report& report) {
     std::vector<SceneFinding> listed;
     for (const Severity severity : {Severity::error, Severity::warning, Severity::info}) {

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <map>
+#include <memory>
 #include <optional>
 #include <plumb/check.hpp>
 #include <plumb/runtime.hpp>
@@ -14,11 +15,14 @@
 /// What one run of `check` found, and the formats that it can be written in.
 namespace plumb {
 
+struct ScenePictures;
+
 struct SceneReport {
     std::string path;
     std::string key;             ///< Its `scene_key`.
     std::optional<Error> error;  ///< Why the file could not be used.
     CheckResult result;
+    std::shared_ptr<const ScenePictures> pictures;  ///< Only for HTML.
 };
 
 struct BaselineTally {
@@ -50,6 +54,9 @@ std::string summary_line(const Report& report);
 inline constexpr std::string_view truncation_notice =
     "The report is truncated: a search stopped at its limit, so there may be more findings.";
 
+/// Sentences on what the findings leave out: truncated scenes, files passed over, and the baseline.
+std::vector<std::string> notes_on(const Report& report);
+
 struct SceneFinding {
     const SceneReport* scene = nullptr;
     const Finding* finding = nullptr;
@@ -68,5 +75,6 @@ void write_sarif_report(Printer& out, const Report& report);
 void write_github_report(Printer& out, const Report& report);
 void write_gitlab_report(Printer& out, const Report& report);
 void write_junit_report(Printer& out, const Report& report);
+void write_html_report(Printer& out, const Report& report);
 
 }  // namespace plumb

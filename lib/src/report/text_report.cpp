@@ -78,24 +78,6 @@ std::string unlisted_line(const Report& report, std::map<Rule, std::size_t> unli
     return text.empty() ? text : text + ". --format json lists all.";
 }
 
-std::vector<std::string> closing_notes(const Report& report) {
-    std::vector<std::string> notes;
-    for (const SceneReport& scene : report.scenes) {
-        if (scene.result.truncated)
-            notes.push_back(fmt::format("{}: {}", log_safe(scene.path), truncation_notice));
-    }
-    if (report.passed_over > 0) {
-        notes.push_back(
-            fmt::format("Passed over {}.", counted(report.passed_over, "other JSON or OBJ file")));
-    }
-    if (report.baseline) {
-        notes.push_back(fmt::format("Baseline: {} hidden, {} gone.",
-                                    counted(report.baseline->hidden, "known finding"),
-                                    report.baseline->gone));
-    }
-    return notes;
-}
-
 }  // namespace
 
 void write_text_report(Printer& out, const Report& report, const TextStyle& style) {
@@ -106,7 +88,7 @@ void write_text_report(Printer& out, const Report& report, const TextStyle& styl
     if (const std::string line = unlisted_line(report, digest.overflow, least); !line.empty()) {
         out.print("{}\n", inked(line, Ink::faint, style));
     }
-    for (const std::string& note : closing_notes(report)) out.print("{}\n", note);
+    for (const std::string& note : notes_on(report)) out.print("{}\n", log_safe(note));
 
     const Totals totals = totals_of(report);
     const bool passed = totals.failing == 0 && totals.failed_files == 0;

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "report/pictures/pictures.hpp"
+#include "report/printer.hpp"
+#include "world/drawing.hpp"
+
+/// The layers of a level's picture, from the bottom up.
+namespace plumb {
+
+/// Past this many on a level, items are drawn as plain specks without names.
+inline constexpr std::size_t most_detailed_items = 25'000;
+
+struct StackedItem {
+    const DrawnItem* drawn = nullptr;
+    Rect rect;              ///< On the sheet.
+    bool overhead = false;  ///< Drawn as a dashed outline, so that it hides nothing.
+};
+/// The level's items in the order in which they are painted: lowest top first.
+std::vector<StackedItem> stack_items(const LevelDrawing& level, const Sheet& sheet);
+
+void paint_slabs(Printer& out, const LevelDrawing& level, const Sheet& sheet);
+void paint_blocks(Printer& out, const LevelDrawing& level, const Sheet& sheet);
+void paint_items(Printer& out, const std::vector<StackedItem>& items, const Sheet& sheet);
+void paint_walls(Printer& out, const LevelDrawing& level, const Sheet& sheet);
+void paint_openings(Printer& out, const LevelDrawing& level, const Sheet& sheet);
+/// Names the items that have room for it, in letters `size` times the usual.
+Labelling label_items(const std::vector<StackedItem>& items, const Sheet& sheet, double size);
+
+/// A path that shows the object's name to whoever points at it. `attributes` start with a space.
+void paint_object(Printer& out, const Object& object, std::string_view data,
+                  std::string_view attributes = {});
+
+/// The colour of ground at `height`, from 0 for the lowest to 1 for the highest.
+std::string relief_colour(double height);
+
+/// The attribute for a dashed line.
+std::string dashes(const Sheet& sheet);
+
+}  // namespace plumb
