@@ -1,0 +1,21 @@
+# The first python3 on the PATH may be a version manager's, which does not see the system's packages.
+foreach(candidate python3 /usr/bin/python3)
+  execute_process(COMMAND ${candidate} -c "import jsonschema" RESULT_VARIABLE failed OUTPUT_QUIET ERROR_QUIET)
+  if(NOT failed)
+    set(python ${candidate})
+    break()
+  endif()
+endforeach()
+if(NOT python)
+  message(WARNING "The command-line tests will fail without Python 3 and its jsonschema package.")
+  set(python python3)
+endif()
+
+file(GLOB modules CONFIGURE_DEPENDS test_*.py)
+foreach(module IN LISTS modules)
+  cmake_path(GET module STEM name)
+  string(REPLACE test_ cli_ test ${name})
+  add_test(NAME ${test} COMMAND ${python} -B -m unittest ${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(${test} PROPERTIES
+    ENVIRONMENT "PLUMB=$<TARGET_FILE:plumb_app>;PLUMB_SANITIZE=${PLUMB_SANITIZE}")
+endforeach()
