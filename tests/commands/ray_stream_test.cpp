@@ -34,7 +34,8 @@ TEST_CASE("a ray file is the same however it is laid out") {
         "0.5,5,0 0,-1,0\n0,5,0 0,-1,0 3.5",
         "# probes\n\nox,oy,oz,dx,dy,dz\n0.5,5,0,0,-1,0,inf # "
         "first\n,,,,\nox,oy,oz,dx,dy,dz\n0,5,0,0,-1,0,3.5,,\n",
-        "sep=;\nProbes of March 2024\n\na;b;c;d;e;f;g\n0,5;5;0;0;-1;0;\n0;5;0;0;-1;0;3,5\n",
+        "sep=;\nProbes of March "
+        "2024\n\na;b;c;d;e;f;g\nm;m;m;-;-;-;m\n####\n0,5;5;0;0;-1;0;\n0;5;0;0;-1;0;3,5\n",
         "0,5\t5\t0\t0\t-1\t0\n0 5 0 0 -1 0 3,5\n",
         "\"0,5\",\"5\",0,0,-1,0\n0,5,0,0,-1,0,\"3,5\"\n",
         ",Dir X,Dir Y,Dir Z,max_distance,x (m),y (m),z (m),note\n0,0,-1,0,,0.5,5,0,the "
@@ -59,12 +60,17 @@ TEST_CASE("a bad ray names its line") {
         {"0,5,0,0,-1,0,-2", "2:1: the ray's greatest distance"},
         {"1,500;5;0;0;-1;0", "2:1: \"1,500\" has a comma"},
         {"2e9,5,0,0,-1,0", "2:1: the ray starts past the limit"},
+        {"#N/A,5,0,0,-1,0", "2:1: \"#N/A\" is not a number"},
+        {"#####;5;0;0;-1;0", "2:1: \"#####\" is not a number"},
+        {"0,5,0,0,-1,0,#NV", "2:14: \"#NV\" is not a number"},
+        {"1,203.5;5;0;0;-1;0", "2:1: \"1,203.5\" has thousands separators"},
         {"a,b,c,d,e,f", "2:1: \"a\" is not a number"}};
     for (const auto& entry : cases) {
         CHECK_SAYS(error_from([&] { answers_to_rays(fmt::format("0,5,0,0,-1,0\n{}\n", entry.first)); }),
                    fmt::format("r.csv:{}", entry.second));
     }
-    for (const char* first : {"0,five,0,0,-1,0", "nan,nan,nan,nan,nan,nan", "oops", "dx,dy,dz,a,b,c"}) {
+    for (const char* first :
+         {"0,five,0,0,-1,0", "nan,nan,nan,nan,nan,nan", "oops", "dx,dy,dz,a,b,c", "x (mm),y,z,dx,dy,dz"}) {
         CHECK_SAYS(error_from([&] { answers_to_rays(fmt::format("{}\n0,5,0,0,-1,0\n", first)); }),
                    "r.csv:1:");
     }

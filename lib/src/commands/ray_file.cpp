@@ -26,6 +26,18 @@ bool looks_numeric(std::string_view cell) {
            same_word(cell, "nan");
 }
 
+bool is_metres_or_no_unit(std::string_view cell) {
+    static constexpr std::array<std::string_view, 7> units{"", "-", "m", "(m)", "[m]", "metres", "meters"};
+    return std::find(units.begin(), units.end(), cell) != units.end();
+}
+
+bool names_another_unit(std::string_view heading) {
+    static constexpr std::array<std::string_view, 5> units{"mm", "cm", "km", "in", "ft"};
+    const std::size_t open = heading.find_first_of("([");
+    return open != std::string_view::npos &&
+           std::find(units.begin(), units.end(), heading.substr(open + 1, 2)) != units.end();
+}
+
 /// Which of a ray's seven numbers a heading such as "ox", "Origin X (m)" or "max_distance" stands for.
 std::size_t meaning_of_heading(std::string_view heading) {
     std::string word;
@@ -67,8 +79,10 @@ std::optional<Ray> RayFile::read_line(const Line& line) {
     return title_line_ == 0 ? std::optional(read_ray(line)) : std::nullopt;
 }
 
-/// A header, a title above it, or the header again where two files were joined.
+/// A header, a title above it, a row of units under it, or the header again where two files were joined.
 bool RayFile::take_heading(const Line& line) {
+    if (!has_rays_ && !header_.empty() && std::all_of(cells_.begin(), cells_.end(), is_metres_or_no_unit))
+        return true;
     if (has_rays_ || !header_.empty()) return !header_.empty() && without_blanks(line.text) == header_;
     const auto numbers = static_cast<std::size_t>(std::count_if(cells_.begin(), cells_.end(), looks_numeric));
     if (2 * numbers > cells_.size()) return false;
@@ -82,7 +96,10 @@ void RayFile::read_header(const Line& line) {
     named.of.fill(no_column);
     for (std::size_t column = 0; column < cells_.size(); ++column) {
         const std::size_t meaning = meaning_of_heading(cells_[column]);
-        if (meaning != no_column && named.of[meaning] == no_column) named.of[meaning] = column;
+        if (meaning == no_column || named.of[meaning] != no_column) continue;
+        named.of[meaning] = column;
+        if (!names_another_unit(cells_[column])) continue;
+        throw Error(name_, line.number, column_of(cells_[column], line.text), "rays must be in metres");
     }
     const bool all_named = std::count(named.of.begin(), named.of.begin() + ray_numbers, no_column) == 0;
     // Other headings are taken in the usual order, unless those that are known say otherwise.

@@ -24,7 +24,7 @@ struct Signature {
 
 constexpr std::string_view unpack_it = "unpack it first";
 constexpr std::string_view export_it = "export the model as OBJ";
-constexpr std::array<Signature, 13> foreign_signatures{{
+constexpr std::array<Signature, 14> foreign_signatures{{
     {"version https://git-lfs", "a Git LFS pointer, not the file it stands for", "run \"git lfs pull\""},
     {"\x1f\x8b", "compressed with gzip", unpack_it},
     {"PK\x03\x04", "a zip archive", unpack_it},
@@ -38,6 +38,7 @@ constexpr std::array<Signature, 13> foreign_signatures{{
     {"solid ", "an STL model", export_it},
     {"ISO-10303-21", "an IFC or STEP model", export_it},
     {"{\\rtf", "rich text", "save it as plain text"},
+    {"```", "a block of Markdown", "remove the lines of backticks"},
 }};
 
 /// Bytes 0x80 to 0x9f of Windows-1252; the rest equal their code points.

@@ -9,6 +9,26 @@ namespace {
 
 using RowCells = std::vector<std::string_view>;
 
+/// A spreadsheet writes "#N/A" or "####" where it has no number. That is a bad cell, and no comment.
+bool is_spreadsheet_error(std::string_view text) {
+    for (const std::string_view error :
+         {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"}) {
+        if (text.starts_with(error)) return true;
+    }
+    const std::size_t after = text.find_first_not_of('#');
+    return after > 2 && after < text.size() && (text[after] == ',' || text[after] == ';');
+}
+
+std::string_view without_row_comment(std::string_view line) {
+    for (std::size_t mark = 0; (mark = line.find('#', mark)) != std::string_view::npos;
+         mark = line.find_first_not_of('#', mark)) {
+        const bool starts_a_cell =
+            mark > 0 && (line[mark - 1] == ',' || line[mark - 1] == ';' || line[mark - 1] == '"');
+        if (!starts_a_cell && !is_spreadsheet_error(line.substr(mark))) return line.substr(0, mark);
+    }
+    return line;
+}
+
 std::string_view bare_cell(std::string_view cell) {
     cell = without_blanks(cell);
     const bool quoted = cell.size() >= 2 && cell.front() == '"' && cell.back() == '"';
@@ -66,7 +86,7 @@ bool parted_by_tabs(std::string_view line, std::size_t least_cells, RowCells& ce
 
 void split_table_row(std::string_view line, std::size_t least_cells, RowCells& cells) {
     const auto has = [&](char letter) { return line.find(letter) != std::string_view::npos; };
-    line = without_blanks(line.substr(0, line.find('#')));
+    line = without_blanks(without_row_comment(line));
     if (has('\t') && !has(';') && parted_by_tabs(line, least_cells, cells)) return;
     if (!has(';') && (has(' ') || has('\t')) && parted_by_blanks(line, least_cells, cells)) return;
     split_row_at(has(';') ? ';' : ',', line, cells);

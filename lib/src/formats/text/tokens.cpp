@@ -1,5 +1,6 @@
 #include "formats/text/tokens.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 
@@ -28,6 +29,17 @@ std::optional<double> parse_signed(std::string_view text) {
     const std::optional<double> size = parse_any_decimal(text);
     if (!size) return std::nullopt;
     return negative ? -*size : *size;
+}
+
+/// Such as "1,203.5", "1.203,5" or "1 203".
+bool has_grouped_digits(std::string_view text) {
+    std::string digits;
+    for (std::string_view word; !(word = take_word(text)).empty();) {
+        std::copy_if(word.begin(), word.end(), std::back_inserter(digits),
+                     [](char byte) { return byte != ',' && byte != '.' && byte != '\''; });
+    }
+    return digits.size() > 3 &&
+           digits.find_first_not_of("0123456789", digits[0] == '-' ? 1 : 0) == std::string::npos;
 }
 
 }  // namespace
@@ -60,6 +72,8 @@ std::string why_not_a_number(std::string_view text) {
     if (parse_number_with_comma(text)) {
         return in_quotes(text) + " has a comma: write numbers with a decimal point and no separators";
     }
+    if (!parse_signed(text) && has_grouped_digits(text))
+        return in_quotes(text) + " has thousands separators: write it without them";
     if (!parse_signed(text)) return in_quotes(text) + " is not a number";
     const bool has_digits = text.find_first_of("0123456789") != std::string_view::npos;
     return in_quotes(text) +
