@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/format.h>
+
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
@@ -19,7 +21,11 @@ void fuzz(std::string_view bytes);
 
 inline void require(bool holds, const char* promise) {
     if (holds) return;
-    std::fprintf(stderr, "Broken promise: %s\n", promise);
+    // This also instantiates `format_to`, whose copy in a libfmt built by GCC has a name that Clang cannot
+    // link.
+    std::string message;
+    fmt::format_to(std::back_inserter(message), "Broken promise: {}\n", promise);
+    std::fputs(message.c_str(), stderr);
     std::abort();
 }
 

@@ -1,6 +1,7 @@
 #include "commands/baseline.hpp"
 #include "commands/ray_stream.hpp"
 #include "commands/settings.hpp"
+#include "formats/json/document.hpp"
 #include "harness.hpp"
 
 /// Ray files, settings and baselines: each input is offered as all three.
@@ -12,8 +13,10 @@ void plumb::testing::fuzz(std::string_view bytes) {
     };
     offer([&](TextInput& input) {
         std::ostringstream out;
-        cast_rays(world, input, out,
-                  {.format = static_cast<RayFormat>(bytes.size() % 3), .all = bytes.size() % 2 == 0});
+        const auto format = static_cast<RayFormat>(bytes.size() % 3);
+        cast_rays(world, input, out, {.format = format, .all = bytes.size() % 2 == 0});
+        const std::string refusal = error_from([&] { JsonDocument().read(out.str()); });
+        require(format != RayFormat::json || refusal == "no error", "a JSON report of rays is valid");
     });
     offer([](TextInput& input) { check(world, read_settings(input).check); });
     offer([](TextInput& input) { return Baseline(input).tally(); });
