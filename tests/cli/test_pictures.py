@@ -39,7 +39,7 @@ class Plans(CliTest):
         self.assertLess(math.dist(min(safe), (left + 3.4 * metre, top + 1.5 * metre)), 0.5)
         self.assertLessEqual({"<Desk> & co", "safe", "1", "1 m"}, set(self.texts(plan)))
         self.assertAlmostEqual(sum(float(part.get("width")) for part in plan.iter(SVG + "rect") if part.get("stroke")), metre, delta=0.5)
-        self.assertIn("10 cm inside", " ".join(self.texts(plan)))
+        self.assertIn("10\u00a0cm inside", " ".join(self.texts(plan)))
 
     def test_a_door_swings_toward_the_front_of_its_wall(self):
         plan = self.plan(room())

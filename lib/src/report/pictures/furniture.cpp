@@ -9,15 +9,11 @@ namespace {
 
 /// Pixels across. A smaller mesh is drawn as its hull.
 constexpr double least_shaped_mesh = 12;
-/// Pixels across, both ways. Anything larger is scenery rather than a prop.
+/// Pixels across, both ways.
 constexpr double least_scenery = 170;
 /// For all the meshes of a level. Those past it are drawn as their hulls.
 constexpr std::size_t most_relief_triangles = 2'000'000;
 constexpr std::size_t most_relief_bytes = std::size_t{8} << 20U;
-
-bool is_scenery(const Rect& rect) {
-    return std::min(rect.max.x - rect.min.x, rect.max.y - rect.min.y) >= least_scenery;
-}
 
 /// A roof or a gallery: large, and wholly above head height over other items.
 bool hides_others(const StackedItem& item, std::span<const StackedItem> lower) {
@@ -91,6 +87,10 @@ void paint_specks(Printer& out, const std::vector<StackedItem>& items, const She
 }
 
 }  // namespace
+
+bool is_scenery(const Rect& rect) {
+    return std::min(rect.max.x - rect.min.x, rect.max.y - rect.min.y) >= least_scenery;
+}
 
 std::vector<StackedItem> stack_items(const LevelDrawing& level, const Sheet& sheet) {
     std::vector<StackedItem> items;

@@ -11,7 +11,7 @@ namespace plumb {
 namespace {
 
 /// Pixels, for labels of the usual size, in the order in which they are tried.
-constexpr std::array<double, 2> label_fonts{10.5, 8.5};
+constexpr std::array<double, 3> label_fonts{10.5, 9, 7.5};
 constexpr double label_leading = 1.1;
 
 /// A rectangle inside an item, in pixels, that text can run along.
@@ -118,6 +118,8 @@ Labelling label_items(const std::vector<StackedItem>& items, const Sheet& sheet,
     // Top down, so that a name keeps clear of the names and the items above it.
     TakenSpace taken(sheet.size(), std::max(size, 0.25));
     for (auto item = items.rbegin(); item != items.rend(); ++item) {
+        // The middle of a large mesh's hull may be nowhere near the mesh.
+        if (item->drawn->mesh != nullptr && is_scenery(item->rect)) continue;
         if (item->overhead || item->drawn->kind == Kind::stair || item->drawn->kind == Kind::column) continue;
         if (const std::optional<Label> label = place_label(*item->drawn, sheet, size, taken)) {
             labelling.svg += label_svg(*label, sheet);

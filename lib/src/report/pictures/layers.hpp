@@ -14,6 +14,10 @@ namespace plumb {
 /// Past this many on a level, items are drawn as plain specks without names.
 inline constexpr std::size_t most_detailed_items = 25'000;
 
+/// Whether something that covers `rect` of the sheet is part of the landscape or the building, and not a
+/// prop.
+bool is_scenery(const Rect& rect);
+
 struct StackedItem {
     const DrawnItem* drawn = nullptr;
     Rect rect;              ///< On the sheet.

@@ -11,7 +11,7 @@ double letter_width(char32_t code) {
     const auto among = [&](std::u32string_view letters) {
         return letters.find(code) != std::u32string_view::npos;
     };
-    if (among(U" .,:;!'|ijlftrI()[]-/")) return 0.31;
+    if (among(U" \u00a0.,:;!'|ijlftrI()[]-/")) return 0.31;
     if (among(U"mwMW@%")) return 0.86;
     return code >= 'A' && code <= 'Z' ? 0.7 : 0.57;
 }

@@ -40,7 +40,8 @@ Tint tint_of(const Finding& finding, const ScenePictures& pictures, std::size_t 
     for (const Spot* spot : spots) {
         // A whole floor or a long wall, tinted, would hide the small thing that is sunk into it.
         const bool dwarfs_others = span_of(spot->rect) > std::max(4 * least_span, sheet.size().x / 4);
-        if (dwarfs_others || !outlines.insert(spot->outline).second) continue;
+        const bool is_backdrop = finding.rule == Rule::data && span_of(spot->rect) > sheet.size().x / 2;
+        if (dwarfs_others || is_backdrop || !outlines.insert(spot->outline).second) continue;
         tint.outline += spot->outline;
         tint.rect = merged(tint.rect, spot->rect);
     }

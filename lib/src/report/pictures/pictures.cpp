@@ -40,7 +40,8 @@ std::string caption_of(const LevelDrawing& level, const Rect& area) {
     const auto metres = [](double length) { return std::round(length * 100) / 100 + 0.0; };
     if (area.min.x > area.max.x) return "Nothing to draw";
     const Vec2 size = area.max - area.min;
-    return fmt::format("{} × {} m, at elevation {} m", metres(size.x), metres(size.y), metres(level.plane));
+    return fmt::format("{} × {} m, at elevation {} m{}", metres(size.x), metres(size.y), metres(level.plane),
+                       level.blocks.empty() ? "" : " · darker blocks are higher");
 }
 
 LevelPicture picture_of(const LevelDrawing& level, Viewer viewer) {

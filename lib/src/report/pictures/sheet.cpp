@@ -3,6 +3,12 @@
 #include "base/json_writer.hpp"
 
 namespace plumb {
+namespace {
+
+/// Pixels to a metre.
+constexpr double scale_of_a_house = 40;
+
+}  // namespace
 
 Sheet::Sheet(const Rect& area) {
     // Pixels.
@@ -13,17 +19,21 @@ Sheet::Sheet(const Rect& area) {
     // Metres.
     constexpr double precision = 0.005;
 
-    const bool empty = area.min.x > area.max.x;
-    const Vec2 extent = empty ? Vec2(1) : glm::max(area.max - area.min, Vec2(precision));
-    middle_ = empty ? Vec2(0) : (area.min + area.max) * 0.5;
+    if (area.min.x > area.max.x) {
+        size_ = {least_size.x, 1};
+        return;
+    }
+    const Vec2 extent = glm::max(area.max - area.min, Vec2(precision));
+    middle_ = (area.min + area.max) * 0.5;
     scale_ = std::min(room.x / extent.x, room.y / extent.y);
+    // A large plan gets up to half as much room again.
+    scale_ *= std::clamp(scale_of_a_house / scale_, 1.0, 1.5);
     if (std::max(extent.x, extent.y) > 1) scale_ = std::min(scale_, largest_scale);
     size_ = glm::max(glm::ceil(extent * scale_ + 2 * margin), least_size);
     steps_ = std::pow(10, std::clamp(std::ceil(-std::log10(precision * scale_)), 1.0, 4.0));
 }
 
 double Sheet::pen() const {
-    constexpr double scale_of_a_house = 40;
     return std::clamp(std::sqrt(scale_ / scale_of_a_house), 0.2, 1.0);
 }
 

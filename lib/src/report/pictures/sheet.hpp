@@ -14,6 +14,8 @@ public:
     explicit Sheet(const Rect& area);
 
     [[nodiscard]] Vec2 size() const { return size_; }
+    /// Whether it shows no area at all.
+    [[nodiscard]] bool is_blank() const { return size_.y <= 1; }
     /// Pixels to a metre.
     [[nodiscard]] double scale() const { return scale_; }
     /// The width of an ordinary line, which is finer on a large plan.

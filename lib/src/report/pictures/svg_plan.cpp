@@ -48,10 +48,21 @@ void paint_scale_bar(Printer& out, const Sheet& sheet, const Vec2& at) {
                R"(font-size="10" text-anchor="middle")");
 }
 
+/// With a no-break space between each figure and its unit.
+std::string with_units_tied(std::string text) {
+    for (std::size_t space = text.find(' ', 1); space != std::string::npos;
+         space = text.find(' ', space + 1)) {
+        const std::string word = text.substr(space + 1, text.find_first_of(" ;,", space + 1) - space - 1);
+        const bool after_digit = text[space - 1] >= '0' && text[space - 1] <= '9';
+        if (after_digit && (word == "m" || word == "cm" || word == "mm")) text.replace(space, 1, "\u00a0");
+    }
+    return text;
+}
+
 /// Moves `at` down past the text.
 void print_paragraph(Printer& out, Vec2& at, std::string_view text, std::string_view attributes = {}) {
     for (const std::string& line :
-         wrapped(terminal_safe(text), (legend_width - 2 * page_margin) / legend_font)) {
+         wrapped(with_units_tied(terminal_safe(text)), (legend_width - 2 * page_margin) / legend_font)) {
         print_text(out, at, line, attributes);
         at.y += legend_leading;
     }
@@ -99,26 +110,29 @@ PlanPage lay_out_page(const ScenePictures& pictures, std::size_t level, std::vec
                       bool truncated, const std::string& file_name) {
     const LevelPicture& picture = pictures.levels[level];
     const Vec2 sheet = picture.sheet.size();
+    const bool goes_by_file = pictures.levels.size() == 1 && picture.name == picture.id && file_name != "-";
     const std::string subtitle =
-        fmt::format("{} · {} · {}", clipped(file_name, 40), picture.caption, verdict_of(marks));
+        clipped(fmt::format("{}{} · {}", goes_by_file ? "" : clipped(file_name, 40) + " · ", picture.caption,
+                            verdict_of(marks)),
+                170);
     std::erase_if(marks, [](const Mark& mark) { return mark.finding->severity == Severity::info; });
     for (std::size_t i = 0; i < marks.size(); ++i) marks[i].number = i + 1;
     Vec2 size{sheet.x + (marks.empty() ? 0 : legend_width), heading_height + sheet.y + footer_height};
 
     Printer out;
-    const std::string title = clipped(picture.name, 60);
+    const std::string title = clipped(goes_by_file ? file_name : picture.name, 60);
     print_text(out, {page_margin, 38}, title, R"(font-size="19" font-weight="bold")");
-    print_text(out, {page_margin, 58}, clipped(subtitle, 170), faint_ink);
-    size.x = std::max(
-        size.x, std::ceil(2 * page_margin + std::max(text_width(title) * 20,
-                                                     text_width(clipped(subtitle, 170)) * legend_font)));
+    print_text(out, {page_margin, 58}, subtitle, faint_ink);
+    size.x = std::max(size.x, std::ceil(2 * page_margin + std::max(text_width(title) * 20,
+                                                                   text_width(subtitle) * legend_font)));
 
     out.print("<svg y=\"{}\" width=\"{}\" height=\"{}\">\n{}{}", heading_height, sheet.x, sheet.y,
               picture.svg, picture.labels.svg);
     paint_marks(out, pictures, level, std::span(marks).first(std::min(marks.size(), most_on_page)),
                 most_in_legend, Viewer::still);
     out.write("</svg>\n");
-    paint_scale_bar(out, picture.sheet, {page_margin + 16, heading_height + sheet.y + 4});
+    if (!picture.sheet.is_blank())
+        paint_scale_bar(out, picture.sheet, {page_margin + 16, heading_height + sheet.y + 4});
     if (!marks.empty()) {
         size.y = std::max(
             size.y, paint_legend(out, marks, truncated, {sheet.x + 32, heading_height + 54}) + page_margin);
