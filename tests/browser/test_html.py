@@ -42,7 +42,7 @@ class HtmlReport(CliTest):
         self.assertEqual(self.page.value("document.images.length"), 0)
 
     def test_choosing_a_finding_shows_it_on_its_own_plan(self):
-        self.assertEqual(self.visible(".mark", "dataset.number"), ["1", "3"])
+        self.assertEqual(self.visible(".mark", "dataset.number"), ["3", "1"])
         self.page.click("li:nth-child(2)")
         self.assertEqual(self.visible(".mark", "dataset.number"), ["2"])
         x, y, width = self.page.box(".mark.chosen .tint")

@@ -73,6 +73,13 @@ class Plans(CliTest):
         (outline,) = self.shapes(self.plan(self.write("m.obj", "o ell\n" + ell + cube_obj("cube", 20))), "ell")
         self.assertEqual(len(outline), 6)
 
+    def test_a_stair_shows_its_treads_whichever_way_it_is_wound(self):
+        flight = (ROOT / "scenes" / "meshes" / "stair.obj").read_text()
+        turned = re.sub(r"(?m)^f (.*)", lambda face: "f " + " ".join(reversed(face[1].split())), flight)
+        for text in (flight, turned):
+            plan = self.plan(level_of({"id": "up", "kind": "stair", "position": [0, 0, 0], "mesh": self.write("m.obj", text)}))
+            self.assertEqual(len(self.shapes(plan, "up")[0]), 14 * 4)
+
     def test_blocks_are_shaded_by_height_and_their_findings_marked(self):
         plan = self.plan(level_of(blocks=[{"id": "rock", "cells": [[0, 0, 0], [1, 0, 0], [1, 1, 0], [4, 5, 2]]}]))
         self.assertEqual(len(self.shapes(plan, "rock")), 3)

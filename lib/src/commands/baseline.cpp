@@ -22,12 +22,8 @@ std::optional<Severity> recorded_severity(const Finding& finding) {
     return finding.rule == Rule::data ? std::optional(finding.severity) : std::nullopt;
 }
 
-bool has_gap(Rule rule) {
-    return rule == Rule::floating || rule == Rule::hanging;
-}
-
 std::optional<double> depth_or_gap(const Finding& finding) {
-    return has_gap(finding.rule) ? finding.gap.value_or(infinity) : finding.depth;
+    return has_drop(finding.rule) ? finding.gap.value_or(infinity) : finding.depth;
 }
 
 Fingerprint take_fingerprint(Fields& fields) {
@@ -49,7 +45,7 @@ void write_baseline_entry(JsonWriter& json, const std::string& scene_key, const 
         {finding.ids.begin(), finding.ids.begin() + std::min(std::ssize(finding.ids), most_ids)});
     if (const auto severity = recorded_severity(finding)) json.key("severity").string(name_of(*severity));
     if (const auto size = depth_or_gap(finding)) {
-        json.key(has_gap(finding.rule) ? "gap" : "depth")
+        json.key(has_drop(finding.rule) ? "gap" : "depth")
             .figure(std::round(*size / recorded_step) * recorded_step);
     }
     json.key("fingerprint").string(to_string(fingerprint_of(finding, scene_key))).end_object();
@@ -68,7 +64,7 @@ Baseline::Baseline(TextInput& input) {
     for (const JsonValue object : list) {
         Fields fields(object);
         Entry entry{.rule = fields.required<Rule>("rule"), .size = fields.optional<double>("depth")};
-        if (has_gap(entry.rule)) entry.size = fields.get("gap", infinity);
+        if (has_drop(entry.rule)) entry.size = fields.get("gap", infinity);
         fields.take("ids");
         of_scene_[fields.required<std::string>("scene")].push_back(entries_.size());
         unmatched_.insert(

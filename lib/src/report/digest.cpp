@@ -1,7 +1,6 @@
 #include "report/digest.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <span>
 #include <tuple>
 #include <unordered_map>
@@ -59,23 +58,14 @@ std::vector<DigestEntry> group_repeats(std::span<const SceneFinding> section) {
 }
 
 bool is_larger_fault(const DigestEntry& a, const DigestEntry& b) {
-    // To a tenth of a millimetre, so that rounding does not shuffle equal faults.
     const auto order = [](const DigestEntry& entry) {
-        const Finding& finding = *entry.shown.finding;
-        return std::tuple(-std::round(size_of_fault(finding) * 1e4), entry.shown.scene, finding.location.line,
-                          &finding);
+        const Finding* finding = entry.shown.finding;
+        return std::tuple(-size_of_fault(*finding), entry.shown.scene, finding->location.line, finding);
     };
     return order(a) < order(b);
 }
 
 }  // namespace
-
-double size_of_fault(const Finding& finding) {
-    if (finding.rule == Rule::floating || finding.rule == Rule::hanging)
-        return finding.gap.value_or(infinity);
-    if (finding.distance) return -*finding.distance;
-    return finding.depth.value_or(finding.overhang.value_or(finding.length.value_or(0)));
-}
 
 Digest digest_of(const Report& report, Severity least, std::size_t most_per_rule) {
     std::map<std::pair<Severity, Rule>, std::vector<SceneFinding>> sections;

@@ -25,7 +25,4 @@ struct Digest {
 /// Of the findings of severity `least` or more, at most `most_per_rule` entries for each rule and severity.
 Digest digest_of(const Report& report, Severity least, std::size_t most_per_rule);
 
-/// How large a fault is, for comparing it with others of its rule.
-double size_of_fault(const Finding& finding);
-
 }  // namespace plumb

@@ -1,6 +1,7 @@
 #include "report/json_parts.hpp"
 
 #include "report/fingerprint.hpp"
+#include "report/report.hpp"
 
 namespace plumb {
 namespace {
@@ -16,7 +17,7 @@ void write_drop(JsonWriter& json, const std::optional<std::string>& below, std::
 
 void write_figures(JsonWriter& json, const Finding& finding) {
     if (finding.depth) json.key("depth").figure(*finding.depth).key("exact").boolean(finding.exact);
-    if (finding.rule == Rule::floating || finding.rule == Rule::hanging) {
+    if (has_drop(finding.rule)) {
         write_drop(json, finding.below, finding.gap);
     }
     if (finding.overhang) json.key("overhang").figure(*finding.overhang);

@@ -1,5 +1,9 @@
 #include "report/report.hpp"
 
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+
 #include "base/words.hpp"
 
 namespace plumb {
@@ -62,15 +66,36 @@ std::vector<std::string> notes_on(const Report& report) {
     return notes;
 }
 
+double size_of_fault(const Finding& finding) {
+    // To a tenth of a millimetre, so that rounding does not shuffle equal faults.
+    const auto rounded = [](double metres) { return std::round(metres * 1e4); };
+    if (has_drop(finding.rule)) return rounded(finding.gap.value_or(infinity));
+    if (finding.distance) return -rounded(*finding.distance);
+    return rounded(finding.depth.value_or(finding.overhang.value_or(finding.length.value_or(0))));
+}
+
+std::vector<const Finding*> worst_first(const CheckResult& result) {
+    std::vector<std::tuple<int, Rule, double, std::uint32_t, const Finding*>> order;
+    order.reserve(result.findings.size());
+    for (const Finding& finding : result.findings) {
+        order.emplace_back(-static_cast<int>(finding.severity), finding.rule, -size_of_fault(finding),
+                           finding.location.line, &finding);
+    }
+    std::sort(order.begin(), order.end());
+    std::vector<const Finding*> listed;
+    listed.reserve(order.size());
+    for (const auto& entry : order) listed.push_back(std::get<const Finding*>(entry));
+    return listed;
+}
+
 std::vector<SceneFinding> worst_first(const Report& report) {
     std::vector<SceneFinding> listed;
-    for (const Severity severity : {Severity::error, Severity::warning, Severity::info}) {
-        for (const SceneReport& scene : report.scenes) {
-            for (const Finding& finding : scene.result.findings) {
-                if (finding.severity == severity) listed.push_back({&scene, &finding});
-            }
-        }
+    for (const SceneReport& scene : report.scenes) {
+        for (const Finding* finding : worst_first(scene.result)) listed.push_back({&scene, finding});
     }
+    std::stable_sort(listed.begin(), listed.end(), [](const SceneFinding& a, const SceneFinding& b) {
+        return a.finding->severity > b.finding->severity;
+    });
     return listed;
 }
 

@@ -57,11 +57,21 @@ inline constexpr std::string_view truncation_notice =
 /// Sentences on what the findings leave out: truncated scenes, files passed over, and the baseline.
 std::vector<std::string> notes_on(const Report& report);
 
+/// Whether the rule's findings have a `gap` and a `below`, which are absent for an endless drop.
+constexpr bool has_drop(Rule rule) {
+    return rule == Rule::floating || rule == Rule::hanging;
+}
+
+/// How large a fault is, for comparing it with others of its rule.
+double size_of_fault(const Finding& finding);
+/// By severity, then by rule, then the largest fault first, and then by line.
+std::vector<const Finding*> worst_first(const CheckResult& result);
+
 struct SceneFinding {
     const SceneReport* scene = nullptr;
     const Finding* finding = nullptr;
 };
-/// Every finding, by severity and then in the report's order.
+/// Every finding, by severity, then by scene, and then as above.
 std::vector<SceneFinding> worst_first(const Report& report);
 
 struct TextStyle {

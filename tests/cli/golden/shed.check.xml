@@ -1,11 +1,11 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <testsuites name="plumb" tests="8" failures="3" errors="0" skipped="5">
   <testsuite name="shed.json" tests="8" failures="3" errors="0" skipped="5">
-    <testcase classname="shed.json" name="collision bench, chest [d43b2598befb6b24]" file="shed.json" line="10">
-      <failure message="Work bench (bench) is 25 cm inside chest">shed.json:10:5: error[collision] Work bench (bench) is 25 cm inside chest</failure>
-    </testcase>
     <testcase classname="shed.json" name="collision rack, roof [5e2c5e3247e27d32]" file="shed.json" line="16">
       <failure message="rack is 30 cm inside roof">shed.json:16:5: error[collision] rack is 30 cm inside roof</failure>
+    </testcase>
+    <testcase classname="shed.json" name="collision bench, chest [d43b2598befb6b24]" file="shed.json" line="10">
+      <failure message="Work bench (bench) is 25 cm inside chest">shed.json:10:5: error[collision] Work bench (bench) is 25 cm inside chest</failure>
     </testcase>
     <testcase classname="shed.json" name="floating lamp [70d06646df7087c9]" file="shed.json" line="12">
       <failure message="lamp floats 25 cm above Work bench (bench); lower it 25 cm">shed.json:12:5: error[floating] lamp floats 25 cm above Work bench (bench); lower it 25 cm</failure>

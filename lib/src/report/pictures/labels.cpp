@@ -64,20 +64,29 @@ std::optional<Label> set_label(const std::string& name, const LabelRoom& room, d
     return label.box.size.y <= room.size.y ? std::optional(label) : std::nullopt;
 }
 
-/// Slides the label about its room until it is clear of what is `taken`.
-bool find_clear_place(Label& label, const LabelRoom& room, const TakenSpace& taken) {
+struct Obstacles {
+    TakenSpace taken;        ///< A label never covers this.
+    const TakenSpace& pins;  ///< It keeps off these if it can.
+};
+
+/// Slides the label about its room until it is clear.
+bool find_clear_place(Label& label, const LabelRoom& room, const Obstacles& obstacles) {
     constexpr std::array<Vec2, 9> shifts{
-        {{0, 0}, {0, 0.5}, {0, -0.5}, {0, 0.9}, {0, -0.9}, {0.5, 0}, {-0.5, 0}, {0.9, 0}, {-0.9, 0}}};
+        {{0, 0}, {0, 0.5}, {0, -0.5}, {0.7, 0}, {-0.7, 0}, {0, 0.9}, {0, -0.9}, {1, 0}, {-1, 0}}};
     const Vec2 slack = (room.size - label.box.size) * 0.5;
-    return std::any_of(shifts.begin(), shifts.end(), [&](const Vec2& shift) {
-        label.box.middle =
-            room.middle + room.along * (shift.x * slack.x) + front_of(room.along) * (shift.y * slack.y);
-        return taken.is_free(rect_around(label.box));
-    });
+    for (const bool minds_pins : {true, false}) {
+        for (const Vec2& shift : shifts) {
+            label.box.middle =
+                room.middle + room.along * (shift.x * slack.x) + front_of(room.along) * (shift.y * slack.y);
+            const Rect rect = rect_around(label.box);
+            if (obstacles.taken.is_free(rect) && (!minds_pins || obstacles.pins.is_free(rect))) return true;
+        }
+    }
+    return false;
 }
 
 std::optional<Label> place_label(const DrawnItem& item, const Sheet& sheet, double size,
-                                 const TakenSpace& taken) {
+                                 const Obstacles& obstacles) {
     constexpr std::size_t longest_label = 40;
     const Object& object = *item.object;
     const std::string name = terminal_safe(clipped(
@@ -86,7 +95,7 @@ std::optional<Label> place_label(const DrawnItem& item, const Sheet& sheet, doub
     for (const LabelRoom& room : rooms_in(item.hull, sheet)) {
         for (const double font : label_fonts) {
             std::optional<Label> label = set_label(name, room, font * size);
-            if (label && find_clear_place(*label, room, taken)) return label;
+            if (label && find_clear_place(*label, room, obstacles)) return label;
         }
     }
     return std::nullopt;
@@ -112,16 +121,22 @@ std::string label_svg(const Label& label, const Sheet& sheet) {
 
 }  // namespace
 
-Labelling label_items(const std::vector<StackedItem>& items, const Sheet& sheet, double size) {
+Labelling label_items(const std::vector<StackedItem>& items, const Sheet& sheet, double size,
+                      const TakenSpace& pins) {
     Labelling labelling;
     if (items.size() > most_detailed_items) return labelling;
     // Top down, so that a name keeps clear of the names and the items above it.
-    TakenSpace taken(sheet.size(), std::max(size, 0.25));
+    Obstacles obstacles{{sheet.size(), std::max(size, 0.25)}, pins};
+    TakenSpace& taken = obstacles.taken;
     for (auto item = items.rbegin(); item != items.rend(); ++item) {
         // The middle of a large mesh's hull may be nowhere near the mesh.
         if (item->drawn->mesh != nullptr && is_scenery(item->rect)) continue;
-        if (item->overhead || item->drawn->kind == Kind::stair || item->drawn->kind == Kind::column) continue;
-        if (const std::optional<Label> label = place_label(*item->drawn, sheet, size, taken)) {
+        if (item->overhead && is_scenery(item->rect)) continue;
+        const Kind kind = item->drawn->kind;
+        const bool needs_name =
+            !item->overhead && kind != Kind::stair && kind != Kind::column && kind != Kind::fence;
+        if (const auto label =
+                needs_name ? place_label(*item->drawn, sheet, size, obstacles) : std::nullopt) {
             labelling.svg += label_svg(*label, sheet);
             labelling.taken.push_back(rect_around(label->box));
             taken.take(labelling.taken.back());
@@ -131,7 +146,9 @@ Labelling label_items(const std::vector<StackedItem>& items, const Sheet& sheet,
         taken.take({item->rect.min + rim, item->rect.max - rim});
     }
     labelling.svg = fmt::format(
-        "<g font-size=\"10\" text-anchor=\"middle\" fill=\"#3b424c\" pointer-events=\"none\">\n{}</g>\n",
+        "<g font-size=\"10\" text-anchor=\"middle\" fill=\"#3b424c\" pointer-events=\"none\" "
+        "stroke=\"#fff\" stroke-opacity=\"0.6\" stroke-width=\"2.4\" stroke-linejoin=\"round\" "
+        "paint-order=\"stroke\">\n{}</g>\n",
         labelling.svg);
     return labelling;
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "report/pictures/pictures.hpp"
+#include "report/pictures/taken_space.hpp"
 #include "report/printer.hpp"
 #include "world/drawing.hpp"
 
@@ -31,8 +32,10 @@ void paint_blocks(Printer& out, const LevelDrawing& level, const Sheet& sheet);
 void paint_items(Printer& out, const std::vector<StackedItem>& items, const Sheet& sheet);
 void paint_walls(Printer& out, const LevelDrawing& level, const Sheet& sheet);
 void paint_openings(Printer& out, const LevelDrawing& level, const Sheet& sheet);
-/// Names the items that have room for it, in letters `size` times the usual.
-Labelling label_items(const std::vector<StackedItem>& items, const Sheet& sheet, double size);
+/// Names the items that have room for it, in letters `size` times the usual. `pins` is where
+/// findings point.
+Labelling label_items(const std::vector<StackedItem>& items, const Sheet& sheet, double size,
+                      const TakenSpace& pins);
 
 /// A path that shows the object's name to whoever points at it. `attributes` start with a space.
 void paint_object(Printer& out, const Object& object, std::string_view data,

@@ -10,6 +10,7 @@ const marks = new Map(rows.map(row => [row, []]));
 const rowOf = mark => rows[mark.dataset.number - 1];
 for (const mark of viewer.querySelectorAll('.mark')) marks.get(rowOf(mark)).push(mark);
 
+const controlsHeight = 50;
 let plan = null;
 let chosen = null;
 // The plan's point at the middle of the viewer, and how many of its units one pixel covers.
@@ -36,7 +37,7 @@ function look(next) {
 }
 
 function frame([x, y, width, height]) {
-  const pixel = Math.max(width / Math.max(viewer.clientWidth, 1), height / Math.max(viewer.clientHeight, 1));
+  const pixel = Math.max(width / Math.max(viewer.clientWidth, 1), height / Math.max(viewer.clientHeight - controlsHeight, 1));
   look({x: x + width / 2, y: y + height / 2, pixel});
 }
 
@@ -62,7 +63,7 @@ function choose(row) {
   chosen = row;
   if (!row) return;
   for (const element of [row, ...marks.get(row)]) element.classList.add('chosen');
-  row.querySelector('em').textContent = remedies.get(row.dataset.rule);
+  row.querySelector('em').textContent = remedies.get(row.dataset.rule).replace(/`(.*?)`/g, '“$1”');
   row.scrollIntoView({block: 'nearest'});
 
   const mark = marks.get(row).find(each => plan.contains(each)) ?? marks.get(row)[0];

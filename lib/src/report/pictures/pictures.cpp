@@ -44,7 +44,7 @@ std::string caption_of(const LevelDrawing& level, const Rect& area) {
                        level.blocks.empty() ? "" : " · darker blocks are higher");
 }
 
-LevelPicture picture_of(const LevelDrawing& level, Viewer viewer) {
+LevelPicture picture_of(const LevelDrawing& level, std::span<const Vec2> points, Viewer viewer) {
     const Level& own = *level.level;
     const Rect area = area_of_level(level);
     LevelPicture picture{own.id, own.labels && !own.labels->name.empty() ? own.labels->name : own.id,
@@ -62,12 +62,14 @@ LevelPicture picture_of(const LevelDrawing& level, Viewer viewer) {
     out.write("</g>\n");
     picture.svg = std::move(out.pending());
 
-    picture.labels = label_items(items, sheet, 1);
+    TakenSpace pins(sheet.size(), 1);
+    for (const Vec2& point : points) pins.take(grown(sheet.at(Rect{point, point}), 3));
+    picture.labels = label_items(items, sheet, 1, pins);
     if (viewer == Viewer::zooming) {
         // The scale, in pixels to a metre, at which most furniture has room for its name.
         constexpr double close_scale = 110;
         picture.close_size = std::min(0.5, sheet.scale() / close_scale);
-        picture.close_labels = label_items(items, sheet, picture.close_size).svg;
+        picture.close_labels = label_items(items, sheet, picture.close_size, pins).svg;
     }
     return picture;
 }
@@ -128,9 +130,13 @@ std::span<const std::string> marked_ids(const Finding& finding) {
 
 ScenePictures draw_pictures(const World& world, std::span<const Finding> findings, Viewer viewer) {
     ScenePictures pictures;
+    std::unordered_map<std::string_view, std::vector<Vec2>> points;
+    for (const Finding& finding : findings) {
+        if (finding.point) points[finding.level].push_back(in_plan(*finding.point));
+    }
     SpotFinder finder(findings, pictures);
     for (const LevelDrawing& level : draw_levels(world)) {
-        pictures.levels.push_back(picture_of(level, viewer));
+        pictures.levels.push_back(picture_of(level, points[level.level->id], viewer));
         finder.search(level, pictures.levels.size() - 1);
     }
     return pictures;

@@ -18,6 +18,7 @@ Relief::Relief(const DrawnItem& item, const Sheet& sheet) : sheet_(sheet), heigh
     std::vector<Face> bottoms;
     double top_area = 0;
     double bottom_area = 0;
+    double volume = 0;
     const bool mirrored = glm::determinant(item.frame.axes) < 0;
     for (const auto& triangle : item.mesh->triangles) {
         std::array<Vec3, 3> at{};
@@ -28,9 +29,11 @@ Relief::Relief(const DrawnItem& item, const Sheet& sheet) : sheet_(sheet), heigh
         if (std::abs(normal.y) < upright_slope * glm::length(normal)) add_upright(face);
         if (normal.y != 0) (normal.y > 0 ? tops_ : bottoms).push_back(face);
         (normal.y > 0 ? top_area : bottom_area) += std::abs(normal.y);
+        volume += normal.y * (at[0].y + at[1].y + at[2].y - 3 * heights_.low);
     }
-    // An open mesh may be wound the other way.
-    if (top_area < bottom_area / 2) tops_ = std::move(bottoms);
+    // A mesh may be wound the other way: an open one then faces down, and a closed one has a negative volume.
+    const bool closed = std::abs(top_area - bottom_area) < 1e-6 * top_area;
+    if (closed ? volume < 0 : top_area < bottom_area / 2) tops_ = std::move(bottoms);
     std::sort(uprights_.begin(), uprights_.end());
     uprights_.erase(std::unique(uprights_.begin(), uprights_.end()), uprights_.end());
 }

@@ -146,7 +146,7 @@ std::vector<PlanPage> lay_out_pages(const ScenePictures& pictures, const CheckRe
                                     const std::string& scene_path) {
     std::vector<Mark> marks;
     marks.reserve(result.findings.size());
-    for (const Finding& finding : result.findings) marks.push_back({&finding});
+    for (const Finding* finding : worst_first(result)) marks.push_back({finding});
     const std::string file_name = std::filesystem::path(scene_path).filename();
 
     std::vector<PlanPage> pages;
