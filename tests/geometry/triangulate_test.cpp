@@ -117,9 +117,13 @@ TEST_CASE("random stars and skylines with slit holes are tiled") {
     }
 }
 
-TEST_CASE("a face of 10,000 corners is tiled") {
+TEST_CASE("faces of thousands of corners are tiled, even if many lie in one spot") {
     Random random(6);
     check_tiling(random_star(random, 10'000, 9));
+
+    Outline flower = random_star(random, 6'000, 9);
+    for (std::size_t i = 0; i < flower.size(); i += 3) flower[i] = Vec2(0);
+    check_tiling(flower);
 }
 
 TEST_CASE("a face that crosses itself or has no area still gives triangles") {

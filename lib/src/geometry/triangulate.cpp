@@ -57,10 +57,12 @@ public:
         split(nodes_);
     }
 
-    /// Whether `test` holds for some corner. Corners far from `ear` are not tried.
-    template <class Test>
-    [[nodiscard]] bool any_near(const Ear& ear, const Test& test) const {
-        return search(nodes_, ear, test);
+    enum class Verdict : std::uint8_t { spoils, harmless, no_longer_a_dent };
+
+    /// Whether `judge` finds that some corner spoils `ear`. Corners far from it or at its ends are not tried.
+    template <class Judge>
+    bool any_spoils(const Ear& ear, const Judge& judge) {
+        return search(nodes_, ear, judge);
     }
 
 private:
@@ -69,6 +71,7 @@ private:
         Vec2 point;
         std::uint32_t corner;
         Rect bounds;
+        bool run_is_spent = false;  ///< It has no dents left.
     };
 
     static void split(std::span<Node> run) {
@@ -86,12 +89,24 @@ private:
         split(run.subspan(middle + 1));
     }
 
-    template <class Test>
-    static bool search(std::span<const Node> run, const Ear& ear, const Test& test) {
+    static bool is_spent(std::span<const Node> run) {
+        return run.empty() || run[run.size() / 2].run_is_spent;
+    }
+
+    template <class Judge>
+    static bool search(std::span<Node> run, const Ear& ear, const Judge& judge) {
+        if (is_spent(run)) return false;
         const std::size_t middle = run.size() / 2;
-        if (run.empty() || !ear.may_meet(run[middle].bounds)) return false;
-        return test(run[middle].corner) || search(run.first(middle), ear, test) ||
-               search(run.subspan(middle + 1), ear, test);
+        Node& root = run[middle];
+        const bool one_point = root.bounds.min == root.bounds.max;
+        if (!ear.may_meet(root.bounds) || (one_point && (root.point == ear.a || root.point == ear.c)))
+            return false;
+        const Verdict verdict = judge(root.corner);
+        const std::span<Node> low = run.first(middle);
+        const std::span<Node> high = run.subspan(middle + 1);
+        if (verdict == Verdict::spoils || search(low, ear, judge) || search(high, ear, judge)) return true;
+        root.run_is_spent = verdict == Verdict::no_longer_a_dent && is_spent(low) && is_spent(high);
+        return false;
     }
 
     std::vector<Node> nodes_;
@@ -132,11 +147,14 @@ private:
         return {ring_[tip.before].point, tip.point, ring_[tip.after].point};
     }
 
-    [[nodiscard]] bool spoils(std::uint32_t dent, const Ear& ear) const {
+    [[nodiscard]] DentTree::Verdict judge(std::uint32_t dent, const Ear& ear) const {
+        using Verdict = DentTree::Verdict;
         const Ear other = ear_at(dent);
-        if (ring_[dent].clipped || other.b == ear.a || other.b == ear.c) return false;
-        if (turn_sign(other.a, other.b, other.c) > 0) return false;
-        return other.b == ear.b ? ear.angle_holds(other.a) && ear.angle_holds(other.c) : ear.holds(other.b);
+        if (ring_[dent].clipped || turn_sign(other.a, other.b, other.c) > 0) return Verdict::no_longer_a_dent;
+        if (other.b == ear.a || other.b == ear.c) return Verdict::harmless;
+        const bool inside =
+            other.b == ear.b ? ear.angle_holds(other.a) && ear.angle_holds(other.c) : ear.holds(other.b);
+        return inside ? Verdict::spoils : Verdict::harmless;
     }
 
     /// Never clips two neighbours in one round, which keeps triangles from fanning out into slivers.
@@ -155,7 +173,8 @@ private:
         const int turn = turn_sign(ear.a, ear.b, ear.c);
         if (turn == 0 && glm::dot(ear.b - ear.a, ear.c - ear.b) <= 0) return clip(corner);
         if (turn <= 0) return;
-        if (!dents_.any_near(ear, [&](std::uint32_t dent) { return spoils(dent, ear); })) return clip(corner);
+        if (!dents_.any_spoils(ear, [&](std::uint32_t dent) { return judge(dent, ear); }))
+            return clip(corner);
         spoilt_.push_back(corner);
     }
 
