@@ -11,7 +11,7 @@
 namespace plumb {
 namespace {
 
-Region whole_region(Region known) {
+FileRegion whole_region(FileRegion known) {
     known.line = std::max<std::uint64_t>(known.line, 1);
     known.column = std::max<std::uint64_t>(known.column, 1);
     known.end_line = std::max(known.end_line, known.line);
@@ -26,7 +26,7 @@ Annotation unusable_file_annotation(const SceneReport& scene) {
             .scene = &scene,
             .name = "unusable-file",
             .message = abridged(in_scene ? error.cause() : error.what()),
-            .region = in_scene ? whole_region({error.line(), error.column(), 0, 0}) : Region{}};
+            .region = in_scene ? whole_region({error.line(), error.column(), 0, 0}) : FileRegion{}};
 }
 
 Annotation truncation_annotation(const SceneReport& scene) {

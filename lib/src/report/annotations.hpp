@@ -12,7 +12,7 @@
 namespace plumb {
 
 /// Counts from 1, is never empty, and ends just past its last character.
-struct Region {
+struct FileRegion {
     std::uint64_t line = 1;
     std::uint64_t column = 1;
     std::uint64_t end_line = 1;
@@ -29,7 +29,7 @@ struct Annotation {
     Severity severity = Severity::error;
     std::string message;    ///< Abridged.
     std::string_view path;  ///< A `repository_path`.
-    Region region;
+    FileRegion region;
     /// The fingerprint, with "-2" and so on for those that share one: services drop an identity they have
     /// seen.
     std::string identity;

@@ -16,7 +16,7 @@ std::string workflow_property(std::string_view text) {
 
 void write_github_report(Printer& out, const Report& report) {
     for_each_annotation(report, [&](const Annotation& note) {
-        const Region& region = note.region;
+        const FileRegion& region = note.region;
         out.print("::{} file={},line={},endLine={}",
                   note.severity == Severity::info ? "notice" : name_of(note.severity),
                   workflow_property(note.path), region.line, region.end_line);
