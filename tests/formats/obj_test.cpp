@@ -94,6 +94,12 @@ TEST_CASE("objects are items, or groups if there are none") {
     CHECK(load_scene_from_memory(to_native_json(scene)).items[0].mesh->faces == scene.items[0].mesh->faces);
 }
 
+TEST_CASE("a corner that no triangle needs is not kept in the mesh") {
+    const Scene scene = load_obj("VERTICESv 0 0 2\nf 1 2 3 4");
+    CHECK(scene.items[0].mesh->geometry.triangles.size() == 1);
+    CHECK(scene.items[0].mesh->geometry.vertices.size() == 3);
+}
+
 TEST_CASE("a face of more than 255 corners keeps its number") {
     std::string text;
     std::string face = "f";

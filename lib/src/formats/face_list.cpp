@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 #include <numeric>
 #include <plumb/runtime.hpp>
 #include <tuple>
@@ -50,10 +51,11 @@ void FaceList::end_face() {
 
 FaceParts::FaceParts(const FaceList& list) : list_(list), places_(list.vertices.size()) {}
 
-std::vector<std::uint32_t> FaceParts::number_vertices(std::span<const std::uint32_t> faces) {
+template <class Faces, class CornersOf>
+std::vector<std::uint32_t> FaceParts::number_vertices(const Faces& faces, const CornersOf& corners_of) {
     std::vector<std::uint32_t> used;
-    for (const std::uint32_t face : faces) {
-        for (const std::uint32_t vertex : list_.corners_of(face)) {
+    for (const auto& face : faces) {
+        for (const std::uint32_t vertex : corners_of(face)) {
             // A place left over from another part does not point back at its vertex.
             if (places_[vertex] < used.size() && used[places_[vertex]] == vertex) continue;
             places_[vertex] = static_cast<std::uint32_t>(used.size());
@@ -78,7 +80,7 @@ Mesh FaceParts::mesh_of(std::span<const std::uint32_t> faces) {
     }
     if (triangles.size() == faces.size() && faces.back() + 1 == faces.size()) mesh.faces = FaceNumbers();
 
-    const std::vector<std::uint32_t> used = number_vertices(faces);
+    const std::vector<std::uint32_t> used = number_vertices(triangles, std::identity());
     vertices.reserve(used.size());
     for (const std::uint32_t vertex : used) vertices.push_back(list_.vertices[vertex]);
     for (auto& triangle : triangles) {
@@ -88,7 +90,8 @@ Mesh FaceParts::mesh_of(std::span<const std::uint32_t> faces) {
 }
 
 std::vector<FaceNumbers> FaceParts::pieces_of(std::span<const std::uint32_t> faces) {
-    std::vector<std::uint32_t> used = number_vertices(faces);
+    std::vector<std::uint32_t> used =
+        number_vertices(faces, [&](std::uint32_t face) { return list_.corners_of(face); });
     VertexSets sets(used.size());
     const auto position = [&](std::uint32_t vertex) {
         const Vec3& point = list_.vertices[vertex];

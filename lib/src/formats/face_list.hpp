@@ -37,7 +37,8 @@ public:
 
 private:
     /// Returns the vertices that `faces` use, in order, and leaves each one's place among them in `places_`.
-    std::vector<std::uint32_t> number_vertices(std::span<const std::uint32_t> faces);
+    template <class Faces, class CornersOf>
+    std::vector<std::uint32_t> number_vertices(const Faces& faces, const CornersOf& corners_of);
 
     const FaceList& list_;
     std::vector<std::uint32_t> places_;
