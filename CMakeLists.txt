@@ -5,6 +5,7 @@ option(PLUMB_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(PLUMB_BENCH "Build the benchmarks (needs Embree and FCL)" OFF)
 option(PLUMB_FUZZ "Build the fuzzers (needs Clang)" OFF)
 option(PLUMB_WERROR "Treat warnings as errors" OFF)
+option(PLUMB_ONE_UNIT "With CMAKE_UNITY_BUILD, compile each target as one unit: the least work from cold" OFF)
 set(PLUMB_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -20,6 +21,10 @@ add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12")
   # This release sees overlapping copies inside std::string's own insert and operator+, where there are none.
   add_compile_options(-Wno-restrict)
+endif()
+if(PLUMB_ONE_UNIT)
+  # One file's own constants would be in sight of every other.
+  add_compile_options(-Wno-shadow)
 endif()
 if(PLUMB_WERROR)
   add_compile_options(-Werror)
