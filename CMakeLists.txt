@@ -22,9 +22,9 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^1
   # This release sees overlapping copies inside std::string's own insert and operator+, where there are none.
   add_compile_options(-Wno-restrict)
 endif()
-if(PLUMB_ONE_UNIT)
-  # One file's own constants would be in sight of every other.
-  add_compile_options(-Wno-shadow)
+if(CMAKE_UNITY_BUILD)
+  # A file then sees the names of the others in its unit, which it is free to reuse.
+  add_compile_options(-Wno-shadow $<$<CXX_COMPILER_ID:GNU>:-Wshadow=local>)
 endif()
 if(PLUMB_WERROR)
   add_compile_options(-Werror)
