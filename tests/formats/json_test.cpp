@@ -1,5 +1,7 @@
 #include <doctest/doctest.h>
 
+#include <algorithm>
+
 #include "formats/json/document.hpp"
 #include "formats/json/fields.hpp"
 #include "support/files.hpp"
@@ -44,6 +46,25 @@ TEST_CASE("values and places do not depend on where the input is cut into pieces
     }
 }
 
+TEST_CASE("a list of numbers is the same at any length and spacing, and at the end of a piece") {
+    for (const std::string list : {"[7]", "[1, -2.5,0]", "[1,2,3,4]", "[1,2,3,4,5]", "[1,2,]", "[1,  2 ]",
+                                   "[1,2e1]", "[1,0.1234567890123456]"}) {
+        for (std::size_t shift = 0; shift <= list.size(); ++shift) {
+            const std::string text = std::string(65535 - shift, ' ') + '\n' + list;
+            TextInput input = TextInput::from_memory(text, "f");
+            JsonDocument document;
+            const JsonValue root = document.read(input);
+            CHECK(root.end_position().column == list.size() + 1);
+            CHECK(root.size() == 1 + std::count(list.begin(), list.end() - 2, ','));
+            for (const JsonValue entry : root) {
+                const std::size_t start = entry.start_position().column;
+                CHECK(list.substr(start - 1, entry.end_position().column - start) == entry.text());
+                CHECK(entry.number() == std::stod(std::string(entry.text())));
+            }
+        }
+    }
+}
+
 TEST_CASE("a consumer sees each value with its path, and what it takes is dropped") {
     std::string seen;
     JsonDocument document;
@@ -66,6 +87,8 @@ TEST_CASE("broken JSON gets its place and a cause") {
         {R"({"a": })", "f:1:7: expected a value"},
         {R"({"a": 1,5})", "decimal point, not a comma"},
         {"{a: 1}", "f:1:2: \"a\" is not JSON"},
+        {"{[1]: 1}", "f:1:2: expected a key"},
+        {"[[1] [2]]", "f:1:6: expected a comma or ]"},
         {"{1: 1}", "f:1:2: expected a key"},
         {"['a']", "straight double quotes"},
         {"[“a”]", "straight double quotes"},

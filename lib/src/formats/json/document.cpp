@@ -29,8 +29,8 @@ bool has_json_spelling(std::string_view word) {
 /// The input iterator that nlohmann reads. It hands over one token at a time, so at each SAX event the
 /// scanner stands on the token that caused it, and knows its place.
 ///
-/// nlohmann copies each character twice and reads numbers through the C locale. So a word or a string without
-/// escapes is handed over as "", and `TapeBuilder` takes the real text from the scanner.
+/// nlohmann copies each character twice and reads numbers through the C locale. So a value that the scanner
+/// has read in full is handed over as "", and `TapeBuilder` takes the real one from the scanner.
 class TokenFeed {
 public:
     // NOLINTBEGIN(readability-identifier-naming)
@@ -56,8 +56,7 @@ private:
     bool next_token() const {
         scanner_->advance();
         const JsonToken& token = scanner_->token();
-        const bool lifted =
-            token.kind == JsonToken::Kind::word || token.kind == JsonToken::Kind::plain_string;
+        const bool lifted = token.kind >= JsonToken::Kind::plain_string;
         const std::string_view text = lifted ? std::string_view("\"\"") : token.text;
         at_ = text.data();
         end_ = at_ + text.size();
@@ -81,13 +80,14 @@ public:
     bool end_array() { return close(); }
 
     bool key(const std::string& unescaped) {
-        if (token_.kind == JsonToken::Kind::word) fail_at_token();
+        if (token_.kind > JsonToken::Kind::plain_string) fail_at_token();
         key_size_ = append_text(string_text(unescaped));
         awaits_value_ = true;
         return true;
     }
 
     bool string(const std::string& unescaped) {
+        if (token_.kind == JsonToken::Kind::number_list) return add_number_list();
         if (token_.kind != JsonToken::Kind::word)
             return add_scalar(JsonType::string, string_text(unescaped), 0);
         if (double number = 0; parse_plain_number(token_.text, number))
@@ -134,21 +134,39 @@ private:
         return static_cast<std::uint32_t>(text.size());
     }
 
-    std::uint32_t add_node(JsonType type) {
+    std::uint32_t add_node(JsonType type, TextPosition start) {
         JsonNode& node = tape_.nodes.emplace_back();
         node.type = type;
         node.key_start = static_cast<std::uint32_t>(tape_.text_size) - key_size_;
         node.key_size = std::exchange(key_size_, 0);
-        node.start = token_.start;
+        node.start = start;
         awaits_value_ = false;
         return static_cast<std::uint32_t>(tape_.nodes.size() - 1);
     }
 
     bool add_scalar(JsonType type, std::string_view text, double number) {
-        const std::uint32_t index = add_node(type);
+        return add_scalar(type, text, number, token_.start, token_.end);
+    }
+
+    bool add_scalar(JsonType type, std::string_view text, double number, TextPosition start,
+                    TextPosition end) {
+        const std::uint32_t index = add_node(type, start);
         tape_.nodes[index].number = number;
         tape_.nodes[index].size = append_text(text);
-        return finish(index);
+        return finish(index, end);
+    }
+
+    bool add_number_list() {
+        const auto position_of = [&](const char* byte) {
+            return TextPosition{token_.start.line,
+                                token_.start.column + static_cast<std::uint32_t>(byte - token_.text.data())};
+        };
+        open(JsonType::array);
+        for (const auto& [text, value] : scanner_.numbers()) {
+            add_scalar(JsonType::number, text, value, position_of(text.data()),
+                       position_of(text.data() + text.size()));
+        }
+        return close();
     }
 
     bool add_word(std::string_view word) {
@@ -168,7 +186,7 @@ private:
             scanner_.fail(token_.start, fmt::format("the JSON is nested deeper than the limit of {} levels",
                                                     limits::json_nesting));
         }
-        tape_.open.push_back({add_node(type), 0});
+        tape_.open.push_back({add_node(type, token_.start), 0});
         return true;
     }
 
@@ -176,12 +194,12 @@ private:
         const std::uint32_t index = tape_.open.back().node;
         tape_.open.pop_back();
         tape_.nodes[index].span = static_cast<std::uint32_t>(tape_.nodes.size()) - index;
-        return finish(index);
+        return finish(index, token_.end);
     }
 
-    bool finish(std::uint32_t index) {
+    bool finish(std::uint32_t index, TextPosition end) {
         JsonNode& node = tape_.nodes[index];
-        node.end = token_.end;
+        node.end = end;
         if (tape_.open.empty()) return true;
         if (consumer_ && consumer_(JsonPath(tape_, index), JsonValue(&node, tape_.text.data()))) {
             tape_.text_size = node.key_start;

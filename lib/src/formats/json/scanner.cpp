@@ -126,6 +126,24 @@ inline void JsonScanner::scan_punctuation() {
     take(JsonToken::Kind::punctuation, 1);
 }
 
+inline bool JsonScanner::scan_number_list() {
+    const char* const first = buffer_.c_str() + at_;
+    const char* byte = first;
+    number_count_ = 0;
+    for (ListedNumber& number : numbers_) {
+        byte += byte[1] == ' ' ? 2 : 1;
+        const char* const end = read_plain_number(byte, buffer_.c_str() + buffer_.size(), number.value);
+        if (end == nullptr) return false;
+        number.text = {byte, end};
+        ++number_count_;
+        byte = end;
+        if (*byte != ',') break;
+    }
+    if (*byte != ']') return false;
+    take(JsonToken::Kind::number_list, static_cast<std::size_t>(byte + 1 - first));
+    return true;
+}
+
 inline void JsonScanner::scan_string() {
     bool plain = true;
     std::size_t length = 1;
@@ -164,9 +182,11 @@ void JsonScanner::advance() {
     switch (buffer_[at_]) {
         case '"':
             return scan_string();
+        case '[':
+            if (scan_number_list()) return;
+            [[fallthrough]];
         case '{':
         case '}':
-        case '[':
         case ']':
         case ',':
         case ':':

@@ -48,30 +48,37 @@ inline std::string_view take_word(std::string_view& text) {
 
 std::string_view without_blanks(std::string_view text);
 
-/// Reads the commonest numbers, such as "7" and "-12.25", all of which are also valid JSON. False for others.
+/// Reads one of the commonest numbers, such as "7" and "-12.25", all of which are also valid JSON, and
+/// returns where its digits stop. Null if the text starts with no such number.
 ///
 /// Up to 15 digits and a power of ten are both exact as doubles, so their quotient is correctly rounded
 /// (Clinger, "How to read floating point numbers accurately").
-inline bool parse_plain_number(std::string_view text, double& out) {
+inline const char* read_plain_number(const char* at, const char* end, double& out) {
     static constexpr std::array<double, 15> powers{1,   1e1, 1e2,  1e3,  1e4,  1e5,  1e6, 1e7,
                                                    1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
-    const bool negative = !text.empty() && text[0] == '-';
-    text.remove_prefix(negative ? 1 : 0);
-    if (text.size() > powers.size()) return false;
-    std::int64_t digits = 0;
-    std::size_t at = 0;
+    const bool negative = at != end && *at == '-';
+    const char* const first = at += negative ? 1 : 0;
+    std::uint64_t digits = 0;
     const auto take_digits = [&] {
-        const std::size_t first = at;
-        for (; at < text.size() && is_digit(text[at]); ++at) digits = digits * 10 + (text[at] - '0');
-        return at - first;
+        const char* const from = at;
+        for (; at != end && is_digit(*at); ++at) digits = digits * 10 + static_cast<unsigned>(*at - '0');
+        return static_cast<std::size_t>(at - from);
     };
-    if (take_digits() == 0 || (text[0] == '0' && at > 1)) return false;
-    std::size_t decimals = 0;
-    if (at < text.size() && (text[at++] != '.' || (decimals = take_digits()) == 0 || at < text.size()))
-        return false;
-    const double size = static_cast<double>(digits) / powers[decimals];
+    const std::size_t whole = take_digits();
+    if (whole == 0 || (whole > 1 && *first == '0')) return nullptr;
+    const bool has_point = at != end && *at == '.';
+    at += has_point ? 1 : 0;
+    const std::size_t decimals = take_digits();
+    if ((has_point && decimals == 0) || whole + decimals > powers.size()) return nullptr;
+    const double size = static_cast<double>(static_cast<std::int64_t>(digits)) / powers[decimals];
     out = negative ? -size : size;
-    return true;
+    return at;
+}
+
+/// Whether all of `text` is such a number.
+inline bool parse_plain_number(std::string_view text, double& out) {
+    const char* const end = text.data() + text.size();
+    return !text.empty() && read_plain_number(text.data(), end, out) == end;
 }
 
 /// `parse_number` without its short cut.
