@@ -3,13 +3,13 @@
 
 #include <fmt/core.h>
 
-#include <chrono>
 #include <functional>
 #include <plumb/runtime.hpp>
 #include <set>
 #include <string>
 
 #include "base/parallel.hpp"
+#include "bench/measure.hpp"
 #include "embree_scene.hpp"
 #include "geometry/bounds.hpp"
 #include "index/triangles/simd_paths.hpp"
@@ -29,34 +29,6 @@ struct Workload {
     std::string name;
     std::vector<Ray> rays;
 };
-
-template <class Action>
-double seconds_for(const Action& action) {
-    const auto start = std::chrono::steady_clock::now();
-    action();
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
-
-/// Each one's best time. They take turns, so that a busy spell of the machine falls on all alike.
-std::vector<double> race(int turns, const std::vector<std::function<void()>>& runners) {
-    std::vector<double> best(runners.size(), infinity);
-    for (int turn = 0; turn < turns; ++turn) {
-        for (std::size_t n = 0; n < runners.size(); ++n) best[n] = std::min(best[n], seconds_for(runners[n]));
-    }
-    return best;
-}
-
-void print_row(const std::string& measure, double value, const std::string& target, bool met,
-               const std::string& detail) {
-    fmt::print("{:<46} {:>7.2f}  {:<8} {:<6}  {}\n", measure, value, target, met ? "met" : "MISSED", detail);
-    std::fflush(stdout);
-}
-void print_at_least(const std::string& measure, double value, double target, const std::string& detail) {
-    print_row(measure, value, fmt::format(">= {}", target), value >= target, detail);
-}
-void print_at_most(const std::string& measure, double value, double target, const std::string& detail) {
-    print_row(measure, value, fmt::format("<= {}", target), value <= target, detail);
-}
 
 /// Rounded to floats, so that both engines are given the very same numbers.
 Vec3 as_float_values(const Vec3& v) {

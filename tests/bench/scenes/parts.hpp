@@ -1,0 +1,11 @@
+#pragma once
+
+/// The parts of the benchmark. Each prints its figures, and returns whether the answers were right.
+namespace plumb::bench {
+
+/// The whole `plumb check` process against parsing the same file. It must run while this process is small.
+bool measure_processes();
+bool measure_boxes_against_fcl();
+bool measure_meshes_against_fcl();
+
+}  // namespace plumb::bench
