@@ -1,0 +1,160 @@
+#include <doctest/doctest.h>
+
+#include <set>
+
+#include "scene/names.hpp"
+#include "support/brute_force.hpp"
+#include "support/scenes.hpp"
+
+using namespace plumb;
+using namespace plumb::testing;
+
+namespace {
+
+struct PlainThing {
+    std::string id;
+    Bounds bounds;
+    bool is_block = false;
+    bool is_static = false;
+};
+
+bool plain_contact(const PlainThing& a, const PlainThing& b) {
+    if (a.is_block && b.is_block) return glm::distance(a.bounds.min, b.bounds.min) == 1;
+    return glm::length(glm::max(glm::max(a.bounds.min - b.bounds.max, b.bounds.min - a.bounds.max), 0.0)) <=
+           0.01;
+}
+
+std::set<std::vector<std::string>> plain_floating_groups(std::vector<PlainThing> rest) {
+    std::set<std::vector<std::string>> groups;
+    while (!rest.empty()) {
+        std::vector<PlainThing> group{rest.back()};
+        rest.pop_back();
+        for (std::size_t next = 0; next < group.size(); ++next) {
+            const auto touching = std::partition(rest.begin(), rest.end(), [&](const PlainThing& other) {
+                return !plain_contact(group[next], other);
+            });
+            group.insert(group.end(), touching, rest.end());
+            rest.erase(touching, rest.end());
+        }
+        if (std::any_of(group.begin(), group.end(), [](const PlainThing& thing) {
+                return thing.is_static || thing.bounds.min.y <= 0.01;
+            }))
+            continue;
+        std::set<std::string> ids;
+        for (const PlainThing& thing : group) ids.insert(thing.id);
+        groups.emplace(ids.begin(), ids.end());
+    }
+    return groups;
+}
+
+}  // namespace
+
+TEST_CASE("the floating groups among items and blocks are those of a plain flood fill") {
+    Random random(1);
+    std::size_t groups_seen = 0;
+    for (int trial = 0; trial < 40; ++trial) {
+        Scene scene = scene_of();
+        std::vector<PlainThing> things;
+        std::set<Cell> cells;
+        for (int n = 0; n < 60; ++n)
+            cells.insert({random.whole(-4, 4), random.whole(0, 6), random.whole(-4, 4)});
+        for (const Cell& cell : cells)
+            things.push_back({block_id("b", cell),
+                              {Vec3(cell[0], cell[1], cell[2]), Vec3(cell[0], cell[1], cell[2]) + 1.0},
+                              true});
+        add(scene, blocks({cells.begin(), cells.end()}));
+        for (int n = 0; n < 40; ++n) {
+            const Vec3 corner =
+                glm::round(random.point(0, 18)) * 0.5 + Vec3(-4, 0.007 * random.whole(0, 2), -4);
+            const Bounds bounds{corner, corner + glm::round(random.point(1, 3)) * 0.5};
+            things.push_back({fmt::format("i{}", n), bounds, false, n == 0});
+            scene.items.push_back(n % 3 == 0
+                                      ? model(things.back().id, boxes_mesh({bounds}))
+                                      : box(things.back().id, at_height(in_plan(middle_of(bounds)), corner.y),
+                                            size_of(bounds)));
+            scene.items.back().is_static = n == 0;
+        }
+        std::set<std::vector<std::string>> found;
+        for (const Finding& finding : findings_in(scene, only({Rule::floating}))) found.insert(finding.ids);
+        REQUIRE(found == plain_floating_groups(things));
+        groups_seen += found.size();
+    }
+    CHECK(groups_seen > 500);
+}
+
+TEST_CASE("an item floats once its drop is more than the gap") {
+    CHECK(found_in(scene_of(box("a", {0, 0.01, 0}))).empty());
+    CHECK(found_in(scene_of(box("a", {0, 0.011, 0}))) == "floating a");
+    CHECK(found_in(scene_of(box("base", Vec3(0)), box("a", {0, 1.01, 0}))).empty());
+    CHECK(found_in(scene_of(box("base", Vec3(0)), box("a", {0, 1.011, 0}))) == "floating a");
+    CHECK(found_in(scene_of(box("a", {0, -3, 0}))) == "floating a");
+}
+
+TEST_CASE("a floating stack says how far to lower it, and onto what") {
+    const std::vector<Finding> found = findings_in(
+        scene_of(box("a", {0, 3, 0}), box("b", {0, 4, 0}, {5, 1, 1}), box("post", {2, 0, 0}, {1, 3.5, 1})));
+    REQUIRE(summary_of(found) == "floating a b");
+    CHECK(found[0].message == "b and 1 other float 50 cm above post; lower them 50 cm");
+    CHECK(found[0].below == "post");
+
+    const Finding endless =
+        findings_in(with(scene_of(box("a", Vec3(0))), [](Scene& scene) { scene.ground.reset(); })).at(0);
+    CHECK_FALSE(endless.gap);
+    CHECK_FALSE(endless.below);
+}
+
+TEST_CASE("a ceiling holds only what is under it, and an attached item holds what is on it") {
+    const Ceiling overhead = ceiling("c", rectangle(-2, -2, 2, 2));
+    CHECK(found_in(scene_of(overhead, box("a", {0, 1.5, 0}))) == "hanging a");
+    CHECK(found_in(scene_of(overhead, box("a", {0, 2.5, 0}))) == "floating a");
+    CHECK(found_in(scene_of(wall("w", {0, 0}, {4, 0}), hung(box("shelf", {2, 1, 0}, {1, 0.1, 0.4}), "w"),
+                            box("cup", {2, 1.1, 0.3}, Vec3(0.1))))
+              .empty());
+}
+
+TEST_CASE("an item hangs if it touches only at its side") {
+    const auto sink_at = [](double z) {
+        return findings_in(scene_of(wall("w", {0, 0}, {4, 0}), box("sink", {2, 0.6, z}, Vec3(0.5))));
+    };
+    CHECK(
+        sink_at(0.31).at(0).message ==
+        "sink hangs 60 cm above the ground, held only from the side or above; lower it 60 cm, or attach it");
+    CHECK(summary_of(sink_at(0.311)) == "floating sink");
+    CHECK_MESSAGE(
+        found_in(scene_of(box("top", {0, 1, 0}), hung(box("leg", {0, -1, 0}), "top", Attachment::none)))
+            .empty(),
+        "its own child is under it");
+}
+
+TEST_CASE("an item is unstable once its middle is past its contacts, over a real drop") {
+    const auto on_a_table = [](double x, double height) {
+        return findings_in(scene_of(box("table", Vec3(0), {1, height, 1}), box("a", {x, height, 0})));
+    };
+    CHECK(on_a_table(0.5, 1).empty());
+    CHECK(on_a_table(0.52, 1).at(0).message == "a would tip off table; move it at least 2 cm toward -X");
+    CHECK(on_a_table(0.8, 0.1).empty());
+    CHECK(summary_of(on_a_table(0.8, 0.11)) == "unstable a");
+    CHECK(found_in(scene_of(box("left", {-1.5, 0, 0}), box("right", {1.5, 0, 0}),
+                            box("plank", {0, 1, 0}, {4, 0.1, 0.5})))
+              .empty());
+    CHECK(found_in(scene_of(model("table", cube_mesh()), model("a", cube_mesh(2), {0.8, 1, 0}))) ==
+          "unstable a");
+    CHECK(found_in(scene_of(with(box("pole", {0, 0.035, 0}, {0.1, 3, 0.1}),
+                                 [](Item& item) { item.rotation = Vec3(0, 0, 0.7); }))) == "unstable pole");
+}
+
+TEST_CASE("blocks hang in patches, hold by faces alone, and may rest on other things") {
+    CHECK(found_in(scene_of(blocks({{0, 0, 0}, {0, 1, 0}, {1, 1, 0}, {2, 1, 0}, {-1, 1, 0}, {3, 2, 0}}))) ==
+          "floating b[3,2,0]; hanging b[-1,1,0]; hanging b[1,1,0] b[2,1,0]");
+    CHECK(found_in(scene_of(blocks({{0, 1, 0}}), box("plinth", {0.5, 0, 0.5}))).empty());
+    CHECK(found_in(scene_of(blocks({{0, 1, 0}}), blocks({{0, 0, 0}}, "other"))).empty());
+    CHECK(found_in(scene_of(with(blocks({{0, 5, 0}}), [](Blocks& grid) { grid.is_static = true; }),
+                            box("a", {0.5, 6, 0.5})))
+              .empty());
+}
+
+TEST_CASE("what touches an object of unknown shape is not said to lack support") {
+    Scene scene = scene_of(box("on", {0, 1, 0}), box("off", {5, 1, 0}));
+    scene.unchecked.push_back({{{"cabinet-1"}}, "cabinet", Bounds{{-1, 0, -1}, {1, 1, 1}}});
+    CHECK(found_in(scene) == "floating off; unchecked cabinet-1");
+}
