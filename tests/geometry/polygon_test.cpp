@@ -45,6 +45,17 @@ TEST_CASE("the pieces of an outline less its holes cover it exactly once") {
     }
 }
 
+TEST_CASE("holes heaped on each other cut out their union") {
+    Random random(3);
+    std::vector<Ring> holes(300);
+    for (Ring& hole : holes) hole = random_star(random, random_spot(random, -1, 1), 2);
+    const std::vector<Quad> pieces = convex_pieces({{-4, -4}, {4, -4}, {4, 4}, {-4, 4}}, holes);
+    for (int sample = 0; sample < 200; ++sample) {
+        const Vec2 point = random_spot(random, -4, 4);
+        REQUIRE(pieces_over(pieces, point) == (plain_in_a_hole(holes, point) ? 0 : 1));
+    }
+}
+
 TEST_CASE(
     "the sweep finds a crossing just when two edges properly cross, and else cuts by the even-odd rule") {
     Random random(2);

@@ -143,6 +143,14 @@ TEST_CASE("an item is unstable once its middle is past its contacts, over a real
                                  [](Item& item) { item.rotation = Vec3(0, 0, 0.7); }))) == "unstable pole");
 }
 
+TEST_CASE("a ladder is held where it leans") {
+    const Item ladder = with(box("ladder", {0, 0.025 * std::sin(0.3), 0}, {0.05, 2, 0.5}),
+                             [](Item& item) { item.rotation = Vec3(0, 0, -0.3); });
+    const double face = 2 * std::sin(0.3) + 0.025 * std::cos(0.3);
+    CHECK(found_in(scene_of(ladder, wall("w", {face + 0.05, -2}, {face + 0.05, 2}))).empty());
+    CHECK(found_in(scene_of(ladder, wall("w", {face + 0.1, -2}, {face + 0.1, 2}))) == "unstable ladder");
+}
+
 TEST_CASE("blocks hang in patches, hold by faces alone, and may rest on other things") {
     CHECK(found_in(scene_of(blocks({{0, 0, 0}, {0, 1, 0}, {1, 1, 0}, {2, 1, 0}, {-1, 1, 0}, {3, 2, 0}}))) ==
           "floating b[3,2,0]; hanging b[-1,1,0]; hanging b[1,1,0] b[2,1,0]");

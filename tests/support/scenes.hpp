@@ -121,6 +121,12 @@ inline TriangleMesh cube_mesh(int cuts = 1) {
     return boxes_mesh({{{-0.5, 0, -0.5}, {0.5, 1, 0.5}}}, cuts);
 }
 
+inline TriangleMesh bottomless_cube() {
+    TriangleMesh mesh = cube_mesh();
+    mesh.triangles.erase(mesh.triangles.begin() + 4, mesh.triangles.begin() + 6);
+    return mesh;
+}
+
 inline TriangleMesh sheet_mesh(const Vec3& corner, const Vec3& along, const Vec3& across,
                                std::uint32_t cuts = 1) {
     TriangleMesh mesh;

@@ -98,6 +98,8 @@ TEST_CASE("what touches a side or the top is not below, and what it is sunk into
             CHECK(below_a(scene_of(a, shaped(box("on top", {0, 1.5, 0}))), method) == "ground 0.5");
             CHECK(below_a(scene_of(a, shaped(box("under", {0, -0.5, 0}))), method) == "under 0");
             CHECK(below_a(scene_of(a, shaped(box("under", {0, -0.3, 0}, {3, 1, 3}))), method) == "under 0");
+            CHECK(below_a(scene_of(a, shaped(box("aligned", {0, -0.45, 0}))), method) == "aligned 0");
+            CHECK(below_a(scene_of(a, shaped(box("overlapping", {0.7, 0.5, 0}))), method) == "ground 0.5");
             CHECK(below_a(scene_of(a, shaped(box("around", {0, 0.2, 0}, Vec3(3)))), method) == "around 0");
         }
     }
@@ -108,6 +110,16 @@ TEST_CASE("the floor is named before a neighbour that it overlaps, and an object
                            slab("floor", rectangle(-3, -3, 3, 3)))) == "floor 0");
     CHECK(below_a(scene_of(box("a", Vec3(0)), wall("w", {0.5, -2}, {0.5, 2}))) == "ground 0");
     CHECK(below_a(scene_of(box("a", {0, 1, 0}), slab("flush", rectangle(-3, -3, 3, 3), 0))) == "flush 1");
+}
+
+TEST_CASE("open boxes stack rim to rim, flat terrain holds what is sunk in it, and a wall does not") {
+    CHECK(below_a(scene_of(model("a", bottomless_cube(), {0, 1, 0}), model("b", bottomless_cube()))) ==
+          "b 0");
+    CHECK(below_a(scene_of(model("a", bottomless_cube(), {0, 1, 0}),
+                           model("b", bottomless_cube(), {1, 0, 0}))) == "ground 1");
+    CHECK(below_a(scene_of(box("a", {0, 4.3, 0}), model("terrain", sheet_mesh({-9, 5, -9}, {18, 0, 0},
+                                                                              {0, 0, 18})))) == "terrain 0");
+    CHECK(below_a(scene_of(box("a", {0, 1, 0}), wall("w", {0.5, -2}, {0.5, 2}))) == "ground 1");
 }
 
 TEST_CASE("a mesh lands on its legs, past what stands between them") {

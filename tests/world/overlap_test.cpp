@@ -140,6 +140,39 @@ TEST_CASE("open meshes collide where they pass through each other") {
     CHECK(depth_between(floor, fine(-0.005)) == doctest::Approx(0.005));
 }
 
+TEST_CASE("a mesh through a sheet is found with its true depth, wherever its vertices fall") {
+    const Ceiling overhead = ceiling("c", rectangle(-3, -3, 3, 3));
+    const auto depth_through = [&](Item item) {
+        return findings_in(scene_of(overhead, std::move(item)), overlaps_only).at(0).depth.value_or(0);
+    };
+    CHECK(depth_through(model("a", cube_mesh(4), {0, 2, 0})) == doctest::Approx(0.5));
+    CHECK(depth_through(model("a", cube_mesh(4), {0, 1.75, 0})) == doctest::Approx(0.25));
+    CHECK(depth_through(model("a", boxes_mesh({{{0, 2.2, 0}, {1, 2.5, 1}}, {{0, 2.5, 0}, {1, 3, 1}}}))) ==
+          doctest::Approx(0.3));
+
+    const Item floor = model("floor", sheet_mesh({-2, 0, -2}, {4, 0, 0}, {0, 0, 4}, 8));
+    CHECK(depth_between(floor, model("fence", sheet_mesh({-2, -0.5, 0}, {4, 0, 0}, {0, 4, 0}, 8))) ==
+          doctest::Approx(0.5).epsilon(0.002));
+    CHECK(depth_between(floor, model("at the border", sheet_mesh({-2, -0.5, 2}, {4, 0, 0}, {0, 4, 0}, 8))) ==
+          0);
+}
+
+TEST_CASE("open and double-sided boxes collide when aligned, and not when side by side or snug") {
+    CHECK(depth_between(model("a", bottomless_cube()), model("b", bottomless_cube(), {0.5, 0, 0})) ==
+          doctest::Approx(0.5).epsilon(0.002));
+    CHECK(depth_between(model("a", bottomless_cube()), model("b", bottomless_cube(), {1, 0, 0})) == 0);
+    CHECK(depth_between(model("a", bottomless_cube()), box("under it", Vec3(0), Vec3(0.5))) == 0);
+    CHECK(depth_between(
+              model("a", bottomless_cube()),
+              model("cabinet", boxes_mesh({{{-1, 0, -1}, {-0.5, 1, 1}}, {{0.5, 0, -1}, {1, 1, 1}}}))) == 0);
+
+    TriangleMesh two_sided = cube_mesh();
+    const TriangleMesh backs = inside_out(cube_mesh());
+    for (const auto& triangle : backs.triangles) two_sided.triangles.push_back(triangle);
+    CHECK(depth_between(model("a", two_sided), box("inside", {0, 0.1, 0}, Vec3(0.2))) ==
+          doctest::Approx(0.3));
+}
+
 TEST_CASE("a depth is of the nearest way out, not of a way out past everything") {
     const Item room = fixed(model("room", boxes_mesh({{{-5, 0, -5}, {-4, 3, 5}}, {{4, 0, -5}, {5, 3, 5}}})));
     CHECK(depth_between(room, box("sofa", {3.53, 0, 0})) == doctest::Approx(0.03));

@@ -52,6 +52,12 @@ Bounds Convex::bounds() const {
     return box;
 }
 
+Convex Convex::moved(const Vec3& by) const {
+    Convex copy = *this;
+    for (std::size_t i = 0; i < corner_count_; ++i) copy.corners_[i] += by;
+    return copy;
+}
+
 Vec3 Convex::middle() const {
     Vec3 sum{0};
     for (const Vec3& corner : corners()) sum += corner;

@@ -51,6 +51,7 @@ public:
         return range;
     }
     [[nodiscard]] Bounds bounds() const;
+    [[nodiscard]] Convex moved(const Vec3& by) const;
     /// The mean of the corners.
     [[nodiscard]] Vec3 middle() const;
     /// How far inside `point` is; negative outside. Nothing is inside a flat piece.

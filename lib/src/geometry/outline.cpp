@@ -21,6 +21,32 @@ ClipperLib::Path to_clipper(const Ring& ring, const Vec2& origin) {
     return path;
 }
 
+/// Holes heaped on each other cross a number of times that grows with its square. Joined by halves, they
+/// hardly do.
+ClipperLib::Paths union_by_halves(std::span<const Ring> holes, const Vec2& origin) {
+    if (holes.size() == 1) return {to_clipper(holes[0], origin)};
+    ClipperLib::Clipper clipper;
+    for (const auto half : {holes.first(holes.size() / 2), holes.subspan(holes.size() / 2)})
+        clipper.AddPaths(union_by_halves(half, origin), ClipperLib::ptSubject, true);
+    ClipperLib::Paths joined;
+    clipper.Execute(ClipperLib::ctUnion, joined, ClipperLib::pftNonZero);
+    return joined;
+}
+
+bool are_heaped(std::span<const Ring> holes) {
+    constexpr double deepest_plain_heap = 3;
+    const auto area_of = [](const Rect& rect) {
+        return (rect.max.x - rect.min.x) * (rect.max.y - rect.min.y);
+    };
+    Rect all;
+    double summed = 0;
+    for (const Ring& hole : holes) {
+        all = merged(all, rect_of(hole));
+        summed += area_of(rect_of(hole));
+    }
+    return holes.size() > 1 && summed > deepest_plain_heap * area_of(all);
+}
+
 }  // namespace
 
 std::vector<Ring> outline_less_holes(const Ring& outline, std::span<const Ring> holes) {
@@ -28,7 +54,11 @@ std::vector<Ring> outline_less_holes(const Ring& outline, std::span<const Ring> 
     const Vec2 origin = glm::round(outline.front());
     ClipperLib::Clipper clipper;
     clipper.AddPath(to_clipper(outline, origin), ClipperLib::ptSubject, true);
-    for (const Ring& hole : holes) clipper.AddPath(to_clipper(hole, origin), ClipperLib::ptClip, true);
+    if (are_heaped(holes)) {
+        clipper.AddPaths(union_by_halves(holes, origin), ClipperLib::ptClip, true);
+    } else {
+        for (const Ring& hole : holes) clipper.AddPath(to_clipper(hole, origin), ClipperLib::ptClip, true);
+    }
     ClipperLib::Paths paths;
     clipper.Execute(ClipperLib::ctDifference, paths, ClipperLib::pftNonZero, ClipperLib::pftNonZero);
 

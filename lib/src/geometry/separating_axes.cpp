@@ -25,8 +25,10 @@ bool on_every_axis(const Convex& a, const Convex& b, const Test& test) {
 std::optional<double> sideways_depth(const Convex& a, const Convex& b, const Vec3& direction, double brush) {
     double least = infinity;
     for (const Convex* piece : {&a, &b}) {
-        for (const Vec3& edge : piece->edge_directions()) {
-            const Vec3 across = glm::cross(edge, direction);
+        // The last axis parts faces that lie in one plane along the path.
+        const std::span<const Vec3> edges = piece->edge_directions();
+        for (std::size_t i = 0; i < edges.size() + (brush < 0 ? 1 : 0); ++i) {
+            const Vec3 across = glm::cross(i < edges.size() ? edges[i] : piece->normals()[0], direction);
             if (is_null(across)) continue;
             const Vec3 axis = glm::normalize(across);
             const Interval first = a.shadow(axis);

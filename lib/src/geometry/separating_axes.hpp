@@ -26,6 +26,7 @@ struct Passage {
 /// `a` moves along the unit `direction`, from far behind to far ahead. There is no passage if it misses `b`,
 /// or only brushes it: by `brush` or less, or by a quarter of their width if both are smaller than that
 /// suggests.
+/// With a negative `brush`, what comes that near is met.
 std::optional<Passage> passage(const Convex& a, const Convex& b, const Vec3& direction, double brush);
 
 }  // namespace plumb

@@ -32,7 +32,9 @@ std::vector<std::uint32_t> weld_by_position(const std::vector<Vec3>& vertices) {
 /// Which triangles share each edge. Side `3 * t + k` runs from corner `k` of triangle `t` to the next.
 class EdgeRings {
 public:
-    EdgeRings(const TriangleMesh& mesh, const std::vector<std::uint32_t>& welded)
+    /// The triangles that are `left_out` share no edge.
+    EdgeRings(const TriangleMesh& mesh, const std::vector<std::uint32_t>& welded,
+              const std::vector<bool>& left_out)
         : next_(mesh.triangles.size() * 3) {
         for (const auto& triangle : mesh.triangles) {
             for (const std::uint32_t vertex : triangle) corners_.push_back(welded[vertex]);
@@ -41,7 +43,7 @@ public:
         edges.reserve(next_.size() / 2);
         for (std::uint32_t side = 0; side < next_.size(); ++side) {
             next_[side] = side;
-            if (is_collapsed(side / 3)) continue;
+            if (left_out[side / 3] || is_collapsed(side / 3)) continue;
             const std::uint64_t hash = mix_bits(key(side));
             const std::uint32_t twin =
                 edges.find(hash, [&](std::uint32_t other) { return key(other) == key(side); });
@@ -199,14 +201,11 @@ std::vector<std::uint32_t> one_vertex_a_part(const TriangleMesh& mesh,
     return firsts;
 }
 
-}  // namespace
-
-Shells find_shells(const TriangleMesh& mesh) {
+Shells shells_without(const TriangleMesh& mesh, const std::vector<std::uint32_t>& welded,
+                      const std::vector<bool>& left_out) {
     const auto triangles = static_cast<std::uint32_t>(mesh.triangles.size());
-    const std::vector<std::uint32_t> welded = weld_by_position(mesh.vertices);
-    EdgeRings rings(mesh, welded);
+    EdgeRings rings(mesh, welded, left_out);
     const std::vector<bool> peeled = peel_open_triangles(rings, triangles);
-
     Shells found;
     found.facing.resize(triangles);
     for (std::uint32_t triangle = 0; triangle < triangles; ++triangle) {
@@ -214,6 +213,48 @@ Shells find_shells(const TriangleMesh& mesh) {
     }
     found.shell_of = closed_groups(rings, found.facing);
     measure_shells(mesh, found);
+    return found;
+}
+
+/// Marks the open triangles that lie on another, as in a mesh with a face for each side. A quad's back is
+/// often split along its other diagonal, so a triangle goes if an earlier one in its plane has two of its
+/// corners, on the same side.
+std::vector<bool> second_skin(const TriangleMesh& mesh, const std::vector<std::uint32_t>& welded,
+                              const Shells& found) {
+    std::vector<bool> is_second(mesh.triangles.size());
+    for (std::size_t triangle = 0; triangle < is_second.size(); ++triangle)
+        is_second[triangle] = found.facing[triangle] != 0;
+    const EdgeRings rings(mesh, welded, is_second);
+    std::fill(is_second.begin(), is_second.end(), false);
+    const auto inward_of = [&](std::uint32_t side) {
+        const auto corner = [&](std::uint32_t k) {
+            return mesh.vertices[mesh.triangles[side / 3][(side + k) % 3]];
+        };
+        const Vec3 edge = corner(1) - corner(0);
+        return glm::normalize(glm::cross(glm::cross(edge, corner(2) - corner(0)), edge));
+    };
+    constexpr int most_around_an_edge = 8;
+    for (std::uint32_t side = 0; side < is_second.size() * 3; ++side) {
+        std::uint32_t other = rings.next(side);
+        for (int seen = 0; other != side && seen < most_around_an_edge; other = rings.next(other), ++seen) {
+            if (other < side && !is_second[other / 3] &&
+                glm::dot(inward_of(side), inward_of(other)) > 1 - 1e-9)
+                is_second[side / 3] = true;
+        }
+    }
+    return is_second;
+}
+
+}  // namespace
+
+Shells find_shells(const TriangleMesh& mesh) {
+    const std::vector<std::uint32_t> welded = weld_by_position(mesh.vertices);
+    Shells found = shells_without(mesh, welded, std::vector<bool>(mesh.triangles.size()));
+    if (std::find(found.facing.begin(), found.facing.end(), 0) != found.facing.end()) {
+        const std::vector<bool> left_out = second_skin(mesh, welded, found);
+        if (std::find(left_out.begin(), left_out.end(), true) != left_out.end())
+            found = shells_without(mesh, welded, left_out);
+    }
     found.parts = one_vertex_a_part(mesh, welded);
     return found;
 }

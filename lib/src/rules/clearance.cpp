@@ -13,8 +13,8 @@ namespace {
 bool count_as_touching(const CheckContext& context, const Solid& a, const Solid& b, double distance) {
     if (distance <= context.tolerance + tolerances::threshold_slack || overlaps(a, b, context.tolerance))
         return true;
-    return distance <= context.gap && (drop_onto(a, b, context.gap, context.tolerance) ||
-                                       drop_onto(b, a, context.gap, context.tolerance));
+    return distance <= context.gap && (drop_onto(a, b, {context.gap}, context.tolerance) ||
+                                       drop_onto(b, a, {context.gap}, context.tolerance));
 }
 
 }  // namespace

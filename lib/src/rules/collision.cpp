@@ -1,34 +1,90 @@
 #include <fmt/core.h>
 
+#include "base/hash.hpp"
 #include "base/words.hpp"
 #include "rules/rules.hpp"
+#include "scene/pose.hpp"
 #include "world/clash.hpp"
 
 namespace plumb {
 namespace {
 
-/// Counts what one thing's search has met, and ends it at its limits.
-class SearchBudget {
+/// The overlaps that one thing's search meets, up to its limits.
+class Clashes {
 public:
-    enum class Met : std::uint8_t { nothing, excused, finding };
+    Clashes(const CheckContext& context, const Thing& own) : context_(context), own_(own) {}
 
-    explicit SearchBudget(const CheckContext& context) : context_(context) {}
+    [[nodiscard]] const Thing& own() const { return own_; }
 
-    /// Whether the search may go on.
-    bool spend(Met met) {
-        // Overlaps that are excused cost time too, and a pile of them would take for ever.
-        constexpr unsigned most_excused = 1000;
-        findings_ += met == Met::finding ? 1 : 0;
-        excused_ += met == Met::excused ? 1 : 0;
-        if (findings_ <= limits::collisions_per_item && excused_ <= most_excused) return true;
-        context_.truncate();
-        return false;
+    /// Returns whether the search may go on.
+    bool meet(const Thing& other) {
+        // Pairs that give no finding cost time too, and a pile of them would take for ever.
+        constexpr unsigned most_not_compared = 100;
+        constexpr unsigned most_allowed = 1000;
+        if (!are_compared(context_.world, own_, other)) {
+            is_cut_short_ = ++not_compared_ > most_not_compared;
+        } else if (clash(own_, other, context_.tolerance)) {
+            const std::array<Ref, 2> pair{own_.ref, other.ref};
+            const bool may_graze = std::max(own_.margin, other.margin) > 0;
+            if (context_.reports(Rule::collision, pair) ||
+                (may_graze && context_.reports(Rule::graze, pair))) {
+                is_cut_short_ = others_.size() == limits::collisions_per_item;
+                if (!is_cut_short_) others_.push_back(other);
+            } else {
+                is_cut_short_ = ++allowed_ > most_allowed;
+            }
+        }
+        return !is_cut_short_;
+    }
+
+    void report(Findings& findings) const {
+        if (is_cut_short_) context_.truncate();
+        for (const Thing& other : others_) {
+            // The order decides the wording and the last digits, so it must not depend on the order in the
+            // file.
+            const bool own_leads = own_.is_structure != other.is_structure
+                                       ? other.is_structure
+                                       : has_lower_id(context_.world, own_.ref, other.ref);
+            report(own_leads ? own_ : other, own_leads ? other : own_, findings);
+        }
     }
 
 private:
+    void report(const Thing& first, const Thing& second, Findings& findings) const {
+        // In a pile, the search for each mesh's way out would take far longer than it is worth.
+        const bool is_rough = is_cut_short_ && !share_a_wall(first, second) &&
+                              (first.solid.is_mesh() || second.solid.is_mesh());
+        const std::optional<Overlap> overlap =
+            is_rough ? rough_overlap_of(first.solid, second.solid)
+                     : clash_of(context_.world, first, second, context_.tolerance);
+        if (!overlap) return;
+        std::optional<Finding> finding =
+            context_.begin(rule_for(first, second, *overlap, context_.tolerance), {first.ref, second.ref});
+        if (!finding) return;
+        finding->depth = overlap->depth;
+        finding->exact = overlap->exact;
+        finding->point = overlap->point;
+        const std::string depth = (overlap->exact ? "" : "about ") + spoken_length(overlap->depth);
+        const std::string one = context_.label(first.ref);
+        const std::string other = context_.label(second.ref);
+        if (finding->rule == Rule::graze) {
+            finding->message =
+                fmt::format("{} grazes {} by {}, which is within the margin", one, other, depth);
+        } else if (share_a_wall(first, second)) {
+            finding->message = fmt::format("{} and {} overlap by {} on {}", one, other, depth,
+                                           context_.label({first.parent}));
+        } else {
+            finding->message = fmt::format("{} is {} inside {}", one, depth, other);
+        }
+        findings.push_back(std::move(*finding));
+    }
+
     const CheckContext& context_;
-    unsigned findings_ = 0;
-    unsigned excused_ = 0;
+    Thing own_;
+    std::vector<Thing> others_;
+    unsigned not_compared_ = 0;
+    unsigned allowed_ = 0;
+    bool is_cut_short_ = false;
 };
 
 /// Each pair is looked at once, by the smaller of the two. Structure never searches, so a large thing among
@@ -36,10 +92,18 @@ private:
 class CollisionSearch {
 public:
     CollisionSearch(CheckContext& context, const Duplicates& duplicates)
-        : context_(context), world_(context.world), duplicates_(duplicates), sizes_(world_.bodies.size()) {
-        parallel_for(sizes_.size(), 8192, [&](std::size_t begin, std::size_t end) {
-            for (auto body = static_cast<BodyId>(begin); body < end; ++body)
-                sizes_[body] = searching_size(body);
+        : context_(context),
+          world_(context.world),
+          duplicates_(duplicates),
+          ranks_(world_.bodies.size()),
+          walls_(ranks_.size(), no_body) {
+        parallel_for(ranks_.size(), 8192, [&](std::size_t begin, std::size_t end) {
+            for (auto body = static_cast<BodyId>(begin); body < end; ++body) {
+                ranks_[body] = searching_rank(body);
+                const Body& own = world_.bodies[body];
+                if (own.role == Role::opening || (own.role == Role::item && is_on_a_wall(world_.item(body))))
+                    walls_[body] = own.parent;
+            }
         });
     }
 
@@ -63,34 +127,39 @@ public:
     }
 
 private:
-    static constexpr float never_searches = std::numeric_limits<float>::max();
-    static constexpr float never_collides = -1;
+    static constexpr std::uint32_t never_searches = 0xffffffff;
+    static constexpr std::uint32_t never_collides = 0;
 
-    [[nodiscard]] float searching_size(BodyId body) const {
+    /// Orders by size, roughly. Those of a size are shuffled, so that in a pile each soon meets its share.
+    [[nodiscard]] std::uint32_t searching_rank(BodyId body) const {
         const Role role = world_.bodies[body].role;
         if (role == Role::item && !world_.item(body).collides) return never_collides;
         if (role == Role::item ? world_.item(body).is_static : !needs_support(world_, body))
             return never_searches;
         const Vec3 size =
             size_of(role == Role::grid ? solid_of(world_, {body}).bounds : world_.tree.bounds_of(body));
-        return static_cast<float>(size.x + size.y + size.z);
+        constexpr std::uint32_t shuffled_bits = 0x3fffff;
+        const auto magnitude = std::bit_cast<std::uint32_t>(
+            static_cast<float>(size.x + size.y + size.z + tolerances::same_pose));
+        return (magnitude & ~shuffled_bits) | (static_cast<std::uint32_t>(mix_bits(body)) & shuffled_bits);
     }
 
     [[nodiscard]] bool searches(BodyId body) const {
-        return sizes_[body] != never_searches && sizes_[body] != never_collides;
+        return ranks_[body] != never_searches && ranks_[body] != never_collides;
     }
     [[nodiscard]] bool owns_pair(BodyId body, BodyId other) const {
-        return std::pair(sizes_[body], body) < std::pair(sizes_[other], other);
+        return std::pair(ranks_[body], body) < std::pair(ranks_[other], other);
     }
 
     void search_from_item(BodyId body, Findings& findings) const {
         if (world_.bodies[body].role != Role::item) return;
         const std::uint32_t set = duplicates_.set_holding(body);
-        if (set == Duplicates::none) {
+        constexpr std::size_t most_copies_to_wade_through = 64;
+        if (set == Duplicates::none || duplicates_.sets[set].size() <= most_copies_to_wade_through) {
             if (searches(body)) search({body}, world_.tree.bounds_of(body), nullptr, findings);
             return;
         }
-        // Copies share one look at the tree, which spares each from wading through the others.
+        // Many copies share one look at the tree.
         if (duplicates_.sets[set].front() != body) return;
         std::vector<BodyId> nearby;
         world_.tree.query(world_.tree.bounds_of(body), [&](BodyId other) {
@@ -106,77 +175,37 @@ private:
                 Findings& findings) const {
         // Drawn in like this, the box misses all that only touches it.
         const Bounds core = grown(bounds, -context_.tolerance);
-        std::optional<Thing> thing;
-        SearchBudget budget(context_);
+        std::optional<Clashes> clashes;
         const auto look_at = [&](BodyId body) {
-            return !owns_pair(own.body, body) || for_things_of(world_, body, core, [&](const Ref& ref) {
-                if (!thing) thing = thing_of(world_, own);
-                const Thing other = thing_of(world_, ref);
-                return share_a_wall(*thing, other) || judge(*thing, other, budget, findings);
-            });
+            if (!owns_pair(own.body, body) || (walls_[body] != no_body && walls_[body] == walls_[own.body]))
+                return true;
+            if (duplicates_.are_copies(own.body, body)) return true;
+            if (!clashes) clashes.emplace(context_, thing_of(world_, own));
+            return for_things_of(world_, body, core,
+                                 [&](const Ref& ref) { return clashes->meet(thing_of(world_, ref)); });
         };
         static_cast<void>(nearby != nullptr ? std::all_of(nearby->begin(), nearby->end(), look_at)
                                             : world_.tree.query(core, look_at));
+        if (clashes) clashes->report(findings);
     }
 
     void search_along_wall(BodyId body, Findings& findings) const {
-        const BodyId parent = world_.bodies[body].parent;
-        if (parent == no_body || world_.bodies[parent].role != Role::wall) return;
-        const Thing thing = thing_of(world_, {body});
-        if (!thing.patch || !thing.collides) return;
-        SearchBudget budget(context_);
+        if (walls_[body] == no_body || ranks_[body] == never_collides) return;
+        Clashes clashes(context_, thing_of(world_, {body}));
         bool goes_on = true;
-        world_.walls[world_.bodies[parent].slot].intervals->query(*thing.patch, [&](BodyId other) {
-            if (goes_on && owns_pair(body, other) && !duplicates_.are_copies(body, other))
-                goes_on = judge(thing, thing_of(world_, {other}), budget, findings);
-        });
-    }
-
-    /// Reports the pair if it collides, and returns whether the search may go on.
-    bool judge(const Thing& one, const Thing& other, SearchBudget& budget, Findings& findings) const {
-        if (!are_compared(world_, one, other)) {
-            return budget.spend(clash(one, other, context_.tolerance) ? SearchBudget::Met::excused
-                                                                      : SearchBudget::Met::nothing);
-        }
-        // The order decides the wording and the last digits, so it must not depend on the order in the file.
-        const bool one_leads = one.is_structure != other.is_structure
-                                   ? other.is_structure
-                                   : has_lower_id(world_, one.ref, other.ref);
-        const Thing& first = one_leads ? one : other;
-        const Thing& second = one_leads ? other : one;
-        const std::optional<Overlap> overlap = clash_of(world_, first, second, context_.tolerance);
-        if (!overlap) return true;
-        std::optional<Finding> finding =
-            context_.begin(rule_for(first, second, *overlap, context_.tolerance), {first.ref, second.ref});
-        if (!budget.spend(finding ? SearchBudget::Met::finding : SearchBudget::Met::excused)) return false;
-        if (finding) findings.push_back(described(std::move(*finding), first, second, *overlap));
-        return true;
-    }
-
-    [[nodiscard]] Finding described(Finding finding, const Thing& first, const Thing& second,
-                                    const Overlap& overlap) const {
-        finding.depth = overlap.depth;
-        finding.exact = overlap.exact;
-        finding.point = overlap.point;
-        const std::string depth = (overlap.exact ? "" : "about ") + spoken_length(overlap.depth);
-        const std::string one = context_.label(first.ref);
-        const std::string other = context_.label(second.ref);
-        if (finding.rule == Rule::graze) {
-            finding.message =
-                fmt::format("{} grazes {} by {}, which is within the margin", one, other, depth);
-        } else if (share_a_wall(first, second)) {
-            finding.message = fmt::format("{} and {} overlap by {} on {}", one, other, depth,
-                                          context_.label({first.parent}));
-        } else {
-            finding.message = fmt::format("{} is {} inside {}", one, depth, other);
-        }
-        return finding;
+        world_.walls[world_.bodies[walls_[body]].slot].intervals->query(
+            clashes.own().patch.value_or(WallPatch{}), [&](BodyId other) {
+                if (goes_on && owns_pair(body, other) && !duplicates_.are_copies(body, other))
+                    goes_on = clashes.meet(thing_of(world_, {other}));
+            });
+        clashes.report(findings);
     }
 
     CheckContext& context_;
     const WorldState& world_;
     const Duplicates& duplicates_;
-    std::vector<float> sizes_;
+    std::vector<std::uint32_t> ranks_;
+    std::vector<BodyId> walls_;  ///< The wall on which each is compared as intervals, if any.
 };
 
 }  // namespace

@@ -42,17 +42,18 @@ Location CheckContext::location_of(const Source& source, std::string_view id) co
             pointer_of(world.scene, source, id)};
 }
 
+bool CheckContext::reports(Rule rule, std::span<const Ref> refs) const {
+    const auto is_on_the_level = [&](const Ref& ref) { return wants_level(world.bodies[ref.body].level); };
+    if (!wants(rule) || std::none_of(refs.begin(), refs.end(), is_on_the_level)) return false;
+    if (settings.allow.empty() && world.scene.allow.empty()) return true;
+    std::vector<Selectable> objects;
+    objects.reserve(refs.size());
+    for (const Ref& ref : refs) objects.push_back(selectable_of(world, ref));
+    return !is_allowed(rule, objects);
+}
+
 std::optional<Finding> CheckContext::begin(Rule rule, std::span<const Ref> refs) const {
-    if (!wants(rule) || std::none_of(refs.begin(), refs.end(), [&](const Ref& ref) {
-            return wants_level(world.bodies[ref.body].level);
-        }))
-        return std::nullopt;
-    if (!settings.allow.empty() || !world.scene.allow.empty()) {
-        std::vector<Selectable> objects;
-        objects.reserve(refs.size());
-        for (const Ref& ref : refs) objects.push_back(selectable_of(world, ref));
-        if (is_allowed(rule, objects)) return std::nullopt;
-    }
+    if (!reports(rule, refs)) return std::nullopt;
     Finding finding{rule, severity_of(rule, rules()[static_cast<std::size_t>(rule)].severity)};
     finding.ids.reserve(refs.size());
     for (const Ref& ref : refs) finding.ids.push_back(id_of(world, ref));

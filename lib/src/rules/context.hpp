@@ -28,6 +28,8 @@ public:
     /// Whether an `allow` entry, the scene's or the settings', covers the finding.
     [[nodiscard]] bool is_allowed(Rule rule, std::span<const Selectable> objects) const;
 
+    /// Whether the settings let a finding about `refs` through.
+    [[nodiscard]] bool reports(Rule rule, std::span<const Ref> refs) const;
     /// A finding with its severity, ids, level and location, unless the settings leave it out.
     [[nodiscard]] std::optional<Finding> begin(Rule rule, std::span<const Ref> refs) const;
     [[nodiscard]] std::optional<Finding> begin(Rule rule, std::initializer_list<Ref> refs) const {

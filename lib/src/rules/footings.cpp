@@ -92,7 +92,8 @@ void Footings::join_resting_items(DisjointSets& sets) {
                 const std::optional<Support> support =
                     grounded
                         ? Support{}
-                        : find_support(world_, {item}, {BelowMethod::box, context_.gap, context_.tolerance},
+                        : find_support(world_, {item},
+                                       {BelowMethod::box, context_.gap, context_.tolerance, nullptr, true},
                                        anything_counts);
                 stances_[item] = !support                       ? Stance::loose
                                  : support->landing.is_sideways ? Stance::firm

@@ -12,12 +12,21 @@ Ring resting_hull(const CheckContext& context, BodyId item, const Solid& solid) 
     const WorldState& world = context.world;
     std::vector<Vec2> contacts;
     const auto press_on = [&](const Solid& other) {
-        if (drop_onto(solid, other, context.gap, context.tolerance))
-            add_contacts(solid, other, context.gap, contacts);
+        if (drop_onto(solid, other, {context.gap, context.gap}, context.tolerance))
+            add_contacts(solid, other, {0, -context.gap, 0}, contacts);
+    };
+    // A tipped item, such as a ladder, is also held where it leans.
+    const bool leans =
+        largest(glm::abs(Vec3(0, 1, 0) * box_around(solid).frame.axes)) < 1 - tolerances::same_pose;
+    const auto lean_on = [&](const Solid& other) {
+        for (const Vec3& toward : {Vec3(1, 0, 0), Vec3(-1, 0, 0), Vec3(0, 0, 1), Vec3(0, 0, -1)})
+            add_contacts(solid, other, toward * context.gap, contacts);
     };
     const Bounds space = grown(solid.bounds, context.gap);
     for_things_near(world, space, [&](const Ref& ref) {
-        if (ref.body != item && world.bodies[ref.body].role != Role::ceiling) press_on(solid_of(world, ref));
+        if (ref.body == item || world.bodies[ref.body].role == Role::ceiling) return true;
+        press_on(solid_of(world, ref));
+        if (leans) lean_on(solid_of(world, ref));
         return true;
     });
     if (const std::optional<double> ground = world.levels[world.bodies[item].level].ground;
@@ -46,7 +55,8 @@ void check_unstable(CheckContext& context, const Footings& footings) {
     context.collect(Role::item, [&](BodyId item, Findings& findings) {
         if (footings.stance(item) != Footings::Stance::resting || footings.group_of({item}) != Footings::held)
             return;
-        if (find_support(world, {item}, {BelowMethod::ray, tolerances::harmless_drop, context.tolerance},
+        if (find_support(world, {item},
+                         {BelowMethod::ray, tolerances::harmless_drop, context.tolerance, nullptr, true},
                          anything_counts))
             return;
         const Solid solid = solid_of(world, {item});

@@ -51,7 +51,7 @@ BoxContents World::overlap(const Bounds& box, const Filter& filter, bool faces) 
             return true;
         }
         std::vector<std::uint32_t> met = triangles_meeting(solid, part);
-        if (met.empty() && !depth_inside(solid, middle_of(part))) return true;
+        if (met.empty() && !depth_inside(solid, middle_of(part), 0)) return true;
         contents.ids.push_back(id_of(world, ref));
         if (!faces) return true;
         for (std::uint32_t& triangle : met) triangle = solid.mesh->face_of(triangle);

@@ -36,7 +36,9 @@ private:
     void offer(const Support& support) {
         if (support.landing.gap > limit_ || (best_ && !is_met_first(world_, support, *best_))) return;
         best_ = support;
-        limit_ = std::min(limit_, support.landing.gap + tolerances::threshold_slack);
+        limit_ = search_.any_will_do && !support.landing.is_sideways
+                     ? -infinity
+                     : std::min(limit_, support.landing.gap + tolerances::threshold_slack);
     }
 
     void look_in_own_grid() {
@@ -76,16 +78,21 @@ private:
     }
 
     void look_at(const Ref& ref) {
+        if (limit_ < 0) return;
         const Solid other = solid_of(world_, ref);
+        const DropRange range{limit_, search_.any_will_do ? limit_ : 0};
         const std::optional<Landing> landing =
-            search_.method == BelowMethod::box ? drop_onto(solid_, other, limit_, search_.tolerance)
-                                               : drop_onto(probe_, solid_, other, limit_, search_.tolerance);
+            search_.method == BelowMethod::box ? drop_onto(solid_, other, range, search_.tolerance)
+                                               : drop_onto(probe_, solid_, other, range, search_.tolerance);
         if (landing) offer({*landing, ref});
         // Something deep inside this many others is stuck in a pile, and the rest of the pile would not
         // change that.
-        constexpr int most_in_a_pile = 64;
-        const double deep = std::max(search_.tolerance, smallest(size_of(solid_.bounds)) / 4);
-        if (!overlaps(solid_, other, deep) || ++mixed_in_ <= most_in_a_pile) return;
+        constexpr int most_in_a_pile = 24;
+        const double deep = smallest(size_of(solid_.bounds)) / 4;
+        const bool is_clear = landing && landing->sunk == 0;
+        if (is_clear || depth_of(solid_.bounds, other.bounds) <= deep ||
+            !overlaps(solid_, other, search_.tolerance) || ++mixed_in_ <= most_in_a_pile)
+            return;
         offer({{0, deep, true}, ref});
         limit_ = -infinity;
     }

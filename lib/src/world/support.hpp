@@ -16,6 +16,8 @@ struct SupportSearch {
     double most = infinity;
     double tolerance = 0;
     const BoxTree* bodies = nullptr;  ///< Where to look, if not among all the world's.
+    bool any_will_do =
+        false;  ///< Whether to stop at the first firm landing, though it may not be the nearest.
 };
 
 /// Says which things may be landed on. It is asked about a body with `cell` null, and then about each cell of

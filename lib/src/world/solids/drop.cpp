@@ -4,6 +4,7 @@
 #include "geometry/clipping.hpp"
 #include "geometry/separating_axes.hpp"
 #include "geometry/tolerances.hpp"
+#include "world/solids/overlap.hpp"
 #include "world/solids/piece_pairs.hpp"
 
 namespace plumb {
@@ -13,70 +14,126 @@ double gap_from(double travel) {
     return travel < tolerances::rounding ? 0 : travel;
 }
 
-/// The upward part of a closed mesh's outward normal, as a fraction; 0 for any other piece.
-double upwardness(const Piece& piece) {
-    return is_null(piece.outward()) ? 0 : glm::normalize(piece.outward()).y;
+/// Whether a triangle of a closed mesh faces up (1) or down (-1), and not just to the side.
+bool faces(const Piece& piece, double upward) {
+    const Vec3 outward = piece.outward();
+    return outward.y * upward > tolerances::same_pose * largest(glm::abs(outward));
 }
 
-std::optional<Landing> landing_of(const Piece& falling, const Piece& fixed, const NearOrigin& solids,
-                                  double tolerance) {
-    if (upwardness(falling) > tolerances::same_pose || upwardness(fixed) < -tolerances::same_pose)
-        return std::nullopt;
-    const std::optional<Passage> met = passage(falling.shape, fixed.shape, {0, -1, 0}, tolerance);
-    if (!met) return std::nullopt;
-    const auto [first, last] = met->travel;
-    const Bounds& own = solids.a.bounds;
-    const Bounds& other = solids.b.bounds;
-    if (first >= -tolerance) {
-        // Two faces that touch do not show which is on top, but one at the very bottom of its solid is not a
-        // top.
-        const double height = fixed.shape.bounds().max.y;
-        const bool is_an_underside = height <= other.min.y + tolerance && other.max.y > height + tolerance &&
-                                     own.min.y < height - tolerance;
-        if (last <= tolerance && is_an_underside) return std::nullopt;
-        return Landing{gap_from(first)};
-    }
-    if (last <= tolerance) return std::nullopt;
-    if (-first <= std::min(last, met->sideways)) return Landing{0, -first};
-    if (other.min.y < own.min.y - tolerance) return Landing{0, -first, true};
+bool is_open_and_upright(const Piece& piece) {
+    const Vec3& normal = piece.shape.normals()[0];
+    return piece.shape.is_triangle() && piece.facing == 0 &&
+           std::abs(normal.y) <= tolerances::same_pose * largest(glm::abs(normal));
+}
+
+/// For something that overlaps another: whether that counts as under it. It does if the shortest way out is
+/// up, or if it is mostly within something that reaches lower.
+std::optional<Landing> landing_within(const Bounds& own, const Bounds& other, const Passage& met,
+                                      double tolerance) {
+    const double sunk = -met.travel.low;
+    if (sunk <= std::min(met.travel.high, met.sideways)) return Landing{0, sunk};
+    const bool is_mostly_within = met.sideways >= std::min(size_of(own).x, size_of(own).z) / 2;
+    if (is_mostly_within && other.min.y < own.min.y - tolerance) return Landing{0, sunk, true};
     return std::nullopt;
 }
 
-/// No surface of a closed mesh marks a solid that is buried in it.
-std::optional<Landing> landing_inside(const Solid& a, const Solid& b, double tolerance) {
-    if (depth_of(a.bounds, b.bounds) <= tolerance || !b.is_closed_mesh()) return std::nullopt;
-    const std::optional<SurfaceNearby> surface = depth_inside(b, lowest_corner(a));
-    if (!surface || surface->distance <= tolerance) return std::nullopt;
-    return Landing{0, surface->distance};
+/// The same for a mesh, of which single triangles say too little, so it is judged by its bounds.
+std::optional<Landing> landing_within(const Solid& a, const Solid& b, double tolerance) {
+    const Vec3 depths = glm::min(a.bounds.max - b.bounds.min, b.bounds.max - a.bounds.min);
+    const Passage met{
+        {a.bounds.min.y - std::min(a.bounds.max.y, b.bounds.max.y), a.bounds.max.y - b.bounds.min.y},
+        std::min(depths.x, depths.z),
+        {}};
+    if (const std::optional<Landing> landing = landing_within(a.bounds, b.bounds, met, tolerance))
+        return landing;
+    // Flat terrain has no depth to reach lower with.
+    const bool is_in_terrain = b.is_mesh() && !b.is_closed_mesh() &&
+                               met.sideways >= std::min(size_of(a.bounds).x, size_of(a.bounds).z) &&
+                               b.bounds.min.y > a.bounds.min.y + tolerance;
+    return is_in_terrain ? std::optional(Landing{0, -met.travel.low, true}) : std::nullopt;
 }
+
+/// Sweeps one solid's pieces down onto another's.
+class Sweep {
+public:
+    Sweep(const Solid& a, const Solid& b, double tolerance) : near_(a, b), tolerance_(tolerance) {
+        const Bounds& own = near_.a.bounds;
+        const Bounds& other = near_.b.bounds;
+        const auto is_over = [&](const Bounds& one, const Bounds& two) {
+            return meet(grown(in_plan(two), -tolerance),
+                        Rect{in_plan(middle_of(one)), in_plan(middle_of(one))});
+        };
+        is_stacked_ = other.max.y <= own.min.y + tolerance && (is_over(own, other) || is_over(other, own));
+    }
+
+    /// With `from_underside`, only what lies under all of the falling solid counts.
+    [[nodiscard]] std::optional<Landing> run(const DropRange& range, bool from_underside) const {
+        const double highest = from_underside ? near_.a.bounds.min.y + tolerance_ : infinity;
+        const auto score = [&](const Bounds& falling, const Bounds& fixed) {
+            return fixed.min.y > highest ? infinity : least_gap(falling, fixed, tolerance_);
+        };
+        std::optional<Landing> best;
+        double limit = range.most;
+        walk_piece_pairs(near_.a, near_.b, limit, score, [&](const Piece& falling, const Piece& fixed) {
+            if (from_underside && fixed.shape.bounds().max.y > highest) return;
+            const std::optional<Landing> landing = landing_of(falling, fixed);
+            if (!landing || landing->gap > range.most) return;
+            if (!best ||
+                std::pair(landing->gap, landing->is_sideways) < std::pair(best->gap, best->is_sideways))
+                best = landing;
+            limit = best->gap <= range.near_enough && !best->is_sideways
+                        ? -infinity
+                        : std::max(best->gap - tolerances::rounding, 0.0);
+        });
+        return best;
+    }
+
+    static double least_gap(const Bounds& falling, const Bounds& fixed, double tolerance) {
+        const bool is_in_the_way = meet(grown(in_plan(falling), tolerances::same_pose), in_plan(fixed)) &&
+                                   fixed.min.y <= falling.max.y + tolerance;
+        return is_in_the_way ? falling.min.y - fixed.max.y : infinity;
+    }
+
+private:
+    [[nodiscard]] std::optional<Landing> landing_of(const Piece& falling, const Piece& fixed) const {
+        if (faces(falling, 1) || faces(fixed, -1)) return std::nullopt;
+        // An open box stacked on another meets it only rim to rim, which elsewhere would be a brush past its
+        // side.
+        const bool is_a_rim = is_stacked_ && (is_open_and_upright(falling) || is_open_and_upright(fixed));
+        const std::optional<Passage> met =
+            passage(falling.shape, fixed.shape, {0, -1, 0}, is_a_rim ? -tolerances::same_pose : tolerance_);
+        if (!met) return std::nullopt;
+        const auto [first, last] = met->travel;
+        const Bounds& own = near_.a.bounds;
+        const Bounds& other = near_.b.bounds;
+        if (first < -tolerance_)
+            return last <= tolerance_ ? std::nullopt : landing_within(own, other, *met, tolerance_);
+        // Two faces that touch do not show which is on top, but one at the very bottom of its solid is not a
+        // top.
+        const double height = fixed.shape.bounds().max.y;
+        const bool is_an_underside = height <= other.min.y + tolerance_ &&
+                                     other.max.y > height + tolerance_ && own.min.y < height - tolerance_;
+        if (last <= tolerance_ && is_an_underside) return std::nullopt;
+        return Landing{gap_from(first)};
+    }
+
+    NearOrigin near_;
+    double tolerance_;
+    bool is_stacked_ = false;
+};
 
 }  // namespace
 
-std::optional<Landing> drop_onto(const Solid& a, const Solid& b, double most, double tolerance) {
-    tolerance += tolerances::threshold_slack;
-    const auto least_gap = [&](const Bounds& falling, const Bounds& fixed) {
-        const bool is_in_the_way =
-            meet(in_plan(falling), in_plan(fixed)) && fixed.min.y <= falling.max.y + tolerance;
-        return is_in_the_way ? falling.min.y - fixed.max.y : infinity;
-    };
-    if (!is_within(least_gap(a.bounds, b.bounds), most)) return std::nullopt;
-    const NearOrigin near(a, b);
-    std::optional<Landing> best;
-    double limit = most;
-    walk_piece_pairs(near.a, near.b, limit, least_gap, [&](const Piece& falling, const Piece& fixed) {
-        const std::optional<Landing> landing = landing_of(falling, fixed, near, tolerance);
-        if (!landing || landing->gap > most) return;
-        if (!best || std::pair(landing->gap, landing->is_sideways) < std::pair(best->gap, best->is_sideways))
-            best = landing;
-        limit = best->gap == 0 && !best->is_sideways ? -infinity
-                                                     : std::max(best->gap - tolerances::rounding, 0.0);
-    });
-    if (best && best->gap == 0) return best;
-    const std::optional<Landing> buried = landing_inside(near.a, near.b, tolerance);
-    return buried ? buried : best;
+std::optional<Landing> drop_onto(const Solid& a, const Solid& b, const DropRange& range, double tolerance) {
+    const double slack = tolerance + tolerances::threshold_slack;
+    if (!is_within(Sweep::least_gap(a.bounds, b.bounds, slack), range.most)) return std::nullopt;
+    const bool is_in_a_mesh = (a.is_mesh() || b.is_mesh()) && overlaps(a, b, tolerance);
+    if (const std::optional<Landing> landing = is_in_a_mesh ? landing_within(a, b, slack) : std::nullopt)
+        return landing;
+    return Sweep(a, b, slack).run(range, is_in_a_mesh);
 }
 
-std::optional<Landing> drop_onto(const Probe& probe, const Solid& a, const Solid& b, double most,
+std::optional<Landing> drop_onto(const Probe& probe, const Solid& a, const Solid& b, const DropRange& range,
                                  double tolerance) {
     const double slack = tolerance + tolerances::threshold_slack;
     const Solid fixed = moved(b, -probe.foot);
@@ -89,7 +146,7 @@ std::optional<Landing> drop_onto(const Probe& probe, const Solid& a, const Solid
 
     std::optional<Landing> best;
     bool starts_within = false;
-    double limit = most;
+    double limit = range.most;
     walk_pieces(fixed, limit, least_gap, [&](const Piece& piece) {
         const double drop = ball_drop(centre, probe.radius, piece.shape);
         if (!is_within(drop, limit)) return;
@@ -97,22 +154,22 @@ std::optional<Landing> drop_onto(const Probe& probe, const Solid& a, const Solid
             return;
         if (drop < -slack || piece.shape.bounds().min.y > slack) {
             starts_within = true;
-        } else if (upwardness(piece) >= -tolerances::same_pose) {
+        } else if (!faces(piece, -1)) {
             limit = gap_from(drop);
             best = Landing{limit};
         }
     });
-    if (best && best->gap == 0) return best;
-    if (!starts_within &&
-        !(meet(fixed.bounds, {Vec3(0), Vec3(0)}) && fixed.is_closed_mesh() && depth_inside(fixed, Vec3(0))))
+    if (best && best->gap <= range.near_enough) return best;
+    if (!starts_within && !(meet(fixed.bounds, {Vec3(0), Vec3(0)}) && fixed.is_closed_mesh() &&
+                            depth_inside(fixed, Vec3(0), 0)))
         return best;
-    const std::optional<Landing> by_shape = drop_onto(a, b, limit, tolerance);
+    const std::optional<Landing> by_shape = drop_onto(a, b, {limit, range.near_enough}, tolerance);
     // A shape that overhangs something lower than its probe's foot says nothing about the probe.
     return by_shape && (by_shape->sunk > 0 || !best) ? by_shape : best;
 }
 
-void add_contacts(const Solid& a, const Solid& b, double reach, std::vector<Vec2>& contacts) {
-    const NearOrigin near(moved(a, {0, -reach, 0}), b);
+void add_contacts(const Solid& a, const Solid& b, const Vec3& push, std::vector<Vec2>& contacts) {
+    const NearOrigin near(moved(a, push), b);
     std::vector<Vec3> corners;
     for_touching_pieces(near.a, near.b, [&](const Piece& first, const Piece& second) {
         common_corners(first.shape, second.shape, corners);

@@ -6,37 +6,41 @@
 
 namespace plumb {
 
-/// Finds where two meshes pass through each other although no two triangles cross by more than the tolerance,
-/// and neither has an inside to find the other in: along a loop of edges, or with triangles finer than the
-/// tolerance.
+/// Finds overlaps that no single pair of pieces shows and no inside can: a mesh that passes through a sheet
+/// along a loop of its edges or with triangles finer than the tolerance, and open meshes whose faces line up.
+/// A sheet is a triangle of an open mesh, or a piece no thicker than twice the tolerance, such as a ceiling.
 class OpenCrossings {
 public:
-    OpenCrossings(const Solid& a, const Solid& b, double tolerance) : a_(a), b_(b), tolerance_(tolerance) {}
+    OpenCrossings(const Solid& a, const Solid& b, double tolerance);
 
-    /// Takes note of two triangles that touch, `depth` deep.
-    void add(const Piece& first, const Piece& second, double depth);
-    /// A point where the meshes cross.
-    [[nodiscard]] std::optional<Vec3> find();
+    /// Takes note of two pieces that touch, and returns a point where the solids overlap if that shows one.
+    std::optional<Vec3> add(const Piece& first, const Piece& second);
 
 private:
-    /// A corner of one mesh that lies amid a triangle of the other, with an edge that leaves to one side of
-    /// it.
-    struct Departure {
-        std::uint64_t triangle;  ///< With the mesh in its lowest bit.
-        std::array<double, 3> corner;
-        bool goes_in_front;
-        auto operator<=>(const Departure&) const = default;
+    struct Sheet {
+        const Solid& solid;
+        const Convex& piece;
+        Vec3 normal;  ///< Of unit length.
+    };
+    /// A plane in which both solids have a face.
+    struct SharedPlane {
+        Vec3 normal;
+        Vec3 point;
     };
 
-    void add_departures(const Piece& sheet, std::uint64_t key, const Piece& other);
-    [[nodiscard]] bool no_small_move_parts() const;
+    [[nodiscard]] std::optional<Vec3> sheet_normal(const Piece& piece) const;
+    std::optional<Vec3> passage_through(const Solid& solid, const Piece& piece, const Solid& mesh,
+                                        const Piece& triangle);
+    [[nodiscard]] bool reaches(const Solid& mesh, const Sheet& sheet, const Vec3& contact,
+                               double height) const;
+    [[nodiscard]] bool is_amid(const Sheet& sheet, const Vec3& point) const;
+    std::optional<Vec3> alignment(const Piece& first, const Piece& second);
 
     const Solid& a_;
     const Solid& b_;
     double tolerance_;
-    std::vector<Departure> departures_;
-    std::vector<Vec3> fine_normals_;  ///< Of some of the fine triangles that cross.
-    Vec3 fine_crossing_{0};
+    std::vector<Vec3> tried_;  ///< The middles of the sheets already looked at.
+    std::vector<SharedPlane> shared_planes_;
 };
 
 }  // namespace plumb

@@ -33,9 +33,15 @@ public:
     [[nodiscard]] bool is_exact() const { return shortest_ <= least_ + tolerances::same_pose; }
 
     double run() {
-        constexpr double growth = 1.6;
+        constexpr double growth = 2;
         constexpr int most_turns = 4;
-        for (double reach = least_; !is_exact() && !normal_; reach = std::min(reach * growth, shortest_)) {
+        // A move that is too long slides back, so the very short ones that a weak witness suggests can be
+        // skipped.
+        const double first_reach = least_ > 2 * (tolerance_ + tolerances::threshold_slack)
+                                       ? least_
+                                       : std::max(4 * least_, shortest_ / 64);
+        for (double reach = first_reach; !is_exact() && !normal_;
+             reach = std::min(reach * growth, shortest_)) {
             const bool is_last = reach >= shortest_;
             for (const Vec3& direction : directions_) {
                 if (!is_exact()) try_move(direction, std::min(reach, shortest_));
@@ -60,9 +66,23 @@ private:
         if (std::none_of(directions_.begin(), directions_.end(), is_same)) directions_.push_back(unit);
     }
 
+    [[nodiscard]] bool is_free(const Vec3& move) const {
+        return !find_witness(moved(a_, move), b_, tolerance_, Effort::any);
+    }
+
+    /// Sheets that meet edge to edge stop no slide, so where one ends is tested, and if need be found by
+    /// halving.
+    [[nodiscard]] double shortest_free(const Vec3& direction, double slid, double free) const {
+        if (slid >= free || is_free(direction * slid)) return slid;
+        const double known = free;
+        while (free - slid > std::max(tolerance_ / 4, free * 1e-4))
+            (is_free(direction * ((slid + free) / 2)) ? free : slid) = (slid + free) / 2;
+        return std::min(free + tolerance_, known);
+    }
+
     void try_move(const Vec3& direction, double reach) {
         const Solid away = moved(a_, direction * reach);
-        if (find_witness(away, b_, tolerance_, Effort::any)) return;
+        if (!is_free(direction * reach)) return;
         // It is free only within the tolerance, so the first contact may lie a little behind it.
         const double behind = -4 * (tolerance_ + tolerances::threshold_slack);
         double slide = reach - least_;
@@ -80,8 +100,9 @@ private:
             slide = met->travel.low;
             normal = met->normal;
         });
-        if (reach - slide >= shortest_ + tolerances::rounding) return;
-        shortest_ = reach - slide;
+        const double length = shortest_free(direction, reach - slide, reach);
+        if (length >= shortest_ + tolerances::rounding) return;
+        shortest_ = length;
         normal_ = normal;
     }
 
@@ -128,6 +149,12 @@ std::optional<Overlap> overlap_of(const Solid& a, const Solid& b, double toleran
     PartingSearch search(near.a, near.b, tolerance, *witness);
     const double depth = search.run();
     return Overlap{depth, search.is_exact(), witness->point + near.origin};
+}
+
+Overlap rough_overlap_of(const Solid& a, const Solid& b) {
+    Overlap around = overlap_of(box_around(a), box_around(b), 0).value_or(Overlap{});
+    around.exact = false;
+    return around;
 }
 
 double distance_between(const Solid& a, const Solid& b, double most) {

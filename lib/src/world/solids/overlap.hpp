@@ -15,6 +15,9 @@ bool overlaps(const Solid& a, const Solid& b, double tolerance);
 /// The same question, answered with how deeply and where.
 std::optional<Overlap> overlap_of(const Solid& a, const Solid& b, double tolerance);
 
+/// For solids that overlap: the quick answer that the boxes around them give.
+Overlap rough_overlap_of(const Solid& a, const Solid& b);
+
 /// The distance between the solids' pieces, or infinity if it is more than `most`.
 /// A solid wholly inside a closed mesh is as far from it as from its nearest face.
 double distance_between(const Solid& a, const Solid& b, double most);

@@ -26,6 +26,16 @@ Solid mesh_solid(const MeshShape& mesh, const Frame& frame) {
         .type = Solid::Type::mesh, .frame = frame, .mesh = &mesh, .bounds = bounds_in(frame, mesh.bounds())};
 }
 
+Solid box_around(const Solid& solid) {
+    if (!solid.is_mesh()) return solid.type == Solid::Type::box ? solid : box_solid(solid.bounds);
+    const Mat3& axes = solid.frame.axes;
+    const Vec3 scale(glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2]));
+    const Bounds& own = solid.mesh->bounds();
+    return box_solid(
+        {solid.frame.point(middle_of(own)), {axes[0] / scale.x, axes[1] / scale.y, axes[2] / scale.z}},
+        size_of(own) * scale / 2.0);
+}
+
 Piece triangle_of(const Solid& mesh, std::uint32_t triangle) {
     const TriangleMesh& geometry = mesh.mesh->geometry();
     const auto corner = [&](std::size_t k) {
@@ -92,11 +102,12 @@ Vec3 underside_middle(const Solid& solid) {
     return {middle.x, span ? middle.y - span->within.high : solid.bounds.min.y, middle.z};
 }
 
-std::optional<SurfaceNearby> depth_inside(const Solid& mesh, const Vec3& point) {
+std::optional<SurfaceNearby> depth_inside(const Solid& mesh, const Vec3& point, double enough) {
     if (!meet(mesh.bounds, {point, point})) return std::nullopt;
     if (!mesh.mesh->tree().encloses(glm::inverse(mesh.frame.axes) * (point - mesh.frame.origin)))
         return std::nullopt;
-    SurfaceNearby nearest;
+    SurfaceNearby nearest{enough};
+    if (enough == 0) return nearest;
     walk_pieces(
         mesh, nearest.distance,
         [&](const Bounds& box) {

@@ -29,6 +29,9 @@ Solid box_solid(const Bounds& box);
 Solid prism_solid(const PrismSet& prisms);
 Solid mesh_solid(const MeshShape& mesh, const Frame& frame);
 
+/// A box around the solid, turned as it is.
+Solid box_around(const Solid& solid);
+
 inline Solid moved(Solid solid, const Vec3& by) {
     solid.frame.origin += by;
     solid.bounds = moved(solid.bounds, by);
@@ -75,7 +78,8 @@ struct SurfaceNearby {
     double distance = infinity;
     Vec3 outward{0};
 };
-/// The nearest surface of a closed mesh, if `point` is inside it.
-std::optional<SurfaceNearby> depth_inside(const Solid& mesh, const Vec3& point);
+/// The nearest surface of a closed mesh, if `point` is inside it. One farther than `enough` is said to be
+/// that far.
+std::optional<SurfaceNearby> depth_inside(const Solid& mesh, const Vec3& point, double enough);
 
 }  // namespace plumb

@@ -9,6 +9,10 @@
 namespace plumb {
 namespace {
 
+/// With proof in hand, more of these only sharpen the depth to start from, and a few will do.
+constexpr int most_extra_points = 12;
+constexpr int most_extra_pairs = 300;
+
 class WitnessSearch {
 public:
     WitnessSearch(const Solid& a, const Solid& b, double tolerance, Effort effort)
@@ -25,6 +29,7 @@ public:
         } else {
             search_pieces();
             if (a_.is_mesh() || b_.is_mesh()) search_middles(a_.is_mesh() ? b_ : a_, a_.is_mesh() ? a_ : b_);
+            if (a_.is_mesh() || b_.is_mesh()) search_sheets();
         }
         if (!is_found_) return std::nullopt;
         if (deepest_pair_) describe_pair(deepest_pair_->first, deepest_pair_->second);
@@ -33,6 +38,9 @@ public:
 
 private:
     [[nodiscard]] bool is_done() const { return is_found_ && effort_ == Effort::any; }
+
+    /// How far inside a point need be known to be.
+    [[nodiscard]] double enough() const { return effort_ == Effort::any ? 2 * threshold_ : infinity; }
 
     void offer_pair(const Piece& first, const Piece& second, const Penetration& found) {
         if (found.depth <= best_.depth) return;
@@ -89,28 +97,54 @@ private:
 
     /// `point` is `own_depth` inside the solid that is not `mesh`.
     void offer_if_inside(const Solid& mesh, const Vec3& point, double own_depth) {
-        if (const std::optional<SurfaceNearby> surface = depth_inside(mesh, point)) {
+        if (const std::optional<SurfaceNearby> surface = depth_inside(mesh, point, enough())) {
             offer_point(point, surface->distance + own_depth,
                         &mesh == &b_ ? surface->outward : -surface->outward);
         }
     }
 
     void search_meshes() {
-        OpenCrossings crossings(a_, b_, threshold_);
+        // Deep overlaps, which have the most triangles near each other, mostly show at one point or as one
+        // pose.
+        if (effort_ == Effort::any && a_.mesh == b_.mesh && a_.frame.origin == b_.frame.origin &&
+            a_.frame.axes == b_.frame.axes) {
+            return offer_point(a_.frame.origin, enough(), {0, 1, 0});
+        }
+        const Vec3 middle = middle_of(common_part(a_.bounds, b_.bounds));
+        if (a_.is_closed_mesh() && b_.is_closed_mesh() && depth_inside(b_, middle, 0)) {
+            if (const auto in_a = depth_inside(a_, middle, enough()))
+                offer_if_inside(b_, middle, in_a->distance);
+        }
+        if (is_done()) return;
         bool touch = false;
+        int extra_pairs = 0;
         for_touching_pieces(a_, b_, [&](const Piece& first, const Piece& second) {
             const Penetration found =
                 penetration(first.shape, second.shape, is_found_ ? best_.depth : -tolerances::rounding);
             offer_pair(first, second, found);
             touch = touch || found.depth >= -tolerances::rounding;
-            if (!is_found_ && found.depth >= -tolerances::rounding) crossings.add(first, second, found.depth);
-            return !is_done();
+            return !is_done() && (!is_found_ || ++extra_pairs < most_extra_pairs);
         });
         search_surface(a_, b_, touch);
         search_surface(b_, a_, touch);
+        if (touch) search_sheets();
+    }
+
+    void search_sheets() {
         if (is_found_) return;
-        if (const std::optional<Vec3> point = crossings.find())
-            offer_point(*point, std::nextafter(threshold_, infinity), {0, 1, 0});
+        OpenCrossings crossings(a_, b_, threshold_);
+        for_touching_pieces(a_, b_, [&](const Piece& first, const Piece& second) {
+            if ((first.facing != 0 && second.facing != 0) ||
+                penetration(first.shape, second.shape, -tolerances::rounding).depth < -tolerances::rounding)
+                return true;
+            if (const std::optional<Vec3> point = crossings.add(first, second)) {
+                offer_point(*point, std::nextafter(threshold_, infinity), first.shape.normals()[0]);
+                best_.ways_out.insert(
+                    best_.ways_out.end(),
+                    {-first.shape.normals()[0], second.shape.normals()[0], -second.shape.normals()[0]});
+            }
+            return !is_found_;
+        });
     }
 
     /// Tries a point under each triangle of `mesh` for being inside `other`.
@@ -118,15 +152,15 @@ private:
         if (is_done() || !other.is_closed_mesh()) return;
         // Surfaces that do not touch leave each part wholly inside or wholly outside.
         const auto is_inside = [&](std::uint32_t vertex) {
-            return depth_inside(other, mesh.frame.point(mesh.mesh->geometry().vertices[vertex])).has_value();
+            return depth_inside(other, mesh.frame.point(mesh.mesh->geometry().vertices[vertex]), 0)
+                .has_value();
         };
         const std::vector<std::uint32_t>& parts = mesh.mesh->tree().parts();
         if (!touch && std::none_of(parts.begin(), parts.end(), is_inside)) return;
 
         const Bounds shared = common_part(mesh.bounds, other.bounds);
         const Convex shared_box(Frame{middle_of(shared)}, size_of(shared) / 2.0);
-        // With proof in hand, more points only sharpen the depth to start from, and a few will do.
-        constexpr int most_extra_points = 24;
+
         int extra_points = 0;
         for_pieces_near(mesh, shared, [&](const Piece& piece) {
             const Vec3 middle = piece.shape.middle();
@@ -141,9 +175,9 @@ private:
     void try_under(const Solid& mesh, const Piece& triangle, const Vec3& point, const Solid& other) {
         if (is_null(triangle.outward())) return offer_if_inside(other, point, 0);
         const Vec3 under = point - glm::normalize(triangle.outward()) * (0.75 * threshold_);
-        const std::optional<SurfaceNearby> in_other = depth_inside(other, under);
+        const std::optional<SurfaceNearby> in_other = depth_inside(other, under, enough());
         if (!in_other || in_other->distance + 0.75 * threshold_ <= best_.depth) return;
-        const std::optional<SurfaceNearby> in_own = depth_inside(mesh, under);
+        const std::optional<SurfaceNearby> in_own = depth_inside(mesh, under, threshold_);
         in_own ? offer_if_inside(other, under, in_own->distance) : offer_if_inside(other, point, 0);
     }
 
