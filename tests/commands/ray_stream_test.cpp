@@ -32,14 +32,12 @@ TEST_CASE("a ray file is the same however it is laid out") {
         with_all_replaced(plain, ",", " , "),
         with_all_replaced(plain, ",", ",\t"),
         "0.5,5,0 0,-1,0\n0,5,0 0,-1,0 3.5",
-        "# probes\n\nox,oy,oz,dx,dy,dz\n0.5,5,0,0,-1,0,inf # "
-        "first\n,,,,\nox,oy,oz,dx,dy,dz\n0,5,0,0,-1,0,3.5,,\n",
-        "sep=;\nProbes of March "
-        "2024\n\na;b;c;d;e;f;g\nm;m;m;-;-;-;m\n####\n0,5;5;0;0;-1;0;\n0;5;0;0;-1;0;3,5\n",
+        "# probes\n\nox,oy,oz,dx,dy,dz\n0.5,5,0,0,-1,0,inf # first\n,,,,\n0,5,0,0,-1,0,3.5,,\n",
+        "x,y,z,dx,dy,dz\n0.5,5,0,0,-1,0\nx,y,z,dx,dy,dz\n####\n0,5,0,0,-1,0,3.5\n",
+        "sep=;\nMarch 2024\n\na;b;c;d;e;f;g\nm;m;m;-;-;-;m\n0,5;5;0;0;-1;0;\n0;5;0;0;-1;0;3,5\n",
         "0,5\t5\t0\t0\t-1\t0\n0 5 0 0 -1 0 3,5\n",
         "\"0,5\",\"5\",0,0,-1,0\n0,5,0,0,-1,0,\"3,5\"\n",
-        ",Dir X,Dir Y,Dir Z,max_distance,x (m),y (m),z (m),note\n0,0,-1,0,,0.5,5,0,the "
-        "first\n1,0,-1,0,3.5,0,5,0\n"};
+        ",Dir X,Dir Y,Dir Z,max_distance,x (m),y,z,note\n0,0,-1,0,,0.5,5,0,a b\n1,0,-1,0,3.5,0,5,0\n"};
     for (const auto& form : saved_forms_of(plain)) forms.push_back(form.second);
     for (const std::string& form : forms) {
         INFO(form);

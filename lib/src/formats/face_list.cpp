@@ -8,6 +8,7 @@
 #include <plumb/runtime.hpp>
 #include <tuple>
 
+#include "base/disjoint_sets.hpp"
 #include "base/limits.hpp"
 #include "geometry/triangulate.hpp"
 
@@ -19,25 +20,6 @@ std::vector<std::uint32_t> counting_to(std::size_t count) {
     std::iota(numbers.begin(), numbers.end(), 0);
     return numbers;
 }
-
-/// Union-find.
-class VertexSets {
-public:
-    explicit VertexSets(std::size_t count) : parents_(counting_to(count)) {}
-
-    std::uint32_t root_of(std::uint32_t vertex) {
-        while (parents_[vertex] != vertex) vertex = parents_[vertex] = parents_[parents_[vertex]];
-        return vertex;
-    }
-    void join(std::uint32_t a, std::uint32_t b) {
-        a = root_of(a);
-        b = root_of(b);
-        parents_[std::max(a, b)] = std::min(a, b);
-    }
-
-private:
-    std::vector<std::uint32_t> parents_;
-};
 
 }  // namespace
 
@@ -92,7 +74,7 @@ Mesh FaceParts::mesh_of(std::span<const std::uint32_t> faces) {
 std::vector<FaceNumbers> FaceParts::pieces_of(std::span<const std::uint32_t> faces) {
     std::vector<std::uint32_t> used =
         number_vertices(faces, [&](std::uint32_t face) { return list_.corners_of(face); });
-    VertexSets sets(used.size());
+    DisjointSets sets(used.size());
     const auto position = [&](std::uint32_t vertex) {
         const Vec3& point = list_.vertices[vertex];
         return std::tie(point.x, point.y, point.z);
@@ -100,17 +82,17 @@ std::vector<FaceNumbers> FaceParts::pieces_of(std::span<const std::uint32_t> fac
     std::sort(used.begin(), used.end(),
               [&](std::uint32_t a, std::uint32_t b) { return position(a) < position(b); });
     for (std::size_t i = 1; i < used.size(); ++i) {
-        if (position(used[i - 1]) == position(used[i])) sets.join(places_[used[i - 1]], places_[used[i]]);
+        if (position(used[i - 1]) == position(used[i])) sets.unite(places_[used[i - 1]], places_[used[i]]);
     }
     for (const std::uint32_t face : faces) {
         const std::span<const std::uint32_t> corners = list_.corners_of(face);
-        for (const std::uint32_t vertex : corners) sets.join(places_[corners[0]], places_[vertex]);
+        for (const std::uint32_t vertex : corners) sets.unite(places_[corners[0]], places_[vertex]);
     }
 
     std::vector<FaceNumbers> pieces;
     std::vector<std::size_t> piece_numbers(used.size());  // From 1, for each root.
     for (const std::uint32_t face : faces) {
-        std::size_t& number = piece_numbers[sets.root_of(places_[list_.corners_of(face)[0]])];
+        std::size_t& number = piece_numbers[sets.find(places_[list_.corners_of(face)[0]])];
         if (number == 0) pieces.resize(number = pieces.size() + 1);
         pieces[number - 1].push_back(face);
     }
