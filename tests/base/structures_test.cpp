@@ -32,9 +32,7 @@ TEST_CASE("work shared among threads comes back in order, and so does an excepti
     auto got = parallel_collect<std::size_t>(wanted.size(), 100,
                                              [](std::size_t index, auto& out) { out.push_back(index); });
     CHECK(got == wanted);
-    std::reverse(got.begin(), got.end());
-    parallel_sort(got);
-    CHECK(got == wanted);
+
     CHECK_THROWS_WITH(parallel_for(100, 1,
                                    [](std::size_t index, std::size_t /*end*/) {
                                        if (index == 77) throw Error("seventy-seven");

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "index/block_grid.hpp"
+#include "index/crowding.hpp"
 #include "index/hash_grid.hpp"
 #include "index/mesh_tree.hpp"
 #include "support/scenes.hpp"
@@ -41,6 +42,26 @@ TEST_CASE("the box tree misses nothing, built at once and through edits") {
             }
         }
     }
+}
+
+TEST_CASE("the crowded entries are those that overlap another") {
+    Random random(4);
+    std::vector<Bounds> boxes(600);
+    for (Bounds& bounds : boxes) {
+        const Vec3 corner = glm::round(random.point(0, 20));
+        bounds = {corner, corner + glm::round(random.point(1, 2))};
+    }
+    std::set<BoxTree::Id> wanted;
+    for (BoxTree::Id id = 0; id < boxes.size(); ++id) {
+        if (std::count_if(boxes.begin(), boxes.end(),
+                          [&](const Bounds& other) { return depth_of(boxes[id], other) > 0; }) > 1)
+            wanted.insert(id);
+    }
+    std::vector<BoxTree::Id> found =
+        crowded_entries(BoxTree(boxes.size(), [&](BoxTree::Id id) { return boxes[id]; }), 0.001);
+    std::sort(found.begin(), found.end());
+    CHECK(found == std::vector<BoxTree::Id>(wanted.begin(), wanted.end()));
+    CHECK(wanted.size() < 500);
 }
 
 TEST_CASE("the hash grid reports each rectangle that overlaps, once") {

@@ -36,17 +36,4 @@ std::vector<Result> parallel_collect(std::size_t count, std::size_t grain, const
     return all;
 }
 
-/// Sorts values of which no two are equal.
-template <class Value>
-void parallel_sort(std::vector<Value>& values) {
-    constexpr std::size_t fewest_for_two_threads = 50'000;
-    if (values.size() < fewest_for_two_threads || thread_count() == 1)
-        return std::sort(values.begin(), values.end());
-    const std::size_t half = (values.size() + 1) / 2;
-    const auto at = [&](std::size_t index) { return values.begin() + static_cast<std::ptrdiff_t>(index); };
-    parallel_for(values.size(), half,
-                 [&](std::size_t begin, std::size_t end) { std::sort(at(begin), at(end)); });
-    std::inplace_merge(at(0), at(half), values.end());
-}
-
 }  // namespace plumb

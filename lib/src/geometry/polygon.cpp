@@ -112,6 +112,12 @@ bool encloses(std::span<const Vec2> ring, const Vec2& point) {
 }
 
 bool quads_meet(const Quad& a, const Quad& b, double reach) {
+    // Most often a corner of `b` is well inside `a`, which takes less to see.
+    const auto side_of = [&](std::size_t i) { return cross(a[(i + 1) % 4] - a[i], b[0] - a[i]); };
+    const std::array<double, 4> sides{side_of(0), side_of(1), side_of(2), side_of(3)};
+    if (std::min({sides[0], sides[1], sides[2], sides[3]}) > 0 ||
+        std::max({sides[0], sides[1], sides[2], sides[3]}) < 0)
+        return true;
     return meet(grown(rect_of(a), reach), rect_of(b)) && !a_side_separates(a, b, reach) &&
            !a_side_separates(b, a, reach);
 }

@@ -1,9 +1,11 @@
 #include "index/box_tree.hpp"
 
 #include <algorithm>
+#include <glm/ext/vector_float3.hpp>
 #include <utility>
 
 #include "base/hash.hpp"
+#include "base/large_vector.hpp"
 #include "base/parallel.hpp"
 
 namespace plumb {
@@ -35,7 +37,8 @@ float float_beyond(double value, double scale) {
 
 }  // namespace
 
-struct BoxTree::Entry {
+/// Padded, so that it moves as two whole registers.
+struct alignas(32) BoxTree::Entry {
     Box box;
     Id id;
 
@@ -58,7 +61,8 @@ BoxTree::BoxTree(std::size_t count, FunctionRef<Bounds(Id)> bounds_of) : leaves_
         origin_ = glm::round(middle_of(sample));
         break;
     }
-    std::vector<Entry> entries(count);
+    std::vector<Entry> entries;
+    resize_large(entries, count);
     parallel_for(count, 8192, [&](std::size_t begin, std::size_t end) {
         for (auto id = static_cast<Id>(begin); id < end; ++id) {
             const Bounds bounds = bounds_of(id);
@@ -67,8 +71,8 @@ BoxTree::BoxTree(std::size_t count, FunctionRef<Bounds(Id)> bounds_of) : leaves_
     });
     std::erase_if(entries, [](const Entry& entry) { return entry.id == none; });
     if (entries.empty()) return;
-    nodes_.resize(entries.size() * 2 - 1);
-    parents_.resize(nodes_.size());
+    resize_large(nodes_, entries.size() * 2 - 1);
+    resize_large(parents_, nodes_.size());
     build(entries, root_ = 0, none, 0);
 }
 
@@ -76,13 +80,18 @@ BoxTree::BoxTree(std::size_t count, FunctionRef<Bounds(Id)> bounds_of) : leaves_
 std::size_t BoxTree::split(std::span<Entry> entries, int depth) {
     if (entries.size() == 2) return 1;
     // A sample of the middles places the cut nearly as well as all of them.
-    Bounds middles;
-    for (std::size_t i = 0; i < entries.size(); i += entries.size() / 64 + 1) {
-        extend(middles, {entries[i].twice_middle(0), entries[i].twice_middle(1), entries[i].twice_middle(2)});
+    glm::vec3 least(std::numeric_limits<float>::max());
+    glm::vec3 most = -least;
+    const std::size_t stride = entries.size() / (entries.size() > 1024 ? 64 : 8) + 1;
+    for (std::size_t i = 0; i < entries.size(); i += stride) {
+        const glm::vec3 middle(entries[i].twice_middle(0), entries[i].twice_middle(1),
+                               entries[i].twice_middle(2));
+        least = glm::min(least, middle);
+        most = glm::max(most, middle);
     }
-    const Vec3 size = size_of(middles);
-    const int axis = size.x == largest(size) ? 0 : size.z == largest(size) ? 2 : 1;
-    const auto cut = static_cast<float>(middle_of(middles)[axis]);
+    const glm::vec3 size = most - least;
+    const int axis = size.x >= std::max(size.y, size.z) ? 0 : size.z >= size.y ? 2 : 1;
+    const float cut = (least[axis] + most[axis]) / 2;
     std::size_t lower = 0;
     for (Entry& entry : entries) {
         const bool is_lower = entry.twice_middle(axis) < cut;
@@ -120,16 +129,6 @@ void BoxTree::build(std::span<Entry> entries, std::uint32_t at, std::uint32_t pa
         build_half(1, 2);
     }
     nodes_[at] = {around(nodes_[left].box, nodes_[right].box), left, right};
-}
-
-std::vector<BoxTree::Id> BoxTree::ids() const {
-    std::vector<Id> found;
-    found.reserve(nodes_.size() / 2 + 1);
-    query({Vec3(-infinity), Vec3(infinity)}, [&](Id id) {
-        found.push_back(id);
-        return true;
-    });
-    return found;
 }
 
 void BoxTree::set(Id id, const Bounds& bounds) {

@@ -56,8 +56,6 @@ public:
         return holds(id) ? bounds_of(nodes_[leaves_[id]]) : Bounds{};
     }
     [[nodiscard]] bool holds(Id id) const { return id < leaves_.size() && leaves_[id] != none; }
-    /// Every entry, with neighbours in space near each other.
-    [[nodiscard]] std::vector<Id> ids() const;
 
     /// Calls `visit(id)` for each entry that meets `box`, until it returns false. Returns whether none did.
     template <class Visit>
@@ -73,7 +71,11 @@ public:
         if (!empty()) walk_under(root(), score(bounds()), limit, score, visit);
     }
 
-    /// For walks over two trees at once.
+    /// For walks of other kinds.
+    [[nodiscard]] std::size_t node_count() const { return nodes_.size(); }
+    [[nodiscard]] std::uint32_t index_of(const Node& node) const {
+        return static_cast<std::uint32_t>(&node - nodes_.data());
+    }
     [[nodiscard]] const Node& root() const { return nodes_[root_]; }
     [[nodiscard]] const Node& node(std::uint32_t index) const { return nodes_[index]; }
     [[nodiscard]] Bounds bounds_of(const Node& node) const {

@@ -26,6 +26,7 @@ public:
     /// that only touch, grow `rect` a little.
     void query(const Rect& rect, FunctionRef<void(Id)> visit) const;
 
+    [[nodiscard]] bool was_ever_used() const { return !links_.empty(); }
     /// How many cells the entries take, summed over them.
     [[nodiscard]] std::size_t cells_taken() const;
 

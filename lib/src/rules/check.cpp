@@ -1,5 +1,6 @@
 #include <plumb/runtime.hpp>
 
+#include "index/crowding.hpp"
 #include "rules/footings.hpp"
 #include "rules/rules.hpp"
 
@@ -29,9 +30,10 @@ CheckResult check(const World& world, const CheckSettings& settings) {
     if (context.wants(Rule::data)) check_data(context);
     if (context.wants(Rule::unchecked)) check_unchecked(context);
     if (wants_any({Rule::duplicate, Rule::collision, Rule::graze})) {
-        const Duplicates duplicates = find_duplicates(context.world);
+        const std::vector<BodyId> crowded = crowded_entries(context.world.tree, context.tolerance / 2);
+        const Duplicates duplicates = find_duplicates(context.world, crowded);
         check_duplicates(context, duplicates);
-        if (wants_any({Rule::collision, Rule::graze})) check_collisions(context, duplicates);
+        if (wants_any({Rule::collision, Rule::graze})) check_collisions(context, crowded, duplicates);
     }
     if (wants_any({Rule::floating, Rule::hanging, Rule::unstable})) {
         const Footings footings(context);

@@ -95,26 +95,26 @@ public:
         : context_(context),
           world_(context.world),
           duplicates_(duplicates),
-          ranks_(world_.bodies.size()),
-          walls_(ranks_.size(), no_body) {
-        parallel_for(ranks_.size(), 8192, [&](std::size_t begin, std::size_t end) {
-            for (auto body = static_cast<BodyId>(begin); body < end; ++body) {
-                ranks_[body] = searching_rank(body);
-                const Body& own = world_.bodies[body];
-                if (own.role == Role::opening || (own.role == Role::item && is_on_a_wall(world_.item(body))))
-                    walls_[body] = own.parent;
-            }
-        });
-    }
+          ranks_(world_.bodies.size(), never_collides),
+          walls_(ranks_.size(), no_body) {}
 
-    void run() {
-        // In the tree's order, each search finds most of what it needs in the cache.
-        const std::vector<BodyId> order = world_.tree.ids();
-        context_.collect(order.size(), [&](std::size_t index, Findings& findings) {
-            search_from_item(order[index], findings);
+    void run(std::span<const BodyId> crowded) {
+        std::vector<BodyId> on_walls;
+        for (BodyId body = 0; body < world_.bodies.size(); ++body) {
+            const Body& own = world_.bodies[body];
+            if (own.parent == no_body || (own.role == Role::item && !is_on_a_wall(world_.item(body))))
+                continue;
+            walls_[body] = own.parent;
+            on_walls.push_back(body);
+        }
+        for (const std::span<const BodyId> bodies : {crowded, std::span<const BodyId>(on_walls)}) {
+            for (const BodyId body : bodies) ranks_[body] = searching_rank(body);
+        }
+        context_.collect(crowded.size(), [&](std::size_t index, Findings& findings) {
+            search_from_item(crowded[index], findings);
         });
-        context_.collect(world_.bodies.size(), [&](std::size_t body, Findings& findings) {
-            search_along_wall(static_cast<BodyId>(body), findings);
+        context_.collect(on_walls.size(), [&](std::size_t index, Findings& findings) {
+            search_along_wall(on_walls[index], findings);
         });
         for (const BodyId grid : world_.listed(Role::grid)) {
             if (!searches(grid)) continue;
@@ -190,7 +190,7 @@ private:
     }
 
     void search_along_wall(BodyId body, Findings& findings) const {
-        if (walls_[body] == no_body || ranks_[body] == never_collides) return;
+        if (ranks_[body] == never_collides) return;
         Clashes clashes(context_, thing_of(world_, {body}));
         bool goes_on = true;
         world_.walls[world_.bodies[walls_[body]].slot].intervals->query(
@@ -210,8 +210,8 @@ private:
 
 }  // namespace
 
-void check_collisions(CheckContext& context, const Duplicates& duplicates) {
-    CollisionSearch(context, duplicates).run();
+void check_collisions(CheckContext& context, std::span<const BodyId> crowded, const Duplicates& duplicates) {
+    CollisionSearch(context, duplicates).run(crowded);
 }
 
 }  // namespace plumb

@@ -15,15 +15,15 @@ double likeness_key(const Bounds& bounds) {
 
 }  // namespace
 
-Duplicates find_duplicates(const WorldState& world) {
+Duplicates find_duplicates(const WorldState& world, std::span<const BodyId> crowded) {
     using Keyed = std::pair<double, BodyId>;
     std::vector<Keyed> items =
-        parallel_collect<Keyed>(world.bodies.size(), 8192, [&](std::size_t index, std::vector<Keyed>& keyed) {
-            const auto body = static_cast<BodyId>(index);
+        parallel_collect<Keyed>(crowded.size(), 8192, [&](std::size_t index, std::vector<Keyed>& keyed) {
+            const BodyId body = crowded[index];
             if (world.bodies[body].role == Role::item)
                 keyed.emplace_back(likeness_key(body_bounds(world, body)), body);
         });
-    parallel_sort(items);
+    std::sort(items.begin(), items.end());
 
     Duplicates duplicates;
     std::vector<bool> is_a_copy(items.size());

@@ -21,11 +21,13 @@ struct Duplicates {
         return set_holding(a) != none && set_holding(a) == set_holding(b);
     }
 };
-Duplicates find_duplicates(const WorldState& world);
+/// `crowded` lists the bodies whose bounds overlap another's, which are all that can be copies or collide in
+/// space.
+Duplicates find_duplicates(const WorldState& world, std::span<const BodyId> crowded);
 
 void check_duplicates(CheckContext& context, const Duplicates& duplicates);
 /// `collision` and `graze`.
-void check_collisions(CheckContext& context, const Duplicates& duplicates);
+void check_collisions(CheckContext& context, std::span<const BodyId> crowded, const Duplicates& duplicates);
 void check_floating(CheckContext& context, const Footings& footings);
 void check_hanging(CheckContext& context, const Footings& footings);
 void check_unstable(CheckContext& context, const Footings& footings);

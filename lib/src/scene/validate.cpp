@@ -19,6 +19,12 @@ enum class Sign : std::uint8_t { any, not_negative, positive, not_zero };
 class NumberCheck {
 public:
     NumberCheck& operator()(std::string_view field, double value, Sign sign = Sign::any) {
+        const double size = sign == Sign::positive ? value : std::abs(value);
+        const bool has_its_sign =
+            sign == Sign::any || (sign == Sign::not_negative ? value >= 0 : size >= tolerances::rounding);
+        return size <= limits::coordinate && has_its_sign ? *this : look_closely(field, value, sign);
+    }
+    NumberCheck& look_closely(std::string_view field, double value, Sign sign) {
         if (fault_) return *this;
         // A size may span the whole range.
         const double limit = sign == Sign::positive ? 2 * limits::coordinate : limits::coordinate;

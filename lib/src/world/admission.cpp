@@ -5,6 +5,7 @@
 #include <tuple>
 #include <unordered_set>
 
+#include "base/large_vector.hpp"
 #include "base/parallel.hpp"
 #include "scene/names.hpp"
 #include "world/registry.hpp"
@@ -25,7 +26,8 @@ public:
         const std::size_t count = scene_.slabs.size() + scene_.ceilings.size() + scene_.walls.size() +
                                   scene_.blocks.size() + scene_.items.size();
         // Some room for openings, which spares moving all the rest.
-        world_.bodies.reserve(count + 2 * scene_.walls.size());
+        reserve_large(world_.bodies, count + 2 * scene_.walls.size());
+        reserve_large(hashes_, count);
         world_.bodies_by_id.reserve(count);
         admit_all<Slab>();
         admit_all<Ceiling>();
@@ -37,7 +39,7 @@ public:
         for (BodyId body = 0; body < bodies; ++body) {
             if (world_.bodies[body].role == Role::wall) admit_openings(body);
         }
-        link_parents();
+        if (has_parents_) link_parents();
     }
 
 private:
@@ -71,8 +73,9 @@ private:
             Fault fault;
             if (next_faulty != faulty.end() && next_faulty->first == slot) fault = (next_faulty++)->second;
             if constexpr (std::is_same_v<Type, Item>) {
-                if (!fault) fault = mesh_fault(world_, object);
-                if (!fault) acquire_mesh(world_, slot);
+                if (!fault && object.mesh) fault = mesh_fault(world_, object);
+                if (!fault && object.mesh) acquire_mesh(world_, slot);
+                has_parents_ = has_parents_ || !object.parent.empty();
             }
             if (fault) {
                 add_flaw(Severity::error, kind_of(object), object, object.level, *fault);
@@ -168,6 +171,7 @@ private:
     Scene& scene_;
     std::vector<std::uint64_t> hashes_;  ///< Of the ids, by body.
     std::unordered_set<std::string> left_out_;
+    bool has_parents_ = false;
 };
 
 }  // namespace

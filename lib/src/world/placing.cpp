@@ -106,7 +106,10 @@ Frame wall_frame(const WorldState& world, BodyId wall, double along) {
 ItemPose pose_of(const WorldState& world, const Item& item, const MeshShape* mesh, BodyId parent) {
     const Mat3 turn = turn_of(item.rotation);
     if (parent == no_body) {
-        const Lift lift = lift_of(world, item.level, lifting_footprint(item, mesh, turn), item.support_slab);
+        const bool may_be_lifted = world.levels[item.level].slabs.was_ever_used();
+        const Lift lift =
+            may_be_lifted ? lift_of(world, item.level, lifting_footprint(item, mesh, turn), item.support_slab)
+                          : Lift();
         const double floor = world.levels[item.level].plane +
                              (world.scene.heights_from == HeightsFrom::slab ? lift.elevation : 0);
         return {{item.position + Vec3(0, floor, 0), turn}, lift};

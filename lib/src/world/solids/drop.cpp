@@ -74,17 +74,20 @@ public:
         };
         std::optional<Landing> best;
         double limit = range.most;
-        walk_piece_pairs(near_.a, near_.b, limit, score, [&](const Piece& falling, const Piece& fixed) {
-            if (from_underside && fixed.shape.bounds().max.y > highest) return;
-            const std::optional<Landing> landing = landing_of(falling, fixed);
-            if (!landing || landing->gap > range.most) return;
-            if (!best ||
-                std::pair(landing->gap, landing->is_sideways) < std::pair(best->gap, best->is_sideways))
-                best = landing;
-            limit = best->gap <= range.near_enough && !best->is_sideways
-                        ? -infinity
-                        : std::max(best->gap - tolerances::rounding, 0.0);
-        });
+        walk_piece_pairs(
+            near_.a, near_.b, limit, score,
+            [&](const Piece& falling, const Piece& fixed) {
+                if (from_underside && fixed.shape.bounds().max.y > highest) return;
+                const std::optional<Landing> landing = landing_of(falling, fixed);
+                if (!landing || landing->gap > range.most) return;
+                if (!best ||
+                    std::pair(landing->gap, landing->is_sideways) < std::pair(best->gap, best->is_sideways))
+                    best = landing;
+                limit = best->gap <= range.near_enough && !best->is_sideways
+                            ? -infinity
+                            : std::max(best->gap - tolerances::rounding, 0.0);
+            },
+            Vec3(0, -1, 0));
         return best;
     }
 
@@ -159,6 +162,7 @@ std::optional<Landing> drop_onto(const Probe& probe, const Solid& a, const Solid
             best = Landing{limit};
         }
     });
+    if (starts_within && overlaps(a, b, tolerance)) return drop_onto(a, b, range, tolerance);
     if (best && best->gap <= range.near_enough) return best;
     if (!starts_within && !(meet(fixed.bounds, {Vec3(0), Vec3(0)}) && fixed.is_closed_mesh() &&
                             depth_inside(fixed, Vec3(0), 0)))

@@ -93,13 +93,17 @@ private:
                 -direction);
             return travel.empty() || travel.high < behind ? infinity : travel.low;
         };
-        walk_piece_pairs(away, b_, slide, travel_to, [&](const Piece& first, const Piece& second) {
-            if (glm::dot(first.outward(), direction) > 0 || glm::dot(second.outward(), direction) < 0) return;
-            const std::optional<Passage> met = passage(first.shape, second.shape, -direction, tolerance_);
-            if (!met || met->travel.low < behind || met->travel.low >= slide) return;
-            slide = met->travel.low;
-            normal = met->normal;
-        });
+        walk_piece_pairs(
+            away, b_, slide, travel_to,
+            [&](const Piece& first, const Piece& second) {
+                if (glm::dot(first.outward(), direction) > 0 || glm::dot(second.outward(), direction) < 0)
+                    return;
+                const std::optional<Passage> met = passage(first.shape, second.shape, -direction, tolerance_);
+                if (!met || met->travel.low < behind || met->travel.low >= slide) return;
+                slide = met->travel.low;
+                normal = met->normal;
+            },
+            -direction);
         const double length = shortest_free(direction, reach - slide, reach);
         if (length >= shortest_ + tolerances::rounding) return;
         shortest_ = length;

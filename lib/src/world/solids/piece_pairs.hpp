@@ -7,9 +7,11 @@ namespace plumb {
 
 using PairScore = FunctionRef<double(const Bounds&, const Bounds&)>;
 
-/// As `BoxTree::walk`, over pairs of pieces.
+/// As `BoxTree::walk`, over pairs of pieces. If the score is how far `a` must travel along a unit direction
+/// to touch `b`, giving that as `motion` lets the walk skip more.
 void walk_piece_pairs(const Solid& a, const Solid& b, const double& limit, PairScore score,
-                      FunctionRef<void(const Piece&, const Piece&)> visit);
+                      FunctionRef<void(const Piece&, const Piece&)> visit,
+                      const std::optional<Vec3>& motion = {});
 
 /// Calls `visit` for each two pieces that touch, and some more, until it returns false. Returns whether none
 /// did.
