@@ -23,9 +23,11 @@ target_compile_definitions(plumb PRIVATE PLUMB_VERSION="${PROJECT_VERSION}")
 target_include_directories(plumb
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>
   PRIVATE src ${CLIPPER_INCLUDE_DIR})
+# Only Highway's headers are used: loading its library adds about 6 ms to every run.
+target_include_directories(plumb SYSTEM PRIVATE $<TARGET_PROPERTY:hwy::hwy,INTERFACE_INCLUDE_DIRECTORIES>)
 target_link_libraries(plumb
   PUBLIC glm::glm
-  PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> tinyobjloader::tinyobjloader_double fmt::fmt hwy::hwy
+  PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> tinyobjloader::tinyobjloader_double fmt::fmt
           TBB::tbb ${CLIPPER_LIBRARY})
 plumb_group_by_folder(plumb)
 

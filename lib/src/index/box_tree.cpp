@@ -92,12 +92,9 @@ std::size_t BoxTree::split(std::span<Entry> entries, int depth) {
     const glm::vec3 size = most - least;
     const int axis = size.x >= std::max(size.y, size.z) ? 0 : size.z >= size.y ? 2 : 1;
     const float cut = (least[axis] + most[axis]) / 2;
-    std::size_t lower = 0;
-    for (Entry& entry : entries) {
-        const bool is_lower = entry.twice_middle(axis) < cut;
-        std::swap(entry, entries[lower]);
-        lower += is_lower ? 1 : 0;
-    }
+    const auto is_lower = [&](const Entry& entry) { return entry.twice_middle(axis) < cut; };
+    auto lower =
+        static_cast<std::size_t>(std::partition(entries.begin(), entries.end(), is_lower) - entries.begin());
     constexpr int deepest_uneven_cut = 40;
     if (lower > 0 && lower < entries.size() && depth <= deepest_uneven_cut) return lower;
     lower = entries.size() / 2;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <compare>
 #include <cstdint>
 #include <plumb/scene.hpp>
 
@@ -38,7 +37,10 @@ struct Ref {
     BodyId body = no_body;
     Cell cell{};
 
-    auto operator<=>(const Ref&) const = default;
+    bool operator==(const Ref&) const = default;
+    bool operator<(const Ref& other) const {
+        return body != other.body ? body < other.body : cell < other.cell;
+    }
 };
 
 }  // namespace plumb
