@@ -43,9 +43,16 @@ Argument rules_option(const char* name, const char* help, std::set<Rule>& chosen
 
 void narrow_settings(const CheckFlags& flags, CheckSettings& settings) {
     if (!flags.selected.empty()) {
-        settings.off.clear();
+        if (flags.selected.contains(Rule::clearance) && !settings.clearance)
+            throw Error("the clearance rule needs a distance: give --clearance M");
+        // An object with an error is left out of the selected rules too, so that must not pass in silence.
+        settings.data_warnings = flags.selected.contains(Rule::data);
         for (const RuleInfo& info : rules()) {
-            if (!flags.selected.contains(info.rule)) settings.off.insert(info.rule);
+            if (flags.selected.contains(info.rule)) {
+                settings.off.erase(info.rule);
+            } else if (info.rule != Rule::data) {
+                settings.off.insert(info.rule);
+            }
         }
     }
     settings.off.insert(flags.ignored.begin(), flags.ignored.end());

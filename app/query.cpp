@@ -18,8 +18,11 @@ void run_query(const SceneFlags& flags) {
     if (flags.scene_path() == "-")
         throw Error("standard input carries the requests, so the scene must be a file");
     OpenScene scene = flags.open();
-    scene.timings.query_seconds =
-        serve_queries(scene.world, "-", std::cout, {flags.scene_path(), scene.settings.check});
+    const QueryOptions options{flags.scene_path(),
+                               scene.settings.check,
+                               scene.settings_path,
+                               {scene.inputs.begin() + 1, scene.inputs.end()}};
+    scene.timings.query_seconds = serve_queries(scene.world, "-", std::cout, options).seconds;
     flags.finish_with(scene.timings);
 }
 

@@ -63,9 +63,10 @@ void run_raycast(RaycastFlags& flags) {
             progress.show("Cast " + std::to_string(done) + " rays");
         };
     }
-    scene.timings.query_seconds =
+    const StreamResult result =
         flags.rays.empty() ? cast_ray(scene.world, *flags.origin, *flags.direction, std::cout, flags.options)
                            : cast_rays(scene.world, flags.rays, std::cout, flags.options);
+    scene.timings.query_seconds = result.seconds;
     progress.clear();
     flags.common.finish_with(scene.timings);
 }

@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import jsonschema
-from harness import PLUMB, ROOT, CliTest, box, level_of
+from harness import PLUMB, ROOT, CliTest, box, cube_obj, level_of
 
 
 def example(page, language):
@@ -32,6 +32,24 @@ class Pipes(CliTest):
     def test_a_ray_is_answered_before_more_input_is_awaited(self):
         scene = self.write("s.json", level_of(box("a")))
         self.assertIn("a at 4 m", self.first_answer(["raycast", scene, "--rays", "-"], b"0,5,0,0,-1,0\n# more to come\n"))
+
+
+class Saving(CliTest):
+    def test_a_save_replaces_only_a_native_scene(self):
+        def saves(scene, path):
+            request = json.dumps({"op": "save", "path": path})
+            return json.loads(self.plumb("query", scene, stdin=request, status=0).stdout)["ok"]
+
+        self.write("plumb.json", {})
+        self.write("cube.mesh", cube_obj("cube"))
+        native = self.write("s.json", level_of({"id": "a", "position": [0, 0, 0], "mesh": "cube.mesh"}))
+        export = self.write("export.json", (ROOT / "scenes" / "pascal-flat.json").read_text())
+        for path in ("plumb.json", "cube.mesh", "new.obj", "-"):
+            self.assertFalse(saves(native, path), path)
+        self.assertFalse(saves(export, export))
+        self.assertFalse(saves("cube.mesh", "cube.mesh"))
+        self.assertTrue(saves(native, native))
+        self.assertTrue(saves(export, "converted.json"))
 
 
 class Manual(CliTest):

@@ -109,3 +109,16 @@ class Baselines(CliTest):
                                 ({"findings": [{"scene": "s.json", "rule": "data", "fingerprint": "xyz"}]}, "hexadecimal")):
             self.refused("check", "s.json", "--baseline", self.write("known.json", content), saying=saying)
         self.refused("check", "s.json", "--baseline", "nowhere.json", saying="nowhere.json")
+
+
+class Selecting(CliTest):
+    def test_an_object_that_is_left_out_is_still_reported(self):
+        scene = self.write("s.json", level_of(box("a", rotaton=1), box("flat", 5, dimensions=[1, 0, 1])))
+        self.assertEqual(labels(self.json("check", scene, "--select", "collision", status=1)), ["data flat"])
+        self.plumb("check", scene, "--select", "collision", "--ignore", "data", status=0)
+
+    def test_clearance_needs_its_distance(self):
+        scene = self.write("s.json", level_of(box("a"), box("b", 1.05)))
+        self.refused("check", scene, "--select", "clearance", saying="--clearance")
+        found = self.json("check", scene, "--select", "clearance", "--clearance", "0.1", status=0)
+        self.assertEqual(labels(found), ["clearance a b"])

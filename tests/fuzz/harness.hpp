@@ -1,7 +1,5 @@
 #pragma once
 
-#include <fmt/format.h>
-
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
@@ -21,11 +19,7 @@ void fuzz(std::string_view bytes);
 
 inline void require(bool holds, const char* promise) {
     if (holds) return;
-    // This also instantiates `format_to`, whose copy in a libfmt built by GCC has a name that Clang cannot
-    // link.
-    std::string message;
-    fmt::format_to(std::back_inserter(message), "Broken promise: {}\n", promise);
-    std::fputs(message.c_str(), stderr);
+    std::fprintf(stderr, "Broken promise: %s\n", promise);
     std::abort();
 }
 

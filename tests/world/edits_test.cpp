@@ -153,6 +153,15 @@ TEST_CASE("a removal takes the family, and a refused edit changes nothing") {
     CHECK(joined(world.overlap({Vec3(-99), Vec3(99)}).ids) == "keep ");
 }
 
+TEST_CASE("what is moved to another level takes its family there") {
+    Scene scene = scene_of(box("table", Vec3(0)), hung(box("vase", {0, 2, 0}), "table", Attachment::none));
+    scene.levels.push_back({{"upper"}});
+    World world(scene);
+    world.update(with(box("table", Vec3(0)), [](Item& item) { item.level = 1; }));
+    CHECK(summary_of(check(world, {.level = "upper"}).findings) == "floating table; floating vase");
+    CHECK(world.scene().items.at(1).level == 1);
+}
+
 TEST_CASE("many threads may ask one world at once") {
     Random random(3);
     const Scene scene = RandomScene(random).whole();

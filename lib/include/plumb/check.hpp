@@ -29,8 +29,9 @@ struct CheckSettings {
     std::optional<double> clearance;  ///< Turns the `clearance` rule on.
     std::set<Rule> off;
     std::map<Rule, Severity> severities;
-    std::vector<Allow> allow;  ///< On top of the scene's own.
-    std::string level;         ///< If not empty, only findings with an object on this level.
+    std::vector<Allow> allow;   ///< On top of the scene's own.
+    std::string level;          ///< If not empty, only findings with an object on this level.
+    bool data_warnings = true;  ///< With false, `data` reports only its errors.
 };
 
 /// Where a finding's first object was written, as in `Source`.

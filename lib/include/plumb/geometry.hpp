@@ -21,7 +21,9 @@ struct Bounds {
     Vec3 max{-infinity};
 };
 
-/// The points along `direction` from `origin`, between two distances, both included.
+/// The points along `direction` from `origin`, between two distances, both included. To a `World` these
+/// are metres. To a `TriangleIndex` they are lengths of `direction`, so that a ray keeps them when it is
+/// taken into a mesh's frame. With a unit direction the two agree.
 struct Ray {
     Vec3 origin{0};
     Vec3 direction{0, -1, 0};

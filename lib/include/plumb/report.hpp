@@ -69,6 +69,7 @@ struct OpenScene {
     Settings settings;
     std::vector<std::string> inputs;  ///< The files that it rests on, the scene's own first.
     Timings timings;                  ///< The calls below add their work to it.
+    std::string settings_path;        ///< Empty if there is no settings file.
 };
 
 /// Refuses a scene with `data` errors, after listing them.

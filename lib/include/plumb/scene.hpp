@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <plumb/geometry.hpp>
+#include <plumb/runtime.hpp>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -93,7 +94,8 @@ struct Level : Object {
 };
 
 struct LevelObject : Object {
-    std::uint32_t level = 0;  ///< Index into `Scene::levels`.
+    std::uint32_t level =
+        0;  ///< Index into `Scene::levels`. A world puts an item with a parent on its parent's.
 };
 
 using Polygon = std::vector<Vec2>;
@@ -225,6 +227,7 @@ struct Scene {
     std::vector<Allow> allow;
     std::vector<Flaw> flaws;
     std::vector<std::string> containers{""};  ///< JSON pointers of what holds the objects.
+    bool is_converted = false;  ///< Read from another format, of which a saved copy keeps only the shapes.
 };
 
 }  // namespace plumb

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <plumb/geometry.hpp>
+#include <plumb/runtime.hpp>
 #include <span>
 #include <vector>
 
@@ -30,6 +31,7 @@ struct TriangleHit {
 /// that share an edge or a corner. A ray that starts on a triangle, within rounding, hits it at distance 0;
 /// any other ray in a triangle's plane misses it. A ray that is not finite or has no direction hits nothing.
 /// An index never changes, so any number of threads may query it at once.
+/// Only `build` makes one: later releases may add members, so do not derive from it.
 class TriangleIndex {
 public:
     /// Throws `Error` if a triangle names no vertex, a vertex is not finite, or the grid is past its limit.

@@ -106,6 +106,7 @@ struct Placement {
     bool was_adjusted = false;
 };
 
+/// What can be edited. It will always be these four.
 using AnyObject = std::variant<Item, Wall, Slab, Ceiling>;
 
 struct WorldState;

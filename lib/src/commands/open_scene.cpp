@@ -47,7 +47,7 @@ OpenScene open_scene(const std::string& path, const SettingsSource& source, cons
     Timings timings;
     World world = load_world(path, {settings.obj, nullptr}, index, inputs, timings);
     refuse_data_errors(world, path);
-    return {std::move(world), std::move(settings), std::move(inputs), timings};
+    return {std::move(world), std::move(settings), std::move(inputs), timings, settings_path};
 }
 
 }  // namespace plumb

@@ -3,8 +3,10 @@
 #include <array>
 
 #include "base/output.hpp"
+#include "commands/output_files.hpp"
 #include "commands/query_objects.hpp"
 #include "commands/query_session.hpp"
+#include "commands/scene_files.hpp"
 
 namespace plumb::ops {
 namespace {
@@ -24,10 +26,13 @@ JsonValue require_object(Fields& request, std::string_view key) {
 /// An item with a parent needs no `level`.
 std::uint32_t level_for(const World& world, std::string_view level, const AnyObject& object) {
     const Item* item = std::get_if<Item>(&object);
-    if (level.empty() && item != nullptr && !item->parent.empty()) {
+    if (item != nullptr && !item->parent.empty()) {
         std::optional<AnyObject> parent = world.find(item->parent);
         if (!parent) throw Error(fmt::format("there is no {} to be its parent", in_quotes(item->parent)));
-        return common_part_of(*parent).level;
+        const std::uint32_t parents = common_part_of(*parent).level;
+        if (level.empty() || world.level_index(level) == parents) return parents;
+        throw Error(fmt::format("an item is on its parent's level, and {} is not on {}",
+                                in_quotes(item->parent), in_quotes(level)));
     }
     return world.level_index(level);
 }
@@ -62,6 +67,7 @@ void create(QuerySession& session, Fields& request, JsonWriter& answer) {
     const auto level = request.get<std::string_view>("level", {});
     const JsonValue written = require_object(request, "object");
     if (kind == blanks.size()) {
+        if (!level.empty()) static_cast<void>(session.world.level_index(level));
         answer.key("id").string(create_opening(session, request, written));
         return;
     }
@@ -81,6 +87,8 @@ void update(QuerySession& session, Fields& request, JsonWriter& /*answer*/) {
     request.finish();
 
     std::optional<AnyObject> object = session.world.find(id);
+    if (!object && !level.empty() && session.world.wall_of_opening(id))
+        throw Error("an opening is on its wall's level, so move the wall");
     if (!object) return update_opening(session, id, changes);
     apply_changes(session, changes, *object);
     if (!level.empty() || changes["parent"])
@@ -105,7 +113,12 @@ void set_block(QuerySession& session, Fields& request, JsonWriter& /*answer*/) {
 void save(QuerySession& session, Fields& request, JsonWriter& /*answer*/) {
     const auto path = request.required<std::string>("path");
     request.finish();
-    session.save(session.world.scene(), path);
+    if (path == "-" || has_extension(path, ".obj"))
+        throw Error("save writes native JSON to a file, so it cannot write to " + in_quotes(path));
+    const Scene scene = session.world.scene();
+    refuse_overwriting({path}, session.options.inputs);
+    if (scene.is_converted) refuse_overwriting({path}, {session.options.scene_path});
+    session.save(scene, path);
 }
 
 }  // namespace plumb::ops

@@ -113,8 +113,7 @@ void below(QuerySession& session, Fields& request, JsonWriter& answer) {
 void check(QuerySession& session, Fields& request, JsonWriter& answer) {
     request.finish();
     const CheckResult result = plumb::check(session.world, session.options.settings);
-    const std::string& path = session.options.scene_path;
-    const std::string key = scene_key(path, nearest_settings(path));
+    const std::string key = scene_key(session.options.scene_path, session.options.settings_path);
     answer.key("findings").begin_array();
     for (const Finding& finding : result.findings) write_finding(answer, finding, key);
     answer.end_array();

@@ -114,10 +114,11 @@ double serve_queries(QuerySession& session, TextInput& input, std::ostream& out)
     return server.seconds();
 }
 
-double serve_queries(World& world, const std::string& path, std::ostream& out, const QueryOptions& options) {
+StreamResult serve_queries(World& world, const std::string& path, std::ostream& out,
+                           const QueryOptions& options) {
     QuerySession session(world, options);
     TextInput input = TextInput::open(path, InputKind::dialogue);
-    return serve_queries(session, input, out);
+    return {serve_queries(session, input, out)};
 }
 
 }  // namespace plumb

@@ -64,12 +64,12 @@ RayRange checked_range_of(const RayOptions& options) {
 
 }  // namespace
 
-double cast_ray(const World& world, const Vec3& origin, const Vec3& direction, std::ostream& out,
-                const RayOptions& options) {
+StreamResult cast_ray(const World& world, const Vec3& origin, const Vec3& direction, std::ostream& out,
+                      const RayOptions& options) {
     const Ray ray = checked_ray(origin, direction, checked_range_of(options));
     RayReport report(world, out, options);
     report.answer({&ray, 1});
-    return report.finish();
+    return {report.finish()};
 }
 
 double cast_rays(const World& world, TextInput& input, std::ostream& out, const RayOptions& options) {
@@ -82,9 +82,10 @@ double cast_rays(const World& world, TextInput& input, std::ostream& out, const 
     return report.finish();
 }
 
-double cast_rays(const World& world, const std::string& path, std::ostream& out, const RayOptions& options) {
+StreamResult cast_rays(const World& world, const std::string& path, std::ostream& out,
+                       const RayOptions& options) {
     TextInput input = TextInput::open(path, InputKind::stream);
-    return cast_rays(world, input, out, options);
+    return {cast_rays(world, input, out, options)};
 }
 
 }  // namespace plumb

@@ -10,6 +10,7 @@ namespace {
 void report_flaw(const CheckContext& context, const Flaw& flaw, Findings& findings) {
     const WorldState& world = context.world;
     if (flaw.level && !context.wants_level(*flaw.level)) return;
+    if (flaw.severity != Severity::error && !context.settings.data_warnings) return;
     const Object left_out{flaw.id};
     const Ref ref{world.find_body(flaw.id)};
     const Selectable object = ref.body == no_body ? Selectable{&left_out} : selectable_of(world, ref);

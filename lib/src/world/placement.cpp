@@ -110,8 +110,7 @@ Placement World::can_place(const Item& item, const PlacementOptions& options) co
     const WorldState& world = *state_;
     const Trial trial(world, item);
     Item fitted = item;
-    // An attached item is on its host's level.
-    if (item.attach_to != Attachment::none) fitted.level = world.bodies[trial.parent()].level;
+    if (trial.parent() != no_body) fitted.level = world.bodies[trial.parent()].level;
     Placement placement{.adjusted_y = item.position.y};
     placement.reason = fit_to_host(world, trial, options.distances.tolerance, fitted, placement);
     if (!placement.reason.empty()) return placement;

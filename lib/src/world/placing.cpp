@@ -90,6 +90,8 @@ void set_ancestry(WorldState& world, BodyId id) {
     }
     const Body& parent = world.bodies[body.parent];
     const Body& far = world.bodies[parent.far_ancestor];
+    body.level = parent.level;
+    if (body.role == Role::item) world.scene.items[body.slot].level = parent.level;
     body.depth = parent.depth + 1;
     body.far_ancestor = parent.depth - far.depth == far.depth - world.bodies[far.far_ancestor].depth
                             ? far.far_ancestor

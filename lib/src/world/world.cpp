@@ -126,7 +126,8 @@ Scene World::scene() const {
                .unchecked = own.unchecked,
                .allow = own.allow,
                .flaws = own.flaws,
-               .containers = own.containers};
+               .containers = own.containers,
+               .is_converted = own.is_converted};
     copy_listed<Slab>(*state_, copy);
     copy_listed<Wall>(*state_, copy);
     copy_listed<Ceiling>(*state_, copy);

@@ -130,6 +130,7 @@ Scene read_obj_scene(TextInput& input, const ObjOptions& options) {
     place_on_one_level(scene);
     if (scene.items.size() == 1)
         scene.flaws.push_back(nothing_to_compare(scene.items.front(), options.split));
+    scene.is_converted = true;
     return scene;
 }
 

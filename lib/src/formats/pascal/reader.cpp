@@ -109,6 +109,7 @@ void PascalReader::finish(JsonValue graph, const std::string& pointer_of_graph) 
     pascal::Draft& draft = state_->draft;
     Scene& scene = draft.scene;
     for (std::string& container : scene.containers) container.insert(0, pointer_of_graph);
+    scene.is_converted = true;
     state_->mark_roots(graph["rootNodeIds"]);
     pascal::host_nodes(draft, draft.graph.resolve(scene.flaws));
     pascal::settle_heights(draft);
