@@ -18,7 +18,8 @@ void refuse_overwriting(const std::vector<std::string>& outputs, const std::vect
         const auto status = std::filesystem::status(output, unknown);
         // Writing to a device or a pipe replaces nothing.
         if (std::filesystem::is_other(status)) continue;
-        const auto real = std::filesystem::weakly_canonical(std::filesystem::absolute(output), unknown);
+        const auto real =
+            std::filesystem::weakly_canonical(std::filesystem::absolute(output, unknown), unknown);
         if (!unknown && !taken.insert(real).second) throw Error(output, 0, 0, "is named for two outputs");
         if (!std::filesystem::exists(status)) continue;
         for (const std::string& input : inputs) {

@@ -37,8 +37,7 @@ float float_beyond(double value, double scale) {
 
 }  // namespace
 
-/// Padded, so that it moves as two whole registers.
-struct alignas(32) BoxTree::Entry {
+struct BoxTree::Entry {
     Box box;
     Id id;
 
@@ -130,7 +129,7 @@ void BoxTree::build(std::span<Entry> entries, std::uint32_t at, std::uint32_t pa
 
 void BoxTree::set(Id id, const Bounds& bounds) {
     if (holds(id)) {
-        if (!is_empty(bounds) && nodes_[leaves_[id]].box == round_outward(bounds)) return;
+        if (!is_empty(bounds) && move_in_place(leaves_[id], round_outward(bounds))) return;
         detach_leaf(leaves_[id]);
         free_node(std::exchange(leaves_[id], none));
     }
@@ -138,6 +137,19 @@ void BoxTree::set(Id id, const Bounds& bounds) {
     if (empty()) origin_ = glm::round(middle_of(bounds));
     if (id >= leaves_.size()) leaves_.resize(std::size_t{id} + 1, none);
     insert_leaf(leaves_[id] = new_node({round_outward(bounds), none, id}));
+}
+
+/// An entry that stays among its neighbours keeps its place, which spares a walk down from the root.
+bool BoxTree::move_in_place(std::uint32_t leaf, const Box& box) {
+    constexpr int most_steps_up = 4;
+    std::uint32_t above = leaf;
+    for (int step = 0; step <= most_steps_up && above != none; ++step, above = parents_[above]) {
+        if (around(nodes_[above].box, box) != nodes_[above].box) continue;
+        nodes_[leaf].box = box;
+        refit_upward(parents_[leaf]);
+        return true;
+    }
+    return false;
 }
 
 std::uint32_t BoxTree::new_node(const Node& node) {

@@ -90,6 +90,7 @@ private:
     [[nodiscard]] Box round_outward(const Bounds& bounds) const;
     static std::size_t split(std::span<Entry> entries, int depth);
     void build(std::span<Entry> entries, std::uint32_t at, std::uint32_t parent, int depth);
+    bool move_in_place(std::uint32_t leaf, const Box& box);
     std::uint32_t new_node(const Node& node);
     void free_node(std::uint32_t at);
     void insert_leaf(std::uint32_t leaf);

@@ -58,32 +58,44 @@ private:
         free_body(world_, body);
     }
 
+    /// What the pass in order needs of an object, so that it need not read a million of them again.
+    struct Vetted {
+        std::uint64_t hash = 0;
+        std::uint32_t level = 0;
+        Kind kind = Kind::item;
+        bool is_plain = false;  ///< It has no fault, no mesh and no parent.
+    };
+
     template <class Type>
     void admit_all() {
-        std::vector<Type>& objects = scene_.*Shelf<Type>::authored;
-        using Faulty = std::pair<std::size_t, std::string>;
-        const std::vector<Faulty> faulty =
-            parallel_collect<Faulty>(objects.size(), 4096, [&](std::size_t slot, std::vector<Faulty>& found) {
-                if (Fault fault = own_fault(world_, objects[slot]))
-                    found.emplace_back(slot, std::move(*fault));
-            });
-        auto next_faulty = faulty.begin();
+        const std::vector<Type>& objects = scene_.*Shelf<Type>::authored;
+        std::vector<Vetted> vetted(objects.size());
+        parallel_for(objects.size(), 4096, [&](std::size_t begin, std::size_t end) {
+            for (std::size_t slot = begin; slot < end; ++slot) {
+                const Type& object = objects[slot];
+                vetted[slot] = {id_hash(object.id), object.level, kind_of(object),
+                                !own_fault(world_, object)};
+                if constexpr (std::is_same_v<Type, Item>)
+                    vetted[slot].is_plain &= !object.mesh && object.parent.empty();
+            }
+        });
         for (std::uint32_t slot = 0; slot < objects.size(); ++slot) {
-            const Type& object = objects[slot];
-            Fault fault;
-            if (next_faulty != faulty.end() && next_faulty->first == slot) fault = (next_faulty++)->second;
-            if constexpr (std::is_same_v<Type, Item>) {
-                if (!fault && object.mesh) fault = mesh_fault(world_, object);
-                if (!fault && object.mesh) acquire_mesh(world_, slot);
-                has_parents_ = has_parents_ || !object.parent.empty();
-            }
-            if (fault) {
-                add_flaw(Severity::error, kind_of(object), object, object.level, *fault);
-                continue;
-            }
-            new_body(world_, Shelf<Type>::role, kind_of(object), slot, object.level);
-            hashes_.push_back(id_hash(object.id));
+            if (!vetted[slot].is_plain && !admit_with_care(objects[slot], slot)) continue;
+            new_body(world_, Shelf<Type>::role, vetted[slot].kind, slot, vetted[slot].level);
+            hashes_.push_back(vetted[slot].hash);
         }
+    }
+
+    template <class Type>
+    bool admit_with_care(const Type& object, std::uint32_t slot) {
+        Fault fault = own_fault(world_, object);
+        if constexpr (std::is_same_v<Type, Item>) {
+            if (!fault) fault = mesh_fault(world_, object);
+            if (!fault) acquire_mesh(world_, slot);
+            has_parents_ = has_parents_ || !object.parent.empty();
+        }
+        if (fault) add_flaw(Severity::error, kind_of(object), object, object.level, *fault);
+        return !fault;
     }
 
     /// Of two objects with one id, the one written first stays.

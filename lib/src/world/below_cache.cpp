@@ -25,7 +25,8 @@ std::uint32_t BelowCache::entry_for(std::string_view id, BelowMethod method) con
 std::optional<Below> BelowCache::find(std::string_view id, const BelowOptions& options) const {
     const std::lock_guard lock(mutex_);
     const std::uint32_t entry = entry_for(id, options.method);
-    if (entry == HashSlots::none || compared_fields(entries_[entry].options) != compared_fields(options))
+    if (entry == HashSlots::none || is_stale_[entry] ||
+        compared_fields(entries_[entry].options) != compared_fields(options))
         return std::nullopt;
     return entries_[entry].answer;
 }
@@ -37,32 +38,35 @@ void BelowCache::store(const BelowOptions& options, const Below& answer, const B
         if (free_entries_.empty()) {
             free_entries_.push_back(static_cast<std::uint32_t>(entries_.size()));
             entries_.emplace_back();
+            is_stale_.push_back(true);
         }
         entry = free_entries_.back();
         free_entries_.pop_back();
         by_key_.insert(cache_hash(answer.id, options.method), entry);
     }
     entries_[entry] = {options, answer};
+    is_stale_[entry] = false;
     spaces_.set(entry, space);
 }
 
 void BelowCache::forget_near(const Bounds& change) {
     const std::lock_guard lock(mutex_);
-    if (is_empty(change)) return;
-    const std::size_t first = free_entries_.size();
     spaces_.query(change, [&](BoxTree::Id entry) {
-        free_entries_.push_back(entry);
+        is_stale_[entry] = true;
         return true;
     });
-    for (const std::uint32_t entry : std::span(free_entries_).subspan(first)) {
-        spaces_.remove(entry);
-        by_key_.erase(cache_hash(entries_[entry].answer.id, entries_[entry].options.method), entry);
-    }
 }
 
-std::size_t BelowCache::size() const {
+void BelowCache::free(std::string_view id) {
     const std::lock_guard lock(mutex_);
-    return entries_.size() - free_entries_.size();
+    for (const BelowMethod method :
+         {BelowMethod::box, BelowMethod::ray, BelowMethod::sphere, BelowMethod::grid}) {
+        const std::uint32_t entry = entry_for(id, method);
+        if (entry == HashSlots::none) continue;
+        spaces_.remove(entry);
+        by_key_.erase(cache_hash(id, method), entry);
+        free_entries_.push_back(entry);
+    }
 }
 
 }  // namespace plumb

@@ -15,8 +15,10 @@ public:
     [[nodiscard]] std::optional<Below> find(std::string_view id, const BelowOptions& options) const;
     /// `answer` holds until something changes within `space`.
     void store(const BelowOptions& options, const Below& answer, const Bounds& space);
+    /// The entries keep their places, since the same questions are likely to come again.
     void forget_near(const Bounds& change);
-    [[nodiscard]] std::size_t size() const;
+    /// Frees the entries about an object that is gone.
+    void free(std::string_view id);
 
 private:
     struct Entry {
@@ -28,6 +30,7 @@ private:
 
     mutable std::mutex mutex_;
     std::vector<Entry> entries_;
+    std::vector<bool> is_stale_;
     std::vector<std::uint32_t> free_entries_;
     HashSlots by_key_;
     BoxTree spaces_;

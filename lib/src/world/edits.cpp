@@ -66,6 +66,7 @@ public:
         if (const Fault fault = fault_in(blocks, cell)) refuse(blocks, *fault);
         world_.grids[world_.bodies[body].slot].set(cell, present);
         world_.below_cache.forget_near(solid_of(world_, {body, cell}).bounds);
+        if (!present) world_.below_cache.free(block_id(blocks.id, cell));
         world_.tree.set(body, body_bounds(world_, body));
         occupancy_.set(body, spot_of(world_, body));
     }
@@ -205,6 +206,7 @@ private:
         const Body gone = world_.bodies[body];
         world_.bodies_by_id.erase(id_hash(world_.object(body).id), body);
         world_.below_cache.forget_near(world_.tree.bounds_of(body));
+        world_.below_cache.free(world_.object(body).id);
         world_.tree.remove(body);
         occupancy_.set(body, {});
         if (gone.role == Role::opening) unlink(world_, body);
@@ -220,8 +222,10 @@ private:
         for (const BodyId body : world_.family_of(root)) {
             place(world_, body);
             const Bounds bounds = body_bounds(world_, body);
-            world_.below_cache.forget_near(world_.tree.bounds_of(body));
-            world_.below_cache.forget_near(bounds);
+            const Bounds before = world_.tree.bounds_of(body);
+            const bool is_a_nudge = meet(before, bounds);
+            world_.below_cache.forget_near(is_a_nudge ? merged(before, bounds) : bounds);
+            if (!is_a_nudge) world_.below_cache.forget_near(before);
             world_.tree.set(body, bounds);
             occupancy_.set(body, spot_of(world_, body));
         }

@@ -41,6 +41,10 @@ Solid solid_of(const WorldState& world, const Ref& ref) {
 }
 
 Bounds body_bounds(const WorldState& world, BodyId body) {
+    if (const Body& own = world.bodies[body];
+        own.role == Role::item && world.items[own.slot].mesh == nullptr) {
+        return bounds_in(world.items[own.slot].frame, own_bounds(world.scene.items[own.slot], {}));
+    }
     return world.bodies[body].role == Role::grid ? grid_to_world(world, body, world.grid(body).bounds())
                                                  : solid_of(world, {body}).bounds;
 }

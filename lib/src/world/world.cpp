@@ -61,25 +61,33 @@ void fill_grids(WorldState& world) {
     }
 }
 
-/// Slabs first, since they lift the rest; then each family on its own.
+/// A floor item with no children: nothing waits for its place.
+bool stands_alone(const Body& body) {
+    return body.role == Role::item && body.parent == no_body && body.first_child == no_body;
+}
+
+/// Slabs first, since they lift the rest; then each family on its own; then the tree of them all.
 void place_everything(WorldState& world) {
     const auto place_roots = [&](bool slabs) {
         parallel_for(world.bodies.size(), 2048, [&](std::size_t begin, std::size_t end) {
             for (auto root = static_cast<BodyId>(begin); root < end; ++root) {
                 const Body& body = world.bodies[root];
-                if (body.role == Role::free || body.parent != no_body || (body.role == Role::slab) != slabs)
+                if (body.role == Role::free || body.parent != no_body || (body.role == Role::slab) != slabs ||
+                    stands_alone(body))
                     continue;
-                if (body.first_child == no_body) {
-                    place(world, root);
-                } else {
-                    for (const BodyId member : world.family_of(root)) place(world, member);
-                }
+                for (const BodyId member : world.family_of(root)) place(world, member);
             }
         });
     };
     place_roots(true);
     for (BodyId body = 0; body < world.bodies.size(); ++body) list_on_level(world, body, Listing::enter);
     place_roots(false);
+    // Most items stand alone, and are placed as the tree asks for them, while they are in the processor's
+    // cache.
+    world.tree = BoxTree(world.bodies.size(), [&](BodyId body) {
+        if (stands_alone(world.bodies[body])) place(world, body);
+        return body_bounds(world, body);
+    });
 }
 
 template <class Type>
@@ -105,7 +113,6 @@ World::World(Scene scene, const IndexOptions& index) : state_(std::make_unique<W
     admit_objects(world);
     fill_grids(world);
     place_everything(world);
-    world.tree = BoxTree(world.bodies.size(), [&](BodyId body) { return body_bounds(world, body); });
 }
 
 World::World(World&& other) noexcept = default;
