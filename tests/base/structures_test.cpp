@@ -17,7 +17,7 @@ TEST_CASE("hash slots hold what a set holds, through collisions and removals") {
     std::set<std::uint32_t> plain;
     for (int step = 0; step < 20'000; ++step) {
         const auto value = static_cast<std::uint32_t>(random.whole(0, 300));
-        const std::uint64_t hash = value % 37 * 13U;
+        const std::uint64_t hash = std::uint64_t{value} % 37 * 13;
         const bool is_there = slots.find(hash, [&](std::uint32_t other) { return other == value; }) == value;
         REQUIRE(is_there == plain.contains(value));
         is_there ? slots.erase(hash, value) : slots.insert(hash, value);

@@ -58,6 +58,7 @@ TEST_CASE("the floating groups among items and blocks are those of a plain flood
         std::set<Cell> cells;
         for (int n = 0; n < 60; ++n)
             cells.insert({random.whole(-4, 4), random.whole(0, 6), random.whole(-4, 4)});
+        things.reserve(cells.size());
         for (const Cell& cell : cells)
             things.push_back({block_id("b", cell),
                               {Vec3(cell[0], cell[1], cell[2]), Vec3(cell[0], cell[1], cell[2]) + 1.0},

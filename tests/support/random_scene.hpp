@@ -18,7 +18,7 @@ public:
     Cell cell() { return {random_.whole(0, 4), random_.whole(0, 3), random_.whole(0, 4)}; }
 
     Item item() {
-        Item made = box(id('i'), at_height(spot(0.5), random_.whole(0, 3) / 2 * 0.5),
+        Item made = box(id('i'), at_height(spot(0.5), random_.whole(0, 3) < 2 ? 0 : 0.5),
                         glm::round(random_.point(1, 4)) * 0.5, random_.chance(0.5) ? 0 : random_.real(-3, 3));
         made.level = level();
         if (random_.chance(0.1)) made.rotation = random_.point(-1, 1);
@@ -84,7 +84,8 @@ private:
                                    : random_star(random_, corner + 4.0, 6);
     }
     std::vector<Polygon> holes() {
-        return random_.chance(0.5) ? std::vector<Polygon>() : std::vector<Polygon>{random_star(random_, spot(1), 3)};
+        return random_.chance(0.5) ? std::vector<Polygon>()
+                                   : std::vector<Polygon>{random_star(random_, spot(1), 3)};
     }
 
     Random& random_;

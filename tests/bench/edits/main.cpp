@@ -3,9 +3,11 @@
 
 #include <malloc.h>
 
+#include <plumb/streams.hpp>
 #include <plumb/world.hpp>
 
 #include "bench/measure.hpp"
+#include "support/files.hpp"
 #include "support/town.hpp"
 
 namespace plumb::bench {
@@ -18,10 +20,8 @@ public:
 
     /// Nudges an item, or every eighth time deletes and makes it again; then asks about it.
     void step() {
-        const std::string id = fmt::format("item_{}", random_.bits() % items_);
-        Item item = std::get<Item>(world_.find(id).value_or(Item()));
-        item.position.x = std::round(item.position.x) + random_.real(-0.1, 0.1);
-        item.rotation = Vec3(0, random_.real(-3, 3), 0);
+        const Item item = nudged_item();
+        const std::string& id = item.id;
         if (++steps_ % 8 == 0) {
             world_.remove(id);
             world_.create(item);
@@ -36,9 +36,42 @@ public:
             !placement.valid && hit && hit->id.starts_with(id) && below.supported == (item.position.y == 0);
     }
 
+    /// The same rounds as lines of `plumb query`, without deletions.
+    std::string requests(int count) {
+        std::string lines;
+        for (int n = 0; n < count; ++n) {
+            const Item item = nudged_item();
+            const std::string pose =
+                fmt::format(R"("position": [{:.3f}, {}, {}], "rotation": [0, {:.3f}, 0])", item.position.x,
+                            item.position.y, item.position.z, std::get<Vec3>(item.rotation).y);
+            lines += fmt::format(R"({{"op": "update", "id": "{0}", "set": {{{1}}}}}
+{{"op": "canPlaceOnFloor", "level": "level_{2}", {1}, "dimensions": [1, 1, 1]}}
+{{"op": "raycast", "origin": [{3:.3f}, {4}, {5}], "direction": [0, -1, 0]}}
+{{"op": "below", "id": "{0}"}}
+)",
+                                 item.id, pose, item.level, item.position.x, item.level * 3 + 2.9,
+                                 item.position.z);
+        }
+        return lines;
+    }
+
+    void serve(const std::string& path) {
+        std::ostringstream answers;
+        serve_queries(world_, path, answers);
+        is_right_ &= answers.view().find("\"ok\":false") == std::string_view::npos;
+    }
+
     [[nodiscard]] bool is_right() const { return is_right_; }
 
 private:
+    Item nudged_item() {
+        Item item =
+            std::get<Item>(world_.find(fmt::format("item_{}", random_.bits() % items_)).value_or(Item()));
+        item.position.x = std::round(item.position.x) + random_.real(-0.1, 0.1);
+        item.rotation = Vec3(0, random_.real(-3, 3), 0);
+        return item;
+    }
+
     World world_;
     std::size_t items_;
     testing::Random random_{3};
@@ -63,10 +96,18 @@ int main() try {
     constexpr int steps = 50'000;
     Editor small(2000);
     Editor large(200'000);
-    const std::vector<double> best =
-        race(7, {[&] { take_steps(small, steps); }, [&] { take_steps(large, steps); }});
-    print_at_most("edit and queries: 200000 items / 2000", best[1] / best[0], 2,
-                  fmt::format("{:.1f} us against {:.1f} us", best[1] * 1e6 / steps, best[0] * 1e6 / steps));
+    const auto print_growth = [](const std::string& way, const std::vector<double>& best) {
+        print_at_most(
+            way + ": 200000 items / 2000", best[1] / best[0], 2,
+            fmt::format("{:.1f} us against {:.1f} us", best[1] * 1e6 / steps, best[0] * 1e6 / steps));
+    };
+    print_growth("rounds by the library",
+                 race(7, {[&] { take_steps(small, steps); }, [&] { take_steps(large, steps); }}));
+    plumb::testing::ScratchFolder folder;
+    const std::string for_small = folder.write("small.jsonl", small.requests(steps));
+    const std::string for_large = folder.write("large.jsonl", large.requests(steps));
+    print_growth("rounds by the protocol",
+                 race(5, {[&] { small.serve(for_small); }, [&] { large.serve(for_large); }}));
 
     const double before = heap_bytes();
     take_steps(small, 1'000'000);
