@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "commands/baseline.hpp"
-#include "commands/query_session.hpp"
+#include "commands/query_service.hpp"
 #include "commands/ray_file.hpp"
 #include "commands/settings.hpp"
 #include "formats/load.hpp"
@@ -79,10 +79,10 @@ TEST_CASE("a request that is cut short gets one refusal") {
         for (std::size_t size = 1; size < line.size(); ++size) cuts += line.substr(0, size) + '\n';
     }
     World world(load_scene_from_memory(seed_text("json/every-field.json")));
-    QuerySession session(world, {});
+    QueryService service(world, {});
     TextInput input = TextInput::from_memory(cuts, "cut", InputKind::dialogue);
     std::stringstream answers;
-    serve_queries(session, input, answers);
+    serve_queries(service, input, answers);
     std::ptrdiff_t refusals = 0;
     for (std::string line; std::getline(answers, line); ++refusals)
         REQUIRE(line.starts_with(R"({"ok":false,)"));

@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
 
-#include "commands/query_session.hpp"
+#include "commands/query_service.hpp"
 #include "formats/load.hpp"
 #include "formats/native/scene_writer.hpp"
 #include "support/files.hpp"
@@ -26,7 +26,7 @@ struct ServedRoom {
     std::string ask(const std::string& requests) {
         TextInput input = TextInput::from_memory(requests, "-", InputKind::dialogue);
         std::ostringstream out;
-        serve_queries(session, input, out);
+        serve_queries(service, input, out);
         return out.str().substr(0, out.str().size() - 1);
     }
 
@@ -36,7 +36,7 @@ struct ServedRoom {
 
     ScratchFolder folder;
     World world = load();
-    QuerySession session{world, {folder.path("room.json")}};
+    QueryService service{world, {folder.path("room.json")}};
 };
 
 TEST_CASE_FIXTURE(ServedRoom, "questions are answered, with their tag") {

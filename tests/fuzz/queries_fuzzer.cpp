@@ -1,17 +1,17 @@
-#include "commands/query_session.hpp"
+#include "commands/query_service.hpp"
 #include "harness.hpp"
 
 /// The query protocol, against a scene that has an object of each kind.
 void plumb::testing::fuzz(std::string_view bytes) {
     World world(sample_scene());
-    QuerySession session(world, {scratch_path("scene.json")});
+    QueryService service(world, {scratch_path("scene.json")});
     // Whatever path a request names, nothing is written outside the fuzzer's own folder.
-    session.save = [](const Scene& scene, const std::string& /*path*/) {
+    service.save = [](const Scene& scene, const std::string& /*path*/) {
         save_scene(scene, scratch_path("saved.json"));
     };
     TextInput input = TextInput::from_memory(bytes, "-", InputKind::dialogue);
     std::stringstream answers;
-    serve_queries(session, input, answers);
+    serve_queries(service, input, answers);
 
     JsonDocument document;
     for (std::string line; std::getline(answers, line);) {

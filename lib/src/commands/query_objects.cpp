@@ -9,15 +9,15 @@ namespace plumb {
 namespace {
 
 /// A file that the scene uses already gives the same mesh, as it would on a fresh load.
-std::shared_ptr<const Mesh> load_requested_mesh(QuerySession& session, const std::string& path) {
-    if (!session.meshes) {
-        session.meshes = make_mesh_cache();
-        const Scene scene = session.world.scene();
+std::shared_ptr<const Mesh> load_requested_mesh(QueryService& service, const std::string& path) {
+    if (!service.meshes) {
+        service.meshes = make_mesh_cache();
+        const Scene scene = service.world.scene();
         for (const Item& item : scene.items) {
-            if (item.mesh && !item.mesh->path.empty()) session.meshes->adopt(item.mesh);
+            if (item.mesh && !item.mesh->path.empty()) service.meshes->adopt(item.mesh);
         }
     }
-    return session.meshes->load(path);
+    return service.meshes->load(path);
 }
 
 std::string unused_id(const World& world, TwinNames& twins, const std::string& made) {
@@ -27,36 +27,36 @@ std::string unused_id(const World& world, TwinNames& twins, const std::string& m
 }
 
 template <class Record>
-void read_strictly(QuerySession& session, JsonValue written, Record& object, TwinNames& twins,
+void read_strictly(QueryService& service, JsonValue written, Record& object, TwinNames& twins,
                    std::string_view host = {});
 
 /// An opening that keeps its id keeps its place in the file.
-void replace_openings(QuerySession& session, JsonValue list, Wall& wall, TwinNames& twins) {
+void replace_openings(QueryService& service, JsonValue list, Wall& wall, TwinNames& twins) {
     std::map<std::string, Source> sources;
     for (const Opening& opening : std::exchange(wall.openings, {}))
         sources.emplace(opening.id, opening.source);
     for (const JsonValue written : list) {
         Opening& opening = wall.openings.emplace_back();
-        read_strictly(session, written, opening, twins, wall.id);
+        read_strictly(service, written, opening, twins, wall.id);
         if (const auto old = sources.find(opening.id); old != sources.end()) opening.source = old->second;
     }
 }
 
 template <class Record>
-void read_strictly(QuerySession& session, JsonValue written, Record& object, TwinNames& twins,
+void read_strictly(QueryService& service, JsonValue written, Record& object, TwinNames& twins,
                    std::string_view host) {
     Fields fields(written);
-    session.objects.read(fields, object);
-    const ObjectReader::MeshRequests mesh_files = session.objects.take_mesh_requests();
+    service.objects.read(fields, object);
+    const ObjectReader::MeshRequests mesh_files = service.objects.take_mesh_requests();
     [[maybe_unused]] const JsonValue openings =
         std::is_same_v<Record, Wall> ? fields.take_list("openings") : JsonValue();
     fields.finish();
-    if (object.id.empty()) object.id = unused_id(session.world, twins, made_id(object, written, host));
+    if (object.id.empty()) object.id = unused_id(service.world, twins, made_id(object, written, host));
     if constexpr (std::is_same_v<Record, Item>) {
-        if (!mesh_files.empty()) object.mesh = load_requested_mesh(session, object.mesh->path);
+        if (!mesh_files.empty()) object.mesh = load_requested_mesh(service, object.mesh->path);
     }
     if constexpr (std::is_same_v<Record, Wall>) {
-        if (openings.type() != JsonType::absent) replace_openings(session, openings, object, twins);
+        if (openings.type() != JsonType::absent) replace_openings(service, openings, object, twins);
     }
 }
 
@@ -81,7 +81,7 @@ JsonValue merged_fields(JsonDocument& document, const Record& object, JsonValue 
 }
 
 template <class Record>
-void change_record(QuerySession& session, JsonValue changes, Record& object) {
+void change_record(QueryService& service, JsonValue changes, Record& object) {
     if (changes["id"].type() != JsonType::absent && changes["id"].text() != object.id) {
         throw Error("an id cannot be changed: delete the object and create it again");
     }
@@ -94,29 +94,29 @@ void change_record(QuerySession& session, JsonValue changes, Record& object) {
         if (changes["mesh"].type() == JsonType::absent) changed.mesh = object.mesh;
     }
     TwinNames twins;
-    read_strictly(session, merged_fields(session.scratch, object, changes), changed, twins);
+    read_strictly(service, merged_fields(service.scratch, object, changes), changed, twins);
     object = std::move(changed);
 }
 
 }  // namespace
 
-void read_new_object(QuerySession& session, JsonValue written, AnyObject& object) {
+void read_new_object(QueryService& service, JsonValue written, AnyObject& object) {
     TwinNames twins;
-    std::visit([&](auto& record) { read_strictly(session, written, record, twins); }, object);
+    std::visit([&](auto& record) { read_strictly(service, written, record, twins); }, object);
 }
 
-std::string read_new_opening(QuerySession& session, JsonValue written, Wall& wall) {
+std::string read_new_opening(QueryService& service, JsonValue written, Wall& wall) {
     TwinNames twins;
-    read_strictly(session, written, wall.openings.emplace_back(), twins, wall.id);
+    read_strictly(service, written, wall.openings.emplace_back(), twins, wall.id);
     return wall.openings.back().id;
 }
 
-void apply_changes(QuerySession& session, JsonValue changes, AnyObject& object) {
-    std::visit([&](auto& record) { change_record(session, changes, record); }, object);
+void apply_changes(QueryService& service, JsonValue changes, AnyObject& object) {
+    std::visit([&](auto& record) { change_record(service, changes, record); }, object);
 }
 
-void apply_changes(QuerySession& session, JsonValue changes, Opening& opening) {
-    change_record(session, changes, opening);
+void apply_changes(QueryService& service, JsonValue changes, Opening& opening) {
+    change_record(service, changes, opening);
 }
 
 }  // namespace plumb

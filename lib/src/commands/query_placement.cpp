@@ -3,7 +3,7 @@
 #include <array>
 
 #include "base/output.hpp"
-#include "commands/query_session.hpp"
+#include "commands/query_service.hpp"
 
 namespace plumb::ops {
 namespace {
@@ -15,8 +15,8 @@ struct Candidate {
     std::string_view level;
 };
 
-Candidate read_candidate(const QuerySession& session, Fields& request) {
-    Candidate candidate{.options = {.distances = session.options.settings.distances}};
+Candidate read_candidate(const QueryService& service, Fields& request) {
+    Candidate candidate{.options = {.distances = service.options.settings.distances}};
     candidate.item.dimensions = request.required<Vec3>("dimensions");
     request.read("rotation", candidate.item.rotation);
     request.read("ignoreIds", candidate.options.ignore_ids);
@@ -69,27 +69,27 @@ SlabElevation slab_under_position(const World& world, Fields& request, std::stri
 
 }  // namespace
 
-void slab_elevation(QuerySession& session, Fields& request, JsonWriter& answer) {
+void slab_elevation(QueryService& service, Fields& request, JsonWriter& answer) {
     const auto level = request.get<std::string_view>("level", {});
     const SlabElevation found = request.object()["start"]
-                                    ? slab_under_wall(session.world, request, level)
-                                    : slab_under_position(session.world, request, level);
+                                    ? slab_under_wall(service.world, request, level)
+                                    : slab_under_position(service.world, request, level);
     answer.key("elevation").figure(found.elevation).key("slab");
     found.slab ? answer.string(*found.slab) : answer.null();
 }
 
-void can_place_on_floor(QuerySession& session, Fields& request, JsonWriter& answer) {
-    Candidate candidate = read_candidate(session, request);
+void can_place_on_floor(QueryService& service, Fields& request, JsonWriter& answer) {
+    Candidate candidate = read_candidate(service, request);
     request.require("position", candidate.item.position);
     request.finish();
-    candidate.item.level = session.world.level_index(candidate.level);
-    const Placement placement = answer_placement(session.world, candidate, answer);
+    candidate.item.level = service.world.level_index(candidate.level);
+    const Placement placement = answer_placement(service.world, candidate, answer);
     answer.key("elevation").figure(placement.elevation);
 }
 
-void can_place_on_wall(QuerySession& session, Fields& request, JsonWriter& answer) {
+void can_place_on_wall(QueryService& service, Fields& request, JsonWriter& answer) {
     const std::array attachments{name_of(Attachment::wall), name_of(Attachment::wall_side)};
-    Candidate candidate = read_candidate(session, request);
+    Candidate candidate = read_candidate(service, request);
     Item& item = candidate.item;
     request.require("wall", item.parent);
     request.require("x", item.position.x);
@@ -97,19 +97,19 @@ void can_place_on_wall(QuerySession& session, Fields& request, JsonWriter& answe
     item.attach_to = request.choice("attachTo", attachments) == 1 ? Attachment::wall_side : Attachment::wall;
     request.read("side", item.side);
     request.finish();
-    join_host<Wall>(session.world, "wall", candidate);
-    const Placement placement = answer_placement(session.world, candidate, answer);
+    join_host<Wall>(service.world, "wall", candidate);
+    const Placement placement = answer_placement(service.world, candidate, answer);
     answer.key("adjustedY").figure(placement.adjusted_y).key("wasAdjusted").boolean(placement.was_adjusted);
 }
 
-void can_place_on_ceiling(QuerySession& session, Fields& request, JsonWriter& answer) {
-    Candidate candidate = read_candidate(session, request);
+void can_place_on_ceiling(QueryService& service, Fields& request, JsonWriter& answer) {
+    Candidate candidate = read_candidate(service, request);
     candidate.item.attach_to = Attachment::ceiling;
     request.require("ceiling", candidate.item.parent);
     request.require("position", candidate.item.position);
     request.finish();
-    join_host<Ceiling>(session.world, "ceiling", candidate);
-    answer_placement(session.world, candidate, answer);
+    join_host<Ceiling>(service.world, "ceiling", candidate);
+    answer_placement(service.world, candidate, answer);
 }
 
 }  // namespace plumb::ops

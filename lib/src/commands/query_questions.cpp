@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "commands/query_session.hpp"
+#include "commands/query_service.hpp"
 #include "commands/ray_answers.hpp"
 #include "commands/ray_checks.hpp"
 #include "report/json_parts.hpp"
@@ -49,7 +49,7 @@ std::vector<Ray> read_ray_rows(JsonValue rows, const RayRange& range) {
 
 }  // namespace
 
-void raycast(QuerySession& session, Fields& request, JsonWriter& answer) {
+void raycast(QueryService& service, Fields& request, JsonWriter& answer) {
     const JsonValue rows = request.take_list("rays");
     const auto origin = request.optional<Vec3>("origin");
     const auto direction = request.optional<Vec3>("direction");
@@ -65,7 +65,7 @@ void raycast(QuerySession& session, Fields& request, JsonWriter& answer) {
 
     const std::vector<Ray> rays =
         is_batch ? read_ray_rows(rows, range) : std::vector{checked_ray(*origin, *direction, range)};
-    const RayAnswers hits(session.world, rays, filter, all);
+    const RayAnswers hits(service.world, rays, filter, all);
     if (!is_batch) return hits.write_members(answer, 0);
     answer.key("results").begin_array();
     for (std::size_t ray = 0; ray < rays.size(); ++ray) {
@@ -75,7 +75,7 @@ void raycast(QuerySession& session, Fields& request, JsonWriter& answer) {
     answer.end_array();
 }
 
-void overlap(QuerySession& session, Fields& request, JsonWriter& answer) {
+void overlap(QueryService& service, Fields& request, JsonWriter& answer) {
     const Bounds box{request.required<Vec3>("min"), request.required<Vec3>("max")};
     const Filter filter = read_filter(request);
     const bool with_faces = request.get("faces", false);
@@ -84,7 +84,7 @@ void overlap(QuerySession& session, Fields& request, JsonWriter& answer) {
         throw Error(R"("min" must not be past "max" on any axis)");
     }
 
-    const BoxContents contents = session.world.overlap(box, filter, with_faces);
+    const BoxContents contents = service.world.overlap(box, filter, with_faces);
     answer.key("ids").strings(contents.ids);
     if (!with_faces) return;
     answer.key("faces").begin_object();
@@ -96,33 +96,33 @@ void overlap(QuerySession& session, Fields& request, JsonWriter& answer) {
     answer.end_object();
 }
 
-void below(QuerySession& session, Fields& request, JsonWriter& answer) {
+void below(QueryService& service, Fields& request, JsonWriter& answer) {
     const std::array methods{name_of(BelowMethod::box), name_of(BelowMethod::ray),
                              name_of(BelowMethod::sphere), name_of(BelowMethod::grid)};
     const auto id = request.required<std::string_view>("id");
-    BelowOptions options{.filter = read_filter(request), .distances = session.options.settings.distances};
+    BelowOptions options{.filter = read_filter(request), .distances = service.options.settings.distances};
     if (const auto method = request.choice("method", methods))
         options.method = static_cast<BelowMethod>(*method);
     request.read("maxDistance", options.max_distance);
     request.read("gap", options.distances.gap);
     request.finish();
     if (options.max_distance < 0 || options.distances.gap < 0) throw Error("a distance cannot be negative");
-    write_below_members(answer, session.world.below(id, options));
+    write_below_members(answer, service.world.below(id, options));
 }
 
-void check(QuerySession& session, Fields& request, JsonWriter& answer) {
+void check(QueryService& service, Fields& request, JsonWriter& answer) {
     request.finish();
-    const CheckResult result = plumb::check(session.world, session.options.settings);
-    const std::string key = scene_key(session.options.scene_path, session.options.settings_path);
+    const CheckResult result = plumb::check(service.world, service.options.settings);
+    const std::string key = scene_key(service.options.scene_path, service.options.settings_path);
     answer.key("findings").begin_array();
     for (const Finding& finding : result.findings) write_finding(answer, finding, key);
     answer.end_array();
     if (result.truncated) answer.key("truncated").boolean(true);
 }
 
-void elevations(QuerySession& session, Fields& request, JsonWriter& answer) {
+void elevations(QueryService& service, Fields& request, JsonWriter& answer) {
     request.finish();
-    write_elevations_members(answer, session.world.elevations());
+    write_elevations_members(answer, service.world.elevations());
 }
 
 }  // namespace plumb::ops

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "base/output.hpp"
-#include "commands/query_session.hpp"
+#include "commands/query_service.hpp"
 #include "commands/stopwatch.hpp"
 #include "formats/text/line_reader.hpp"
 #include "formats/text/tokens.hpp"
@@ -14,7 +14,7 @@ namespace {
 
 struct QueryOp {
     std::string_view name;
-    void (*serve)(QuerySession&, Fields&, JsonWriter&);
+    void (*serve)(QueryService&, Fields&, JsonWriter&);
 };
 
 constexpr std::array<QueryOp, 14> query_ops{{
@@ -56,7 +56,7 @@ bool holds_request(const Line& line) {
 
 class QueryServer {
 public:
-    explicit QueryServer(QuerySession& session) : session_(session) {}
+    explicit QueryServer(QueryService& service) : service_(service) {}
 
     /// The answer, with its newline. It lasts until the next call.
     std::string_view answer(const Line& line) {
@@ -91,11 +91,11 @@ private:
         text_.clear();
         JsonWriter json(text_);
         begin_answer(json, true, tag);
-        op_of(request).serve(session_, request, json);
+        op_of(request).serve(service_, request, json);
         json.end_object();
     }
 
-    QuerySession& session_;
+    QueryService& service_;
     JsonDocument document_;
     std::string text_;
     double seconds_ = 0;
@@ -103,8 +103,8 @@ private:
 
 }  // namespace
 
-double serve_queries(QuerySession& session, TextInput& input, std::ostream& out) {
-    QueryServer server(session);
+double serve_queries(QueryService& service, TextInput& input, std::ostream& out) {
+    QueryServer server(service);
     LineReader lines(input);
     while (const std::optional<Line> line = lines.next()) {
         if (holds_request(*line)) write_checked(out, server.answer(*line));
@@ -116,9 +116,9 @@ double serve_queries(QuerySession& session, TextInput& input, std::ostream& out)
 
 StreamResult serve_queries(World& world, const std::string& path, std::ostream& out,
                            const QueryOptions& options) {
-    QuerySession session(world, options);
+    QueryService service(world, options);
     TextInput input = TextInput::open(path, InputKind::dialogue);
-    return {serve_queries(session, input, out)};
+    return {serve_queries(service, input, out)};
 }
 
 }  // namespace plumb

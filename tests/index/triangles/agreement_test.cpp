@@ -132,7 +132,7 @@ std::vector<CheckedMesh> varied_meshes() {
     std::vector<CheckedMesh> meshes;
     for (const TriangleMesh& mesh :
          {blob_mesh(1500), blob_mesh(600, far_place, 2), blob_mesh(200, Vec3(0), 1e-6), interior_mesh(1600),
-          soup_mesh(800), cube_mesh(4), blob_mesh(8), speck_on_a_plain}) {
+          soup_mesh(800), gridded_cube(4), blob_mesh(8), speck_on_a_plain}) {
         meshes.emplace_back(std::make_shared<TriangleMesh>(mesh));
     }
     return meshes;

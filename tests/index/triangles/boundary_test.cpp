@@ -26,7 +26,7 @@ TEST_CASE("a ray in a face's plane hits it only by starting on it") {
         CHECK(hits[0].distance == 0);
         CHECK(!std::signbit(hits[0].distance));
     });
-    on_every_index(cube_mesh(4), [](const TriangleIndex& index) {
+    on_every_index(gridded_cube(4), [](const TriangleIndex& index) {
         const auto hits = index.all_hits({{-1, 4, 0.3}, {1, 0, 0}});
         REQUIRE(hits.size() == 2);
         CHECK(hits[0].distance == 1);
@@ -35,7 +35,7 @@ TEST_CASE("a ray in a face's plane hits it only by starting on it") {
 }
 
 TEST_CASE("both of a ray's limits are included") {
-    on_every_index(cube_mesh(2), [](const TriangleIndex& index) {
+    on_every_index(gridded_cube(2), [](const TriangleIndex& index) {
         const auto between = [&](double min, double max) {
             return distance_of(index.nearest_hit({{-3, 0.4, 0.1}, {1, 0, 0}, min, max}));
         };
@@ -59,7 +59,7 @@ TEST_CASE("a long triangle met in an early cell does not hide a nearer one") {
 }
 
 TEST_CASE("a ray from very far away, or with an extreme direction, still hits") {
-    on_every_index(cube_mesh(2), [](const TriangleIndex& index) {
+    on_every_index(gridded_cube(2), [](const TriangleIndex& index) {
         CHECK(distance_of(index.nearest_hit({{1.9999, 1e9, 0.5}})) == 1e9 - 2);
         CHECK(!index.any_hit({{2.0001, 1e9, 0.5}}));
         CHECK(distance_of(index.nearest_hit({{0.3, 3, 0.5}, {0, -0x1p-1000, 0}})) == 0x1p1000);
@@ -72,7 +72,7 @@ TEST_CASE("what is not a ray hits nothing") {
     const std::vector<Ray> kinds{
         {Vec3(1), Vec3(0)}, {Vec3(1), {nan, 1, 0}},  {Vec3(1), {1, infinity, 0}}, {{1, nan, 1}},
         {{1, infinity, 1}}, {Vec3(1), Vec3(1), nan}, {Vec3(1), Vec3(1), 0, nan}};
-    on_every_index(cube_mesh(2), [&](const TriangleIndex& index) {
+    on_every_index(gridded_cube(2), [&](const TriangleIndex& index) {
         for (const Ray& ray : kinds) {
             CHECK(index.all_hits(ray).empty());
             CHECK(!cast_batch(index, std::vector(100, ray)).back());

@@ -64,7 +64,7 @@ TEST_CASE("a box that only touches a triangle finds it") {
 }
 
 TEST_CASE("an endless box finds every triangle and an empty one finds none") {
-    on_every_index(cube_mesh(3), [](const TriangleIndex& index) {
+    on_every_index(gridded_cube(3), [](const TriangleIndex& index) {
         CHECK(index.triangles_in({Vec3(-infinity), Vec3(infinity)}).size() == 108);
         CHECK(index.triangles_in({}).empty());
         CHECK(index.triangles_in({{0, 2, 0}, {3, 1, 3}}).empty());

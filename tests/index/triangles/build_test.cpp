@@ -53,7 +53,7 @@ TEST_CASE("a mesh that cannot be indexed is refused with its fault") {
 }
 
 TEST_CASE("a grid past the limit is refused by naming the limit") {
-    const TriangleMesh mesh = cube_mesh(1);
+    const TriangleMesh mesh = gridded_cube(1);
     CHECK(fails_with("512^3", [&] { grid_of(mesh, {{512, 513, 512}}); }));
     CHECK(fails_with("512^3", [&] { grid_of(mesh, {{1U << 31U, 1U << 31U, 4}}); }));
     CHECK(fails_with("at least 1", [&] { grid_of(mesh, {{4, 0, 4}}); }));
@@ -69,7 +69,7 @@ TEST_CASE("a grid has the cells asked for, unless the mesh is flat or too small 
     CHECK(counts(floor_mesh(8), IndexOptions().grid_cells) == GridCell(16, 1, 16));
     CHECK(counts(floor_mesh(8), std::nullopt).x > 8);
 
-    const auto finest = grid_of(cube_mesh(1), {{512, 512, 512}});
+    const auto finest = grid_of(gridded_cube(1), {{512, 512, 512}});
     CHECK(finest->memory_bytes() < 13'000);
     CHECK(distance_of(finest->nearest_hit({{0.3, 2, 0.4}})) == 1);
 }

@@ -52,7 +52,7 @@ inline TriangleMesh floor_mesh(std::uint32_t size) {
 }
 
 /// From the origin to (size, size, size), with faces of unit cells.
-inline TriangleMesh cube_mesh(std::uint32_t size) {
+inline TriangleMesh gridded_cube(std::uint32_t size) {
     TriangleMesh mesh;
     for (int axis = 0; axis < 3; ++axis) {
         std::array<Vec3, 3> sides{Vec3(0), Vec3(0), Vec3(0)};

@@ -40,8 +40,8 @@ TriangleMesh sloping_sheet(const Vec3& corner) {
 TEST_CASE("rays aimed at corners and edges cross a closed mesh exactly once") {
     check_seams_hold(blob_mesh(800), Vec3(0));
     check_seams_hold(blob_mesh(400, far_place, 2), far_place);
-    check_seams_hold(cube_mesh(4), Vec3(2));
-    check_seams_hold(cube_mesh(4), Vec3(0.3, 1.7, 3.9));
+    check_seams_hold(gridded_cube(4), Vec3(2));
+    check_seams_hold(gridded_cube(4), Vec3(0.3, 1.7, 3.9));
 }
 
 TEST_CASE("rays that pass a seam by any small amount do not escape") {
@@ -60,7 +60,7 @@ TEST_CASE("rays that pass a seam by any small amount do not escape") {
 }
 
 TEST_CASE("a ray that leaves through a wall at the slightest angle hits it") {
-    on_every_index(cube_mesh(8), [](const TriangleIndex& index) {
+    on_every_index(gridded_cube(8), [](const TriangleIndex& index) {
         for (const double gap : {1e-3, 1e-6, 1e-8}) {
             CHECK(distance_of(index.nearest_hit({{0.5, gap, 3.3}, {1, -gap / 7.2, 0}})) ==
                   doctest::Approx(7.2).epsilon(0.15));
