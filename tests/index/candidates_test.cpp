@@ -85,6 +85,8 @@ TEST_CASE("the hash grid reports each rectangle that overlaps, once") {
         }
         REQUIRE(found == meeting);
     }
+    for (const auto& [id, rect] : plain) grid.remove(id, rect);
+    CHECK(grid.cells_taken() == 0);
 }
 
 TEST_CASE("in the hash grid, neighbours that touch share no cell, and a huge rectangle takes four") {

@@ -163,14 +163,23 @@ TEST_CASE("the four methods agree on blocks, and the grid method refuses anythin
 }
 
 TEST_CASE("a repeat is served from the cache, and an edit drops only the answers near it") {
-    World world(scene_of(box("a", {0, 2, 0}), box("far", {50, 2, 0})));
-    const BelowCache& cache = world.state().below_cache;
+    World world(scene_of(box("a", {0, 2, 0}), box("far", {50, 2, 0}), box("base", {20, 0, 0}),
+                         box("top", {20, 1.005, 0})));
+    const auto is_cached = [&](std::string_view id, const BelowOptions& options = {}) {
+        return world.state().below_cache.find({world.state().find_body(id)}, options).has_value();
+    };
     CHECK(told(world.below("a")) == "ground 2");
     CHECK(told(world.below("far")) == "ground 2");
-    CHECK(cache.find("a", {}));
-    CHECK_FALSE(cache.find("a", {.max_distance = 1}));
+    CHECK(told(world.below("top")) == "base 0.005");
+    CHECK(is_cached("a"));
+    CHECK_FALSE(is_cached("a", {.max_distance = 1}));
     world.create(box("crate", Vec3(0)));
-    CHECK_FALSE(cache.find("a", {}));
-    CHECK(cache.find("far", {}));
+    CHECK_FALSE(is_cached("a"));
+    CHECK(is_cached("far"));
+    CHECK(is_cached("top"));
     CHECK(told(world.below("a")) == "crate 1");
+
+    world.remove("base");
+    CHECK(is_cached("a"));
+    CHECK(told(world.below("top")) == "ground 1.005");
 }

@@ -2,7 +2,8 @@
 
 #include <cstdint>
 #include <utility>
-#include <vector>
+
+#include "base/large_vector.hpp"
 
 namespace plumb {
 
@@ -49,7 +50,7 @@ public:
         std::size_t wanted = slots_.empty() ? 4 : slots_.size();
         while (wanted * 2 < count * 3) wanted *= 2;
         if (wanted == slots_.size()) return;
-        for (const Slot& slot : std::exchange(slots_, std::vector<Slot>(wanted))) {
+        for (const Slot& slot : std::exchange(slots_, LargeVector<Slot>(wanted))) {
             if (slot.value != none) put(slot);
         }
     }
@@ -57,6 +58,11 @@ public:
     /// Asks the processor for the slot that a look-up of `hash` will soon read.
     void prefetch(std::uint64_t hash) const {
         if (!slots_.empty()) __builtin_prefetch(&slots_[home(fold(hash))]);
+    }
+
+    /// The value that a look-up of `hash` will probably find, without a look at its key.
+    [[nodiscard]] std::uint32_t guess(std::uint64_t hash) const {
+        return find(hash, [](std::uint32_t /*value*/) { return true; });
     }
 
 private:
@@ -79,7 +85,7 @@ private:
         slots_[at] = slot;
     }
 
-    std::vector<Slot> slots_;
+    LargeVector<Slot> slots_;
     std::size_t size_ = 0;
 };
 

@@ -1,32 +1,54 @@
 #pragma once
 
-#include <sys/mman.h>
-
-#include <cstdint>
+#include <cstddef>
+#include <memory>
 #include <vector>
 
+/// Lists that may be long. Huge pages spare each random read a page-table walk, and for a list of a million,
+/// first touching its memory in small pages takes longer than filling it.
 namespace plumb {
 
-/// `reserve` that also asks for huge pages where there are any. For a list of a million, first touching its
-/// memory in small pages takes longer than filling it.
-template <class Value>
-void reserve_large(std::vector<Value>& values, std::size_t count) {
-    values.reserve(count);
-#ifdef MADV_HUGEPAGE
-    constexpr std::size_t huge_page = std::size_t{2} << 20U;
-    const std::size_t bytes = values.capacity() * sizeof(Value);
-    if (bytes < 2 * huge_page) return;
-    const std::size_t skipped =
-        (huge_page - reinterpret_cast<std::uintptr_t>(values.data()) % huge_page) % huge_page;
-    madvise(reinterpret_cast<char*>(values.data()) + skipped, (bytes - skipped) / huge_page * huge_page,
-            MADV_HUGEPAGE);
-#endif
-}
+inline constexpr std::size_t cache_line = 64;  ///< Bytes.
+
+/// A block starts at a cache line, and a large one asks for huge pages.
+void* allocate_block(std::size_t bytes);
+void free_block(void* block, std::size_t bytes);
 
 template <class Value>
-void resize_large(std::vector<Value>& values, std::size_t count) {
-    reserve_large(values, count);
-    values.resize(count);
+struct LargeAllocator {
+    using value_type = Value;
+
+    LargeAllocator() = default;
+    template <class Other>
+    explicit LargeAllocator(const LargeAllocator<Other>& /*other*/) {}
+
+    Value* allocate(std::size_t count) {
+        return is_short(count) ? std::allocator<Value>().allocate(count)
+                               : static_cast<Value*>(allocate_block(count * sizeof(Value)));
+    }
+    void deallocate(Value* values, std::size_t count) {
+        is_short(count) ? std::allocator<Value>().deallocate(values, count)
+                        : free_block(values, count * sizeof(Value));
+    }
+    void construct(Value* place) { ::new (static_cast<void*>(place)) Value; }
+    bool operator==(const LargeAllocator&) const = default;
+
+private:
+    /// Aligning a block takes time and wastes memory, which a short list does not repay.
+    static bool is_short(std::size_t count) { return count * sizeof(Value) <= 4096; }
+};
+
+/// Growing it leaves plain numbers unset, so that their pages are first touched by the threads that fill
+/// them.
+template <class Value>
+using LargeVector = std::vector<Value, LargeAllocator<Value>>;
+
+/// Asks the processor for values that will soon be read, without waiting for them.
+template <class Value>
+void prefetch(const Value* first, std::size_t count = 1) {
+    const auto* const bytes = reinterpret_cast<const char*>(first);
+    for (std::size_t at = 0; at < count * sizeof(Value); at += cache_line) __builtin_prefetch(bytes + at);
+    __builtin_prefetch(bytes + count * sizeof(Value) - 1);
 }
 
 }  // namespace plumb

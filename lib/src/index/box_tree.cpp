@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "base/hash.hpp"
-#include "base/large_vector.hpp"
 #include "base/parallel.hpp"
 
 namespace plumb {
@@ -60,8 +59,7 @@ BoxTree::BoxTree(std::size_t count, FunctionRef<Bounds(Id)> bounds_of) : leaves_
         origin_ = glm::round(middle_of(sample));
         break;
     }
-    std::vector<Entry> entries;
-    resize_large(entries, count);
+    LargeVector<Entry> entries(count);
     parallel_for(count, 8192, [&](std::size_t begin, std::size_t end) {
         for (auto id = static_cast<Id>(begin); id < end; ++id) {
             const Bounds bounds = bounds_of(id);
@@ -70,9 +68,12 @@ BoxTree::BoxTree(std::size_t count, FunctionRef<Bounds(Id)> bounds_of) : leaves_
     });
     std::erase_if(entries, [](const Entry& entry) { return entry.id == none; });
     if (entries.empty()) return;
-    resize_large(nodes_, entries.size() * 2 - 1);
-    resize_large(parents_, nodes_.size());
-    build(entries, root_ = 0, none, 0);
+    nodes_.resize(entries.size() * 2);
+    parents_.resize(nodes_.size());
+    // With one node spare beside the root, each pair of children shares a cache line.
+    free_node(1);
+    parents_[root_ = 0] = none;
+    build(entries, root_, 2, 0);
 }
 
 /// Halves the longest side of the entries' middles, and returns how many it put first.
@@ -103,20 +104,21 @@ std::size_t BoxTree::split(std::span<Entry> entries, int depth) {
     return lower;
 }
 
-/// The nodes of a subtree follow its root, so the halves can be built at once, alike on any thread count.
-void BoxTree::build(std::span<Entry> entries, std::uint32_t at, std::uint32_t parent, int depth) {
-    parents_[at] = parent;
+/// The nodes under `at` lie together from `left` on, so the halves can be built at once, alike on any thread
+/// count.
+void BoxTree::build(std::span<Entry> entries, std::uint32_t at, std::uint32_t left, int depth) {
     if (entries.size() == 1) {
         nodes_[at] = {entries[0].box, none, entries[0].id};
         leaves_[entries[0].id] = at;
         return;
     }
     const std::size_t lower = split(entries, depth);
-    const std::uint32_t left = at + 1;
-    const std::uint32_t right = at + static_cast<std::uint32_t>(2 * lower);
+    const std::uint32_t right = left + 1;
+    parents_[left] = parents_[right] = at;
     const auto build_half = [&](std::size_t half, std::size_t /*end*/) {
-        build(half == 0 ? entries.first(lower) : entries.subspan(lower), half == 0 ? left : right, at,
-              depth + 1);
+        half == 0
+            ? build(entries.first(lower), left, left + 2, depth + 1)
+            : build(entries.subspan(lower), right, left + static_cast<std::uint32_t>(2 * lower), depth + 1);
     };
     if (entries.size() > 20'000) {
         parallel_for(2, 1, build_half);
@@ -125,6 +127,15 @@ void BoxTree::build(std::span<Entry> entries, std::uint32_t at, std::uint32_t pa
         build_half(1, 2);
     }
     nodes_[at] = {around(nodes_[left].box, nodes_[right].box), left, right};
+}
+
+void BoxTree::prefetch_near(Id id) const {
+    constexpr std::size_t reach = 24;
+    if (!holds(id)) return;
+    const std::size_t first = leaves_[id] - std::min<std::size_t>(leaves_[id], reach);
+    const std::size_t count = std::min(2 * reach, nodes_.size() - first);
+    prefetch(&parents_[first], count);
+    prefetch(&nodes_[first], count);
 }
 
 void BoxTree::set(Id id, const Bounds& bounds) {
@@ -146,7 +157,7 @@ bool BoxTree::move_in_place(std::uint32_t leaf, const Box& box) {
     for (int step = 0; step <= most_steps_up && above != none; ++step, above = parents_[above]) {
         if (around(nodes_[above].box, box) != nodes_[above].box) continue;
         nodes_[leaf].box = box;
-        refit_upward(parents_[leaf]);
+        for (std::uint32_t at = parents_[leaf]; at != none && refit(at);) at = parents_[at];
         return true;
     }
     return false;
@@ -194,7 +205,7 @@ void BoxTree::insert_leaf(std::uint32_t leaf) {
     const std::uint32_t parent = new_node({around(nodes_[sibling].box, box), sibling, leaf});
     replace_child(parents_[sibling], sibling, parent);
     parents_[sibling] = parents_[leaf] = parent;
-    refit_upward(parents_[parent]);
+    improve_upward(parents_[parent]);
 }
 
 void BoxTree::detach_leaf(std::uint32_t leaf) {
@@ -206,14 +217,19 @@ void BoxTree::detach_leaf(std::uint32_t leaf) {
     const std::uint32_t above = parents_[parent];
     replace_child(above, parent, nodes_[parent].left == leaf ? nodes_[parent].right : nodes_[parent].left);
     free_node(parent);
-    refit_upward(above);
+    improve_upward(above);
 }
 
-void BoxTree::refit_upward(std::uint32_t at) {
+/// Returns whether the box changed.
+bool BoxTree::refit(std::uint32_t at) {
+    const Box box = around(nodes_[nodes_[at].left].box, nodes_[nodes_[at].right].box);
+    return std::exchange(nodes_[at].box, box) != box;
+}
+
+void BoxTree::improve_upward(std::uint32_t at) {
     for (; at != none; at = parents_[at]) {
         rotate(at);
-        const Box box = around(nodes_[nodes_[at].left].box, nodes_[nodes_[at].right].box);
-        if (std::exchange(nodes_[at].box, box) == box) return;
+        if (!refit(at)) return;
     }
 }
 

@@ -3,9 +3,9 @@
 #include <array>
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "base/function_ref.hpp"
+#include "base/large_vector.hpp"
 #include "geometry/bounds.hpp"
 
 namespace plumb {
@@ -57,6 +57,9 @@ public:
     }
     [[nodiscard]] bool holds(Id id) const { return id < leaves_.size() && leaves_[id] != none; }
 
+    /// Starts to fetch the nodes around an entry.
+    void prefetch_near(Id id) const;
+
     /// Calls `visit(id)` for each entry that meets `box`, until it returns false. Returns whether none did.
     template <class Visit>
     bool query(const Bounds& box, const Visit& visit) const {
@@ -89,14 +92,15 @@ private:
 
     [[nodiscard]] Box round_outward(const Bounds& bounds) const;
     static std::size_t split(std::span<Entry> entries, int depth);
-    void build(std::span<Entry> entries, std::uint32_t at, std::uint32_t parent, int depth);
+    void build(std::span<Entry> entries, std::uint32_t at, std::uint32_t left, int depth);
     bool move_in_place(std::uint32_t leaf, const Box& box);
     std::uint32_t new_node(const Node& node);
     void free_node(std::uint32_t at);
     void insert_leaf(std::uint32_t leaf);
     void detach_leaf(std::uint32_t leaf);
     void replace_child(std::uint32_t parent, std::uint32_t child, std::uint32_t with);
-    void refit_upward(std::uint32_t at);
+    bool refit(std::uint32_t at);
+    void improve_upward(std::uint32_t at);
     void rotate(std::uint32_t at);
 
     template <class Visit>
@@ -105,6 +109,7 @@ private:
         const Node& left = nodes_[node.left];
         const Node& right = nodes_[node.right];
         const bool meets_right = right.box.meets(box);
+        if (meets_right && !right.is_leaf()) __builtin_prefetch(&nodes_[right.left]);
         if (left.box.meets(box) && !query_under(left, box, visit)) return false;
         return !meets_right || query_under(right, box, visit);
     }
@@ -122,9 +127,9 @@ private:
     }
 
     Vec3 origin_{0};
-    std::vector<Node> nodes_;
-    std::vector<std::uint32_t> parents_;  ///< For a free node, the next free one.
-    std::vector<std::uint32_t> leaves_;   ///< By id.
+    LargeVector<Node> nodes_;
+    LargeVector<std::uint32_t> parents_;  ///< For a free node, the next free one.
+    LargeVector<std::uint32_t> leaves_;   ///< By id.
     std::uint32_t root_ = none;
     std::uint32_t first_free_ = none;
 };

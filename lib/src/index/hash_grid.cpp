@@ -1,11 +1,14 @@
 #include "index/hash_grid.hpp"
 
+#include <bit>
+#include <span>
+
 #include "base/hash.hpp"
 
 namespace plumb {
 namespace {
 
-constexpr std::uint32_t no_link = HashSlots::none;
+constexpr std::uint32_t no_run = HashSlots::none;
 /// Cells of 2 m hold a piece of furniture or two.
 constexpr std::int32_t finest_tier = 1;
 constexpr std::int32_t coarsest_tier = 62;
@@ -19,6 +22,10 @@ std::int32_t tier_for(const Rect& rect) {
     std::int32_t tier = finest_tier;
     while (tier < coarsest_tier && tier_width(tier) < size) ++tier;
     return tier;
+}
+
+std::uint32_t room_for(std::uint32_t count) {
+    return count == 0 ? 0 : std::bit_ceil(count);
 }
 
 }  // namespace
@@ -47,8 +54,46 @@ void HashGrid::for_each_place(const Range& range, const Visit& visit) {
     }
 }
 
-std::uint32_t HashGrid::first_link(const Place& place) const {
-    return cells_.find(hash_of(place), [&](std::uint32_t link) { return links_[link].place == place; });
+std::uint32_t HashGrid::run_of(const Place& place) const {
+    return cells_.find(hash_of(place), [&](std::uint32_t run) { return stays_[run].place == place; });
+}
+
+std::uint32_t& HashGrid::first_free_run(std::uint32_t room) {
+    const auto size_class = static_cast<std::size_t>(std::countr_zero(room));
+    if (size_class >= free_runs_.size()) free_runs_.resize(size_class + 1, no_run);
+    return free_runs_[size_class];
+}
+
+/// Makes a cell's run hold `count` stays, keeping those that fit, and returns where it then is.
+std::uint32_t HashGrid::resize_run(const Place& place, std::uint32_t run, std::uint32_t count) {
+    const std::uint32_t before = run == no_run ? 0 : stays_[run].count;
+    std::uint32_t moved = run;
+    if (room_for(count) != room_for(before)) {
+        moved = count == 0 ? no_run : take_run(room_for(count));
+        if (run == no_run) {
+            cells_.insert(hash_of(place), moved);
+        } else if (count == 0) {
+            cells_.erase(hash_of(place), run);
+        } else {
+            cells_.replace(hash_of(place), run, moved);
+            std::copy_n(&stays_[run], std::min(before, count), &stays_[moved]);
+        }
+        if (run != no_run) free_run(run, room_for(before));
+    }
+    if (count > 0) stays_[moved].count = count;
+    return moved;
+}
+
+std::uint32_t HashGrid::take_run(std::uint32_t room) {
+    std::uint32_t& first_free = first_free_run(room);
+    if (first_free != no_run) return std::exchange(first_free, stays_[first_free].count);
+    stays_.resize(stays_.size() + room);
+    return static_cast<std::uint32_t>(stays_.size() - room);
+}
+
+void HashGrid::free_run(std::uint32_t run, std::uint32_t room) {
+    std::fill_n(&stays_[run], room, Stay{});
+    stays_[run].count = std::exchange(first_free_run(room), run);
 }
 
 void HashGrid::insert(Id id, const Rect& rect) {
@@ -56,14 +101,9 @@ void HashGrid::insert(Id id, const Rect& rect) {
     entries_in_tier_.resize(std::max(entries_in_tier_.size(), static_cast<std::size_t>(tier) + 1));
     ++entries_in_tier_[tier];
     for_each_place(range_of(rect, tier), [&](const Place& place) {
-        const std::uint32_t first = first_link(place);
-        if (first_free_ == no_link) {
-            first_free_ = static_cast<std::uint32_t>(links_.size());
-            links_.emplace_back();
-        }
-        const std::uint32_t link = std::exchange(first_free_, links_[first_free_].next);
-        links_[link] = {rect, place, id, first};
-        first == no_link ? cells_.insert(hash_of(place), link) : cells_.replace(hash_of(place), first, link);
+        const std::uint32_t run = run_of(place);
+        const std::uint32_t count = run == no_run ? 1 : stays_[run].count + 1;
+        stays_[resize_run(place, run, count) + count - 1] = {rect, place, id, count};
     });
 }
 
@@ -71,19 +111,15 @@ void HashGrid::remove(Id id, const Rect& rect) {
     const std::int32_t tier = tier_for(rect);
     --entries_in_tier_[tier];
     for_each_place(range_of(rect, tier), [&](const Place& place) {
-        std::uint32_t before = no_link;
-        std::uint32_t link = first_link(place);
-        while (links_[link].id != id || links_[link].rect.min != rect.min)
-            before = std::exchange(link, links_[link].next);
-        const std::uint32_t after = links_[link].next;
-        if (before != no_link) {
-            links_[before].next = after;
-        } else {
-            after == no_link ? cells_.erase(hash_of(place), link)
-                             : cells_.replace(hash_of(place), link, after);
-        }
-        links_[link].place.tier = -1;
-        links_[link].next = std::exchange(first_free_, link);
+        const std::uint32_t run = run_of(place);
+        const std::span<Stay> stays(&stays_[run], stays_[run].count);
+        Stay& gone = *std::find_if(stays.begin(), stays.end(), [&](const Stay& stay) {
+            return stay.id == id && stay.rect.min == rect.min;
+        });
+        gone.rect = stays.back().rect;
+        gone.id = stays.back().id;
+        stays.back().place.tier = unused;
+        resize_run(place, run, static_cast<std::uint32_t>(stays.size() - 1));
     });
 }
 
@@ -92,33 +128,42 @@ void HashGrid::query(const Rect& rect, FunctionRef<void(Id)> visit) const {
         if (entries_in_tier_[tier] == 0) continue;
         const Range range = range_of(rect, tier);
         // An entry is reported from the first cell that it shares with the query, and so only once.
-        const auto report = [&](const Link& link) {
-            if (!meet(link.rect, rect)) return;
-            const Vec2 corner = Vec2(link.place.x, link.place.y) * tier_width(tier);
-            if ((link.place.x == range.first.x || link.rect.min.x >= corner.x) &&
-                (link.place.y == range.first.y || link.rect.min.y >= corner.y))
-                visit(link.id);
+        const auto report = [&](const Stay& stay) {
+            if (!meet(stay.rect, rect)) return;
+            const Vec2 corner = Vec2(stay.place.x, stay.place.y) * tier_width(tier);
+            if ((stay.place.x == range.first.x || stay.rect.min.x >= corner.x) &&
+                (stay.place.y == range.first.y || stay.rect.min.y >= corner.y))
+                visit(stay.id);
         };
         const double cells = (1.0 + range.last.x - range.first.x) * (1.0 + range.last.y - range.first.y);
-        if (cells <= static_cast<double>(links_.size())) {
+        if (cells <= static_cast<double>(stays_.size())) {
             for_each_place(range, [&](const Place& place) {
-                for (std::uint32_t link = first_link(place); link != no_link; link = links_[link].next)
-                    report(links_[link]);
+                const std::uint32_t run = run_of(place);
+                if (run != no_run) std::for_each_n(&stays_[run], stays_[run].count, report);
             });
             continue;
         }
-        for (const Link& link : links_) {
-            const Place& at = link.place;
+        for (const Stay& stay : stays_) {
+            const Place& at = stay.place;
             if (at.tier == tier && at.x >= range.first.x && at.x <= range.last.x && at.y >= range.first.y &&
                 at.y <= range.last.y)
-                report(link);
+                report(stay);
         }
     }
 }
 
+void HashGrid::prefetch_near(const Vec2& point) const {
+    constexpr std::size_t usual_run = 4;
+    for (std::int32_t tier = finest_tier; tier < static_cast<std::int32_t>(entries_in_tier_.size()); ++tier) {
+        if (entries_in_tier_[tier] == 0) continue;
+        const std::uint32_t run = cells_.guess(hash_of(range_of({point, point}, tier).first));
+        if (run != no_run) prefetch(&stays_[run], std::min(usual_run, stays_.size() - run));
+    }
+}
+
 std::size_t HashGrid::cells_taken() const {
-    return static_cast<std::size_t>(
-        std::count_if(links_.begin(), links_.end(), [](const Link& link) { return link.place.tier >= 0; }));
+    return static_cast<std::size_t>(std::count_if(
+        stays_.begin(), stays_.end(), [](const Stay& stay) { return stay.place.tier != unused; }));
 }
 
 }  // namespace plumb

@@ -26,7 +26,10 @@ public:
     /// that only touch, grow `rect` a little.
     void query(const Rect& rect, FunctionRef<void(Id)> visit) const;
 
-    [[nodiscard]] bool was_ever_used() const { return !links_.empty(); }
+    /// Starts to fetch the cells that hold a point.
+    void prefetch_near(const Vec2& point) const;
+
+    [[nodiscard]] bool was_ever_used() const { return !stays_.empty(); }
     /// How many cells the entries take, summed over them.
     [[nodiscard]] std::size_t cells_taken() const;
 
@@ -34,30 +37,36 @@ private:
     struct Place {
         std::int32_t x = 0;
         std::int32_t y = 0;
-        std::int32_t tier = 0;  ///< The cell is 2^tier metres wide. Negative in a free link.
+        std::int32_t tier = 0;  ///< The cell is 2^tier metres wide.
         bool operator==(const Place&) const = default;
     };
     struct Range {
         Place first;
         Place last;
     };
-    /// One entry's stay in one cell.
-    struct Link {
+    /// One entry's stay in one cell. A cell's stays lie together, in a run whose room is a power of two.
+    struct Stay {
         Rect rect;
-        Place place;
+        Place place{0, 0, unused};
         Id id = 0;
-        std::uint32_t next = HashSlots::none;
+        std::uint32_t count =
+            0;  ///< In a run's first: how many it holds, or if it is free, where the next free one is.
     };
+    static constexpr std::int32_t unused = -1;
 
     static Range range_of(const Rect& rect, std::int32_t tier);
     static std::uint64_t hash_of(const Place& place);
     template <class Visit>
     static void for_each_place(const Range& range, const Visit& visit);
-    [[nodiscard]] std::uint32_t first_link(const Place& place) const;
+    [[nodiscard]] std::uint32_t run_of(const Place& place) const;
+    std::uint32_t resize_run(const Place& place, std::uint32_t run, std::uint32_t count);
+    std::uint32_t& first_free_run(std::uint32_t room);
+    std::uint32_t take_run(std::uint32_t room);
+    void free_run(std::uint32_t run, std::uint32_t room);
 
     HashSlots cells_;
-    std::vector<Link> links_;
-    std::uint32_t first_free_ = HashSlots::none;
+    LargeVector<Stay> stays_;
+    std::vector<std::uint32_t> free_runs_;  ///< By the logarithm of their room.
     std::vector<std::uint32_t> entries_in_tier_;
 };
 

@@ -26,8 +26,8 @@ public:
         const std::size_t count = scene_.slabs.size() + scene_.ceilings.size() + scene_.walls.size() +
                                   scene_.blocks.size() + scene_.items.size();
         // Some room for openings, which spares moving all the rest.
-        reserve_large(world_.bodies, count + 2 * scene_.walls.size());
-        reserve_large(hashes_, count);
+        world_.bodies.reserve(count + 2 * scene_.walls.size());
+        hashes_.reserve(count);
         world_.bodies_by_id.reserve(count);
         admit_all<Slab>();
         admit_all<Ceiling>();
@@ -60,16 +60,16 @@ private:
 
     /// What the pass in order needs of an object, so that it need not read a million of them again.
     struct Vetted {
-        std::uint64_t hash = 0;
-        std::uint32_t level = 0;
-        Kind kind = Kind::item;
-        bool is_plain = false;  ///< It has no fault, no mesh and no parent.
+        std::uint64_t hash;
+        std::uint32_t level;
+        Kind kind;
+        bool is_plain;  ///< It has no fault, no mesh and no parent.
     };
 
     template <class Type>
     void admit_all() {
         const std::vector<Type>& objects = scene_.*Shelf<Type>::authored;
-        std::vector<Vetted> vetted(objects.size());
+        LargeVector<Vetted> vetted(objects.size());
         parallel_for(objects.size(), 4096, [&](std::size_t begin, std::size_t end) {
             for (std::size_t slot = begin; slot < end; ++slot) {
                 const Type& object = objects[slot];
@@ -181,7 +181,7 @@ private:
 
     WorldState& world_;
     Scene& scene_;
-    std::vector<std::uint64_t> hashes_;  ///< Of the ids, by body.
+    LargeVector<std::uint64_t> hashes_;  ///< Of the ids, by body.
     std::unordered_set<std::string> left_out_;
     bool has_parents_ = false;
 };

@@ -51,7 +51,6 @@ std::string_view name_of(BelowMethod method) {
 
 Below World::below(std::string_view id, const BelowOptions& options) const {
     const WorldState& world = *state_;
-    if (std::optional<Below> known = world.below_cache.find(id, options)) return std::move(*known);
     vet_options(options);
     const std::optional<Ref> subject = find_ref(world, id);
     if (!subject) throw Error(fmt::format("there is no object \"{}\"", id));
@@ -62,9 +61,11 @@ Below World::below(std::string_view id, const BelowOptions& options) const {
         throw Error(
             fmt::format("the grid method is for blocks, and \"{}\" is not one; use box, ray or sphere", id));
     }
+    if (std::optional<Below> known = world.below_cache.find(*subject, options)) return std::move(*known);
     Below answer = answer_for(world, *subject, options, Sight(world, options.filter));
     if (world.tree.holds(subject->body))
-        world.below_cache.store(options, answer, space_behind(world, *subject, options, answer));
+        world.below_cache.store(*subject, options, answer, space_behind(world, *subject, options, answer),
+                                is_block);
     return answer;
 }
 

@@ -33,6 +33,7 @@ public:
         const BodyId body = existing(object.id);
         if (world_.bodies[body].role != Shelf<Type>::role)
             refuse(object, fmt::format("cannot replace a {}", name_of(world_.bodies[body].kind)));
+        prefetch_around(body);
         vet(object, body);
         take_out(body);
         put_in(body, std::move(object));
@@ -46,6 +47,7 @@ public:
             update(std::move(wall));
             return {};
         }
+        prefetch_around(body);
         const std::vector<BodyId> family = world_.family_of(body);
         std::vector<std::string> removed;
         for (const BodyId member : std::span(family).subspan(1)) removed.push_back(world_.object(member).id);
@@ -66,7 +68,7 @@ public:
         if (const Fault fault = fault_in(blocks, cell)) refuse(blocks, *fault);
         world_.grids[world_.bodies[body].slot].set(cell, present);
         world_.below_cache.forget_near(solid_of(world_, {body, cell}).bounds);
-        if (!present) world_.below_cache.free(block_id(blocks.id, cell));
+        if (!present) world_.below_cache.free({body, cell});
         world_.tree.set(body, body_bounds(world_, body));
         occupancy_.set(body, spot_of(world_, body));
     }
@@ -81,6 +83,23 @@ private:
         const BodyId body = world_.find_body(id);
         if (body == no_body) throw Error(fmt::format("there is no object \"{}\"", id));
         return body;
+    }
+
+    /// In a large scene, each index that an item is in keeps its edit waiting for memory. This way they wait
+    /// together.
+    void prefetch_around(BodyId body) const {
+        const Body& own = world_.bodies[body];
+        if (own.role != Role::item || own.parent != no_body) return;
+        const Vec2 point = in_plan(world_.item(body).position);
+        world_.below_cache.prefetch_for(body);
+        prefetch(&world_.items[own.slot]);
+        if (own.slab != no_body) {
+            prefetch(&world_.scene.slabs[world_.bodies[own.slab].slot]);
+            prefetch(&world_.slabs[world_.bodies[own.slab].slot]);
+        }
+        world_.tree.prefetch_near(body);
+        world_.levels[own.level].slabs.prefetch_near(point);
+        occupancy_.prefetch_near(body, own.level, point);
     }
 
     /// Throws unless `object` can become `body`, or a new one.
@@ -205,8 +224,8 @@ private:
     void discard(BodyId body) {
         const Body gone = world_.bodies[body];
         world_.bodies_by_id.erase(id_hash(world_.object(body).id), body);
-        world_.below_cache.forget_near(world_.tree.bounds_of(body));
-        world_.below_cache.free(world_.object(body).id);
+        note_change(world_.tree.bounds_of(body));
+        world_.below_cache.free({body});
         world_.tree.remove(body);
         occupancy_.set(body, {});
         if (gone.role == Role::opening) unlink(world_, body);
@@ -218,14 +237,24 @@ private:
         free_body(world_, body);
     }
 
+    /// Changes that touch each other are joined, so that moving a pile costs the cache one search.
+    void note_change(const Bounds& change) {
+        if (is_empty(change)) return;
+        if (!meet(changed_, change)) forget_changed();
+        changed_ = merged(changed_, change);
+    }
+
+    void forget_changed() {
+        if (!is_empty(changed_)) world_.below_cache.forget_near(std::exchange(changed_, {}));
+    }
+
     void place_family(BodyId root) {
         for (const BodyId body : world_.family_of(root)) {
             place(world_, body);
             const Bounds bounds = body_bounds(world_, body);
-            const Bounds before = world_.tree.bounds_of(body);
-            const bool is_a_nudge = meet(before, bounds);
-            world_.below_cache.forget_near(is_a_nudge ? merged(before, bounds) : bounds);
-            if (!is_a_nudge) world_.below_cache.forget_near(before);
+            note_change(world_.tree.bounds_of(body));
+            note_change(bounds);
+            world_.below_cache.forget_resting(body);
             world_.tree.set(body, bounds);
             occupancy_.set(body, spot_of(world_, body));
         }
@@ -237,11 +266,13 @@ private:
         for (const BodyId body : disturbed_) {
             if (world_.bodies[body].role != Role::free) place_family(body);
         }
+        forget_changed();
     }
 
     WorldState& world_;
     Occupancy& occupancy_;
     std::vector<BodyId> disturbed_;
+    Bounds changed_;  ///< Not yet told to the cache.
 };
 
 }  // namespace

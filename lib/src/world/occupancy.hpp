@@ -27,6 +27,12 @@ public:
         floors_[level].grid.query(rect, visit);
     }
 
+    /// Starts to fetch what moving a body to `point` of a level will read.
+    void prefetch_near(BodyId body, std::uint32_t level, const Vec2& point) const {
+        prefetch(&spots_[body]);
+        floors_[level].grid.prefetch_near(point);
+    }
+
 private:
     struct Floor {
         HashGrid grid;
@@ -45,7 +51,7 @@ private:
 
     std::vector<Floor> floors_;
     std::unordered_map<BodyId, Hung> ceilings_;
-    std::vector<Spot> spots_;
+    LargeVector<Spot> spots_;
 };
 
 }  // namespace plumb

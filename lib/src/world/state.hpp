@@ -50,14 +50,14 @@ struct WorldState {
     IndexOptions index_options;
 
     std::vector<PlacedLevel> levels;
-    std::vector<PlacedItem> items;
-    std::vector<PlacedWall> walls;
-    std::vector<Region> slabs;
+    LargeVector<PlacedItem> items;
+    LargeVector<PlacedWall> walls;
+    LargeVector<Region> slabs;
     std::vector<Region> ceilings;
     std::vector<BlockGrid> grids;
     std::unordered_map<const Mesh*, SharedMesh> meshes;
 
-    std::vector<Body> bodies;
+    LargeVector<Body> bodies;
     std::vector<BodyId> free_bodies;
     std::array<std::vector<std::uint32_t>, role_count> free_slots;
     std::uint64_t next_sequence = 0;
@@ -65,7 +65,7 @@ struct WorldState {
 
     BoxTree tree;               ///< Every body that has a solid; a grid of blocks is one entry.
     Lazy<Occupancy> occupancy;  ///< Only placement and edits need it.
-    mutable BelowCache below_cache;
+    mutable BelowCache below_cache{tree};
 
     [[nodiscard]] const Object& object(BodyId body) const;
     [[nodiscard]] const Item& item(BodyId body) const { return scene.items[bodies[body].slot]; }

@@ -4,7 +4,6 @@
 #include <plumb/world.hpp>
 #include <unordered_set>
 
-#include "base/large_vector.hpp"
 #include "base/limits.hpp"
 #include "base/parallel.hpp"
 #include "scene/names.hpp"
@@ -105,9 +104,9 @@ World::World(Scene scene, const IndexOptions& index) : state_(std::make_unique<W
     WorldState& world = *state_;
     world.scene = std::move(scene);
     world.index_options = index;
-    resize_large(world.items, world.scene.items.size());
-    resize_large(world.walls, world.scene.walls.size());
-    resize_large(world.slabs, world.scene.slabs.size());
+    world.items.resize(world.scene.items.size());
+    world.walls.resize(world.scene.walls.size());
+    world.slabs.resize(world.scene.slabs.size());
     world.ceilings.resize(world.scene.ceilings.size());
     stack_levels(world);
     admit_objects(world);

@@ -5,17 +5,9 @@
 #include <span>
 #include <type_traits>
 
+#include "base/large_vector.hpp"
+
 namespace plumb::mesh_index {
-
-inline constexpr std::size_t cache_line = 64;  ///< Bytes.
-
-struct FreeBlock {
-    std::size_t alignment = 0;
-    void operator()(void* block) const;
-};
-
-/// Aligned to a cache line. A large block asks for huge pages, which spare random reads a page-table walk.
-std::unique_ptr<void, FreeBlock> allocate_block(std::size_t bytes);
 
 /// An array of a fixed size that starts unset, so that its pages are first touched by the threads that fill
 /// it.
@@ -25,7 +17,8 @@ class LargeArray {
 
 public:
     LargeArray() = default;
-    explicit LargeArray(std::size_t size) : block_(allocate_block(size * sizeof(Element))), size_(size) {}
+    explicit LargeArray(std::size_t size)
+        : block_(allocate_block(size * sizeof(Element)), {size * sizeof(Element)}), size_(size) {}
 
     [[nodiscard]] Element* data() { return static_cast<Element*>(block_.get()); }
     [[nodiscard]] const Element* data() const { return static_cast<const Element*>(block_.get()); }
@@ -35,6 +28,11 @@ public:
     const Element& operator[](std::size_t index) const { return data()[index]; }
 
 private:
+    struct FreeBlock {
+        std::size_t bytes;
+        void operator()(void* block) const { free_block(block, bytes); }
+    };
+
     std::unique_ptr<void, FreeBlock> block_;
     std::size_t size_ = 0;
 };
