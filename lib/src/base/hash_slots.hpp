@@ -60,9 +60,10 @@ public:
         if (!slots_.empty()) __builtin_prefetch(&slots_[home(fold(hash))]);
     }
 
-    /// The value that a look-up of `hash` will probably find, without a look at its key.
+    /// The value that a look-up of `hash` will probably find, in a table that has held any. It takes no branch, so the processor need not wait for it.
     [[nodiscard]] std::uint32_t guess(std::uint64_t hash) const {
-        return find(hash, [](std::uint32_t /*value*/) { return true; });
+        const std::size_t at = home(fold(hash));
+        return slots_[home(at + static_cast<std::size_t>(slots_[at].hash != fold(hash)))].value;
     }
 
 private:
@@ -72,7 +73,7 @@ private:
     };
 
     static std::uint32_t fold(std::uint64_t hash) { return static_cast<std::uint32_t>(hash ^ (hash >> 32U)); }
-    [[nodiscard]] std::size_t home(std::uint32_t hash) const { return hash & (slots_.size() - 1); }
+    [[nodiscard]] std::size_t home(std::size_t hash) const { return hash & (slots_.size() - 1); }
     [[nodiscard]] std::size_t after(std::size_t at) const { return (at + 1) & (slots_.size() - 1); }
     [[nodiscard]] std::size_t slot_of(std::uint64_t hash, std::uint32_t value) const {
         std::size_t at = home(fold(hash));

@@ -49,6 +49,7 @@ void prefetch(const Value* first, std::size_t count = 1) {
     const auto* const bytes = reinterpret_cast<const char*>(first);
     for (std::size_t at = 0; at < count * sizeof(Value); at += cache_line) __builtin_prefetch(bytes + at);
     __builtin_prefetch(bytes + count * sizeof(Value) - 1);
+    asm volatile("");  // Or GCC drops the calls to a function that only prefetches.
 }
 
 }  // namespace plumb

@@ -154,10 +154,11 @@ void HashGrid::query(const Rect& rect, FunctionRef<void(Id)> visit) const {
 
 void HashGrid::prefetch_near(const Vec2& point) const {
     constexpr std::size_t usual_run = 4;
+    if (stays_.size() < usual_run) return;
     for (std::int32_t tier = finest_tier; tier < static_cast<std::int32_t>(entries_in_tier_.size()); ++tier) {
         if (entries_in_tier_[tier] == 0) continue;
-        const std::uint32_t run = cells_.guess(hash_of(range_of({point, point}, tier).first));
-        if (run != no_run) prefetch(&stays_[run], std::min(usual_run, stays_.size() - run));
+        const std::size_t run = cells_.guess(hash_of(range_of({point, point}, tier).first));
+        prefetch(&stays_[std::min(run, stays_.size() - usual_run)], usual_run);
     }
 }
 

@@ -85,8 +85,9 @@ void BelowCache::forget_resting(BodyId body) {
 }
 
 void BelowCache::prefetch_for(BodyId body) const {
-    const std::uint32_t entry = by_key_.guess(cache_hash({body}, BelowMethod::box));
-    if (entry != HashSlots::none) prefetch(&entries_[entry]);
+    if (entries_.empty()) return;
+    const std::size_t entry = by_key_.guess(cache_hash({body}, BelowMethod::box));
+    prefetch(&entries_[std::min(entry, entries_.size() - 1)]);
 }
 
 void BelowCache::free(const Ref& subject) {
