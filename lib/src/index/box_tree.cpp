@@ -76,6 +76,24 @@ BoxTree::BoxTree(std::size_t count, FunctionRef<Bounds(Id)> bounds_of) : leaves_
     build(entries, root_, 2, 0);
 }
 
+/// A cut near the middle of a range, all doubled. At the edge of a large entry, such as a slab, fewer stick
+/// out over it than at the very middle.
+float BoxTree::natural_cut(std::span<const Entry> entries, int axis, float least, float most) {
+    constexpr std::size_t samples = 16;
+    const float middle = (least + most) / 2;
+    float cut = middle;
+    float longest = 0;
+    for (std::size_t i = 0; entries.size() > samples && i < entries.size();
+         i += entries.size() / samples + 1) {
+        const Box& box = entries[i].box;
+        const float edge = 2 * (entries[i].twice_middle(axis) < middle ? box.max[axis] : box.min[axis]);
+        const float length = std::abs(edge - middle) < (most - least) / 4 ? box.max[axis] - box.min[axis] : 0;
+        cut = length > longest ? edge : cut;
+        longest = std::max(longest, length);
+    }
+    return cut;
+}
+
 /// Halves the longest side of the entries' middles, and returns how many it put first.
 std::size_t BoxTree::split(std::span<Entry> entries, int depth) {
     if (entries.size() == 2) return 1;
@@ -91,7 +109,7 @@ std::size_t BoxTree::split(std::span<Entry> entries, int depth) {
     }
     const glm::vec3 size = most - least;
     const int axis = size.x >= std::max(size.y, size.z) ? 0 : size.z >= size.y ? 2 : 1;
-    const float cut = (least[axis] + most[axis]) / 2;
+    const float cut = natural_cut(entries, axis, least[axis], most[axis]);
     const auto is_lower = [&](const Entry& entry) { return entry.twice_middle(axis) < cut; };
     auto lower =
         static_cast<std::size_t>(std::partition(entries.begin(), entries.end(), is_lower) - entries.begin());

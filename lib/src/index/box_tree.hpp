@@ -91,6 +91,7 @@ private:
     struct Entry;
 
     [[nodiscard]] Box round_outward(const Bounds& bounds) const;
+    static float natural_cut(std::span<const Entry> entries, int axis, float least, float most);
     static std::size_t split(std::span<Entry> entries, int depth);
     void build(std::span<Entry> entries, std::uint32_t at, std::uint32_t left, int depth);
     bool move_in_place(std::uint32_t leaf, const Box& box);
