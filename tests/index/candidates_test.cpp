@@ -7,6 +7,7 @@
 #include "index/crowding.hpp"
 #include "index/hash_grid.hpp"
 #include "index/mesh_tree.hpp"
+#include "index/point_cloud.hpp"
 #include "support/scenes.hpp"
 
 using namespace plumb;
@@ -36,11 +37,36 @@ TEST_CASE("the box tree misses nothing, built at once and through edits") {
             if (!is_empty(boxes[edited]) && step % 2 == 0) wanted = {boxes[edited].max, boxes[edited].max};
             std::multiset<BoxTree::Id> found;
             tree.query(wanted, [&](BoxTree::Id id) { return found.insert(id) != found.end(); });
+            std::multiset<BoxTree::Id> in_subtree;
+            tree.walk_from(
+                tree.subtree_around(wanted), 0,
+                [&](const Bounds& box) { return meet(box, wanted) ? 0 : infinity; },
+                [&](BoxTree::Id id) { in_subtree.insert(id); });
             for (BoxTree::Id id = 0; id < boxes.size(); ++id) {
+                if (meet(boxes[id], wanted) && !in_subtree.contains(id)) FAIL("the subtree lacks ", id);
                 if (found.count(id) != (meet(boxes[id], wanted) ? 1U : 0U))
                     REQUIRE((found.count(id) == 1 && meet(grown(boxes[id], 0.001), wanted)));
             }
         }
+    }
+}
+
+TEST_CASE("the shadow of a point cloud holds every point, and little more") {
+    Random random(6);
+    for (int trial = 0; trial < 300; ++trial) {
+        const Vec3 around = random.point(-1, 1) * std::pow(10, random.real(-3, 9));
+        const double size = std::pow(10, random.real(-3, 4));
+        const Vec3 axis = random.point(-1, 1) * std::pow(10, random.real(-9, 9));
+        std::vector<Vec3> points(random.whole(1, 30));
+        Interval plain = nowhere;
+        for (Vec3& point : points) {
+            point = around + random.point(-size, size);
+            plain = {std::min(plain.low, glm::dot(point, axis)), std::max(plain.high, glm::dot(point, axis))};
+        }
+        const Interval shadow = PointCloud(points).shadow(axis);
+        REQUIRE(shadow.low <= plain.low);
+        REQUIRE(shadow.high >= plain.high);
+        REQUIRE(shadow.length() - plain.length() < (size + 1) * 1e-5 * glm::length(axis));
     }
 }
 

@@ -147,6 +147,17 @@ void BoxTree::build(std::span<Entry> entries, std::uint32_t at, std::uint32_t le
     nodes_[at] = {around(nodes_[left].box, nodes_[right].box), left, right};
 }
 
+const BoxTree::Node& BoxTree::subtree_around(const Bounds& box) const {
+    const Box rounded = round_outward(box);
+    const Node* node = &root();
+    while (!node->is_leaf()) {
+        const bool meets_left = nodes_[node->left].box.meets(rounded);
+        if (meets_left && nodes_[node->right].box.meets(rounded)) break;
+        node = &nodes_[meets_left ? node->left : node->right];
+    }
+    return *node;
+}
+
 void BoxTree::prefetch_near(Id id) const {
     constexpr std::size_t reach = 24;
     if (!holds(id)) return;

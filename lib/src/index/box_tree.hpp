@@ -71,8 +71,16 @@ public:
     /// lowest first. A box must score no more than any box within it. `visit` may lower `limit` as it goes.
     template <class Score, class Visit>
     void walk(const double& limit, const Score& score, const Visit& visit) const {
-        if (!empty()) walk_under(root(), score(bounds()), limit, score, visit);
+        if (!empty()) walk_from(root(), limit, score, visit);
     }
+    /// The same, over the entries under one node.
+    template <class Score, class Visit>
+    void walk_from(const Node& node, const double& limit, const Score& score, const Visit& visit) const {
+        walk_under(node, score(bounds_of(node)), limit, score, visit);
+    }
+    /// A node, as deep as is quick to find, with all the entries that meet `box` under it. The tree is not
+    /// empty.
+    [[nodiscard]] const Node& subtree_around(const Bounds& box) const;
 
     /// For walks of other kinds.
     [[nodiscard]] std::size_t node_count() const { return nodes_.size(); }

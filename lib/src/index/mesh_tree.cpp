@@ -33,6 +33,8 @@ MeshTree::MeshTree(const TriangleMesh& mesh)
       }) {
     has_inside_ = std::any_of(shells_.facing.begin(), shells_.facing.end(),
                               [](std::int8_t facing) { return facing != 0; });
+    constexpr std::size_t most_in_a_cloud = 4096;
+    if (mesh.vertices.size() <= most_in_a_cloud) cloud_.emplace(mesh.vertices);
     hollow_out_cavities();
     shells_.shell_of = std::vector<std::uint32_t>();
 }

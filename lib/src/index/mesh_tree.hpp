@@ -2,6 +2,7 @@
 
 #include "geometry/shells.hpp"
 #include "index/box_tree.hpp"
+#include "index/point_cloud.hpp"
 
 namespace plumb {
 
@@ -19,6 +20,11 @@ public:
     /// One vertex of each connected part.
     [[nodiscard]] const std::vector<std::uint32_t>& parts() const { return shells_.parts; }
 
+    /// Around `dot(vertex, axis)` for all vertices. It is endless for a mesh too large to say so quickly.
+    [[nodiscard]] Interval shadow(const Vec3& axis) const {
+        return cloud_ ? cloud_->shadow(axis) : Interval{};
+    }
+
     /// Whether a closed part of the mesh surrounds `point`. On the surface the answer may be either.
     [[nodiscard]] bool encloses(const Vec3& point) const;
 
@@ -30,6 +36,7 @@ private:
     const TriangleMesh* mesh_;
     Shells shells_;
     BoxTree tree_;
+    std::optional<PointCloud> cloud_;
     bool has_inside_ = false;
 };
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <limits>
 
-#include "index/triangles/float4.hpp"
+#include "index/float4.hpp"
 
 /// Boxes as the BVH's build handles them.
 namespace plumb::mesh_index {

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <cstdint>
 
+#include "index/float4.hpp"
 #include "index/triangles/checked_mesh.hpp"
-#include "index/triangles/float4.hpp"
 #include "index/triangles/large_array.hpp"
 
 /// The BVH as rays walk it: eight boxes a node and eight triangles a leaf, in rows that one vector can load.

@@ -74,8 +74,9 @@ public:
         };
         std::optional<Landing> best;
         double limit = range.most;
+        const Rect path = grown(in_plan(near_.a.bounds), tolerances::same_pose);
         walk_piece_pairs(
-            near_.a, near_.b, limit, score,
+            near_.a, cropped(near_.b, at_heights(path, -infinity, infinity)), limit, score,
             [&](const Piece& falling, const Piece& fixed) {
                 if (from_underside && fixed.shape.bounds().max.y > highest) return;
                 const std::optional<Landing> landing = landing_of(falling, fixed);
@@ -150,18 +151,19 @@ std::optional<Landing> drop_onto(const Probe& probe, const Solid& a, const Solid
     std::optional<Landing> best;
     bool starts_within = false;
     double limit = range.most;
-    walk_pieces(fixed, limit, least_gap, [&](const Piece& piece) {
-        const double drop = ball_drop(centre, probe.radius, piece.shape);
-        if (!is_within(drop, limit)) return;
-        if (probe.radius > 2 * slack && ball_drop(centre, probe.radius - slack, piece.shape) == infinity)
-            return;
-        if (drop < -slack || piece.shape.bounds().min.y > slack) {
-            starts_within = true;
-        } else if (!faces(piece, -1)) {
-            limit = gap_from(drop);
-            best = Landing{limit};
-        }
-    });
+    walk_pieces(
+        cropped(fixed, at_heights(path, -infinity, infinity)), limit, least_gap, [&](const Piece& piece) {
+            const double drop = ball_drop(centre, probe.radius, piece.shape);
+            if (!is_within(drop, limit)) return;
+            if (probe.radius > 2 * slack && ball_drop(centre, probe.radius - slack, piece.shape) == infinity)
+                return;
+            if (drop < -slack || piece.shape.bounds().min.y > slack) {
+                starts_within = true;
+            } else if (!faces(piece, -1)) {
+                limit = gap_from(drop);
+                best = Landing{limit};
+            }
+        });
     if (starts_within && overlaps(a, b, tolerance)) return drop_onto(a, b, range, tolerance);
     if (best && best->gap <= range.near_enough) return best;
     if (!starts_within && !(meet(fixed.bounds, {Vec3(0), Vec3(0)}) && fixed.is_closed_mesh() &&

@@ -94,7 +94,7 @@ private:
             return travel.empty() || travel.high < behind ? infinity : travel.low;
         };
         walk_piece_pairs(
-            away, b_, slide, travel_to,
+            away, cropped(b_, grown(merged(a_.bounds, away.bounds), -behind)), slide, travel_to,
             [&](const Piece& first, const Piece& second) {
                 if (glm::dot(first.outward(), direction) > 0 || glm::dot(second.outward(), direction) < 0)
                     return;
@@ -126,7 +126,8 @@ double nearest_pieces(const Solid& first, const Solid& second, double most, doub
     double nearest = infinity;
     double limit = most;
     walk_piece_pairs(
-        near.a, near.b, limit, [](const Bounds& a, const Bounds& b) { return distance_between(a, b); },
+        cropped(near.a, grown(near.b.bounds, most)), cropped(near.b, grown(near.a.bounds, most)), limit,
+        [](const Bounds& a, const Bounds& b) { return distance_between(a, b); },
         [&](const Piece& a, const Piece& b) {
             const double distance = distance_between(a.shape, b.shape, limit);
             if (distance > limit) return;

@@ -2,52 +2,17 @@
 
 #include <glm/matrix.hpp>
 
-#include "geometry/tolerances.hpp"
+#include "geometry/triangle_plane.hpp"
 
 namespace plumb {
 namespace {
 
 using TreeNode = BoxTree::Node;
-using TriangleCorners = std::array<Vec3, 3>;
 
 TriangleCorners corners_in(const Frame& frame, const Solid& solid, std::uint32_t triangle) {
     const TriangleMesh& mesh = solid.mesh->geometry();
     const auto [i, j, k] = mesh.triangles[triangle];
     return {frame.point(mesh.vertices[i]), frame.point(mesh.vertices[j]), frame.point(mesh.vertices[k])};
-}
-
-/// A triangle's plane. A large sloping triangle has a far larger box, so its plane rules out much that its
-/// box cannot.
-struct TrianglePlane {
-    explicit TrianglePlane(const TriangleCorners& corners)
-        : point(corners[0]), normal(glm::cross(corners[1] - corners[0], corners[2] - corners[0])) {}
-
-    /// The heights of a box over the plane, in lengths of the normal.
-    [[nodiscard]] Interval heights_of(const Vec3& middle, const Vec3& half) const {
-        const double height = glm::dot(middle - point, normal);
-        const double reach = glm::dot(half + tolerances::rounding, glm::abs(normal));
-        return {height - reach, height + reach};
-    }
-    [[nodiscard]] Interval heights_of(const TriangleCorners& corners) const {
-        const Vec3 heights(glm::dot(corners[0] - point, normal), glm::dot(corners[1] - point, normal),
-                           glm::dot(corners[2] - point, normal));
-        const double slack = largest(glm::abs(normal)) * 2 * tolerances::rounding;
-        return {smallest(heights) - slack, largest(heights) + slack};
-    }
-    /// How far something at these heights must travel along `motion`, at the least, to reach the plane.
-    [[nodiscard]] double least_travel(const Interval& heights, const Vec3& motion) const {
-        const double speed = glm::dot(motion, normal);
-        constexpr double least_slope = 1e-6;
-        if (std::abs(speed) <= least_slope * largest(glm::abs(normal))) return -infinity;
-        return (speed < 0 ? heights.low : heights.high) / -speed;
-    }
-
-    Vec3 point;
-    Vec3 normal;
-};
-
-bool straddles(const Interval& heights) {
-    return heights.low <= 0 && heights.high >= 0;
 }
 
 /// Goes down two meshes' trees, always splitting the larger box, nearest score first.
@@ -77,35 +42,40 @@ struct ScoredMeshWalk {
         visit(triangle_of(a, first), triangle_of(b, second));
     }
 
-    void descend(const Placed& first, const Placed& second, double own_score) const {
+    /// `path` is that of the one which is a single triangle, once it is known.
+    void descend(const Placed& first, const Placed& second, double own_score,
+                 const TrianglePath* path = nullptr) const {
         if (!is_within(own_score, limit)) return;
         if (first.node->is_leaf() && second.node->is_leaf())
             return visit_leaves(first.node->right, second.node->right);
         const bool split_first =
             second.node->is_leaf() ||
             (!first.node->is_leaf() && largest(size_of(first.bounds)) > largest(size_of(second.bounds)));
+        if (const TreeNode& other = split_first ? *second.node : *first.node;
+            motion && other.is_leaf() && path == nullptr) {
+            const Solid& owner = split_first ? b : a;
+            const TrianglePath own(corners_in(owner.frame, owner, other.right),
+                                   split_first ? *motion : -*motion);
+            return descend(first, second,
+                           std::max(own_score, own.least_travel((split_first ? first : second).bounds)),
+                           &own);
+        }
         const Solid& solid = split_first ? a : b;
         const TreeNode& node = split_first ? *first.node : *second.node;
         const BoxTree& tree = solid.mesh->tree().tree();
         const std::array<Placed, 2> halves{place(solid, tree.node(node.left)),
                                            place(solid, tree.node(node.right))};
         const auto score_of = [&](const Placed& half) {
-            return split_first ? score(half.bounds, second.bounds) : score(first.bounds, half.bounds);
+            const double travel = path != nullptr ? path->least_travel(half.bounds) : -infinity;
+            if (!is_within(travel, limit)) return infinity;
+            return std::max(
+                travel, split_first ? score(half.bounds, second.bounds) : score(first.bounds, half.bounds));
         };
-        std::array<double, 2> scores{score_of(halves[0]), score_of(halves[1])};
-        if (const TreeNode& other = split_first ? *second.node : *first.node; motion && other.is_leaf()) {
-            const Solid& owner = split_first ? b : a;
-            const TrianglePlane plane(corners_in(owner.frame, owner, other.right));
-            for (std::size_t half = 0; half < 2; ++half) {
-                const Interval heights =
-                    plane.heights_of(middle_of(halves[half].bounds), size_of(halves[half].bounds) / 2.0);
-                scores[half] =
-                    std::max(scores[half], plane.least_travel(heights, split_first ? *motion : -*motion));
-            }
-        }
+        const std::array<double, 2> scores{score_of(halves[0]), score_of(halves[1])};
         const std::size_t best = scores[1] < scores[0] ? 1 : 0;
         for (const std::size_t half : {best, 1 - best}) {
-            descend(split_first ? halves[half] : first, split_first ? second : halves[half], scores[half]);
+            descend(split_first ? halves[half] : first, split_first ? second : halves[half], scores[half],
+                    path);
         }
     }
 };
@@ -118,8 +88,8 @@ public:
         : first_(a, b), second_(b, a), visit_(visit) {}
 
     [[nodiscard]] bool run() const {
-        const Box first = first_.box_of(first_.tree.root());
-        const Box second = second_.box_of(second_.tree.root());
+        const Box first = first_.box_of(first_.solid.first_node());
+        const Box second = second_.box_of(second_.solid.first_node());
         return !boxes_meet(first, second) || descend(first, second);
     }
 
@@ -180,6 +150,7 @@ private:
         std::uint32_t triangle;
         TrianglePlane plane;
         Bounds bounds;
+        const TrianglePath* sides = nullptr;
     };
 
     /// Once the larger box is a single triangle, the triangle itself is tested against the rest of the other
@@ -189,7 +160,19 @@ private:
         const TriangleCorners corners = corners_in(side.to_other, side.solid, triangle);
         const Bounds bounds{glm::min(glm::min(corners[0], corners[1]), corners[2]) - side.slack,
                             glm::max(glm::max(corners[0], corners[1]), corners[2]) + side.slack};
-        return sift({is_of_first, triangle, TrianglePlane(corners), bounds}, *other.node);
+        const TrianglePlane plane(corners);
+        const MeshTree& rest = (is_of_first ? second_ : first_).solid.mesh->tree();
+        if (other.node != &rest.tree().root())
+            return sift({is_of_first, triangle, plane, bounds}, *other.node);
+
+        // A whole mesh that rests on a large triangle has many boxes that dip into it, but no vertex.
+        const TrianglePath sides(corners, plane.normal);
+        if (sides.misses(other.middle, other.half + side.slack)) return true;
+        const Interval shadow = rest.shadow(plane.normal);
+        const double level = glm::dot(plane.point, plane.normal);
+        const double slack = plane.heights_of(plane.point, side.slack).high;
+        return !straddles({shadow.low - level - slack, shadow.high - level + slack}) ||
+               sift({is_of_first, triangle, plane, bounds, &sides}, *other.node);
     }
 
     [[nodiscard]] bool sift(const Sieve& sieve, const TreeNode& node) const {
@@ -198,6 +181,8 @@ private:
         const Bounds box = other.tree.bounds_of(node);
         if (!meet(box, sieve.bounds) ||
             !straddles(sieve.plane.heights_of(middle_of(box), size_of(box) / 2.0 + slack)))
+            return true;
+        if (sieve.sides != nullptr && sieve.sides->misses(middle_of(box), size_of(box) / 2.0 + slack))
             return true;
         if (!node.is_leaf())
             return sift(sieve, other.tree.node(node.left)) && sift(sieve, other.tree.node(node.right));
@@ -227,8 +212,8 @@ void walk_piece_pairs(const Solid& a, const Solid& b, const double& limit, PairS
                       FunctionRef<void(const Piece&, const Piece&)> visit,
                       const std::optional<Vec3>& motion) {
     if (are_meshes_with_faces(a, b)) {
-        const auto first = ScoredMeshWalk::place(a, a.mesh->tree().tree().root());
-        const auto second = ScoredMeshWalk::place(b, b.mesh->tree().tree().root());
+        const auto first = ScoredMeshWalk::place(a, a.first_node());
+        const auto second = ScoredMeshWalk::place(b, b.first_node());
         return ScoredMeshWalk{a, b, limit, score, visit, motion}.descend(first, second,
                                                                          score(first.bounds, second.bounds));
     }
@@ -250,7 +235,8 @@ void walk_piece_pairs(const Solid& a, const Solid& b, const double& limit, PairS
 
 bool for_touching_pieces(const Solid& a, const Solid& b,
                          FunctionRef<bool(const Piece&, const Piece&)> visit) {
-    if (are_meshes_with_faces(a, b)) return TouchingMeshWalk(a, b, visit).run();
+    if (are_meshes_with_faces(a, b))
+        return TouchingMeshWalk(cropped(a, b.bounds), cropped(b, a.bounds), visit).run();
     double limit = tolerances::rounding;
     walk_piece_pairs(
         a, b, limit, [](const Bounds& first, const Bounds& second) { return -depth_of(first, second); },

@@ -4,6 +4,7 @@
 
 #include "geometry/clipping.hpp"
 #include "geometry/distance.hpp"
+#include "geometry/tolerances.hpp"
 
 namespace plumb {
 
@@ -36,6 +37,17 @@ Solid box_around(const Solid& solid) {
         size_of(own) * scale / 2.0);
 }
 
+Solid cropped(Solid solid, const Bounds& space) {
+    constexpr double worth_it = 4;
+    if (!solid.is_mesh() || solid.mesh->tree().tree().empty() || !meet(space, solid.bounds)) return solid;
+    const Bounds wanted = common_part(space, solid.bounds);
+    if (largest(size_of(wanted)) * worth_it > largest(size_of(solid.bounds))) return solid;
+    const Bounds offsets = grown(moved(wanted, -solid.frame.origin), tolerances::same_pose);
+    solid.crop = &solid.mesh->tree().tree().subtree_around(
+        bounds_in({Vec3(0), glm::inverse(solid.frame.axes)}, offsets));
+    return solid;
+}
+
 Piece triangle_of(const Solid& mesh, std::uint32_t triangle) {
     const TriangleMesh& geometry = mesh.mesh->geometry();
     const auto corner = [&](std::size_t k) {
@@ -60,8 +72,10 @@ void walk_pieces(const Solid& solid, const double& limit, FunctionRef<double(con
                     visit({{prism, solid.frame.origin}});
                 });
         case Solid::Type::mesh:
-            return solid.mesh->tree().tree().walk(
-                limit, [&](const Bounds& box) { return score(bounds_in(solid.frame, box)); },
+            if (solid.mesh->tree().tree().empty()) return;
+            return solid.mesh->tree().tree().walk_from(
+                solid.first_node(), limit,
+                [&](const Bounds& box) { return score(bounds_in(solid.frame, box)); },
                 [&](BoxTree::Id triangle) { visit(triangle_of(solid, triangle)); });
     }
 }
@@ -69,7 +83,7 @@ void walk_pieces(const Solid& solid, const double& limit, FunctionRef<double(con
 bool for_pieces_near(const Solid& solid, const Bounds& box, FunctionRef<bool(const Piece&)> visit) {
     double limit = 0;
     walk_pieces(
-        solid, limit, [&](const Bounds& other) { return meet(box, other) ? 0 : infinity; },
+        cropped(solid, box), limit, [&](const Bounds& other) { return meet(box, other) ? 0 : infinity; },
         [&](const Piece& piece) { limit = visit(piece) ? 0 : -infinity; });
     return limit == 0;
 }

@@ -15,7 +15,13 @@ struct Solid {
     Vec3 half{0};
     const PrismSet* prisms = nullptr;
     const MeshShape* mesh = nullptr;
-    Bounds bounds;  ///< Tight, except around a turned mesh.
+    Bounds bounds;                        ///< Tight, except around a turned mesh.
+    const BoxTree::Node* crop = nullptr;  ///< Where walks over a mesh start, if not at its root.
+
+    /// For a mesh with faces.
+    [[nodiscard]] const BoxTree::Node& first_node() const {
+        return crop != nullptr ? *crop : mesh->tree().tree().root();
+    }
 
     [[nodiscard]] bool is_mesh() const { return type == Type::mesh; }
     [[nodiscard]] bool is_convex() const {
@@ -31,6 +37,10 @@ Solid mesh_solid(const MeshShape& mesh, const Frame& frame);
 
 /// A box around the solid, turned as it is.
 Solid box_around(const Solid& solid);
+
+/// A view whose walks may leave out the pieces that miss `space`, which spares a small thing on a large mesh
+/// most of the way down its tree. It says nothing of the solid's inside.
+Solid cropped(Solid solid, const Bounds& space);
 
 inline Solid moved(Solid solid, const Vec3& by) {
     solid.frame.origin += by;
@@ -65,7 +75,7 @@ Piece triangle_of(const Solid& mesh, std::uint32_t triangle);
 /// As `BoxTree::walk`, over a solid's pieces.
 void walk_pieces(const Solid& solid, const double& limit, FunctionRef<double(const Bounds&)> score,
                  FunctionRef<void(const Piece&)> visit);
-/// Calls `visit` for each piece whose bounds meet `box`, and some more, until it returns false. Returns
+/// Calls `visit` for each piece that meets `box`, and some more, until it returns false. Returns
 /// whether none did.
 bool for_pieces_near(const Solid& solid, const Bounds& box, FunctionRef<bool(const Piece&)> visit);
 

@@ -5,7 +5,7 @@
 #include <plumb/geometry.hpp>
 
 /// Four floats at a time, which every processor can do: one for each axis, and one to spare.
-namespace plumb::mesh_index {
+namespace plumb {
 
 using Float4 [[gnu::vector_size(16)]] = float;
 using Int4 [[gnu::vector_size(16)]] = std::int32_t;
@@ -33,4 +33,4 @@ inline Float4 largest_of(Float4 v) {
     return higher(pairs, Float4{pairs[2], pairs[3], pairs[0], pairs[1]});
 }
 
-}  // namespace plumb::mesh_index
+}  // namespace plumb
