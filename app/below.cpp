@@ -19,6 +19,7 @@ struct BelowFlags {
 void run_below(BelowFlags& flags) {
     OpenScene scene = flags.common.open();
     flags.options.distances = scene.settings.check.distances;
+    remark_on_empty_layers(scene, flags.options.filter);
     print_below(scene, flags.ids, flags.options, flags.format);
     flags.common.finish_with(scene.timings);
 }

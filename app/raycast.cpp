@@ -51,6 +51,7 @@ void refuse_unclear_rays(const RaycastFlags& flags) {
 void run_raycast(RaycastFlags& flags) {
     refuse_unclear_rays(flags);
     OpenScene scene = flags.common.open(flags.index);
+    remark_on_empty_layers(scene, flags.options.filter);
     const auto started = std::chrono::steady_clock::now();
     scene.world.prepare_rays();
     scene.timings.build_seconds +=

@@ -34,6 +34,17 @@ class Pipes(CliTest):
         self.assertIn("a at 4 m", self.first_answer(["raycast", scene, "--rays", "-"], b"0,5,0,0,-1,0\n# more to come\n"))
 
 
+class Layers(CliTest):
+    def test_a_layer_that_nothing_is_on_gets_a_remark(self):
+        scene = self.write("s.json", level_of(box("a", layer="props")))
+        for command in (["below", scene], ["raycast", scene, "--origin", "0,5,0", "--direction", "0,-1,0"]):
+            for flag in ("--layers", "--exclude-layers"):
+                with self.subTest(command=command[0], flag=flag):
+                    self.assertEqual(self.plumb(*command, flag, "props", status=0).stderr, "")
+                    self.assertEqual(self.plumb(*command, flag, "props,prop", status=0).stderr,
+                                     's.json: nothing is on layer "prop"; the nearest is "props"\n')
+
+
 class Saving(CliTest):
     def test_a_save_replaces_only_a_native_scene(self):
         def saves(scene, path):

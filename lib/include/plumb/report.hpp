@@ -75,6 +75,9 @@ struct OpenScene {
 /// Refuses a scene with `data` errors, after listing them.
 OpenScene open_scene(const std::string& path, const SettingsSource& source, const IndexOptions& index = {});
 
+/// Prints a remark for each layer that `filter` names and nothing is on, since it may be misspelt.
+void remark_on_empty_layers(const OpenScene& scene, const Filter& filter);
+
 /// `format` is `text` or `json`.
 void print_elevations(OpenScene& scene, ReportFormat format);
 /// Without `ids`, for everything that `World::below_all` takes. `format` is `text` or `json`.
