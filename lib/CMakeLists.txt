@@ -2,8 +2,8 @@ find_package(glm REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(tinyobjloader REQUIRED)
 find_package(fmt REQUIRED)
-find_package(hwy REQUIRED)
 find_package(TBB REQUIRED)
+find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
 find_path(CLIPPER_INCLUDE_DIR polyclipping/clipper.hpp REQUIRED)
 find_library(CLIPPER_LIBRARY polyclipping REQUIRED)
 
@@ -24,7 +24,7 @@ target_include_directories(plumb
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>
   PRIVATE src ${CLIPPER_INCLUDE_DIR})
 # Only Highway's headers are used: loading its library adds about 6 ms to every run.
-target_include_directories(plumb SYSTEM PRIVATE $<TARGET_PROPERTY:hwy::hwy,INTERFACE_INCLUDE_DIRECTORIES>)
+target_include_directories(plumb SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR})
 target_link_libraries(plumb
   PUBLIC glm::glm
   PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> tinyobjloader::tinyobjloader_double fmt::fmt

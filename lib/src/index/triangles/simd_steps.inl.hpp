@@ -3,7 +3,8 @@
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-using FloatLanes = hn::CappedTag<float, tree_width>;
+// Highway 0.16 caps its scalar target wrongly, so the cap is never more than a whole vector.
+using FloatLanes = hn::CappedTag<float, std::min<std::size_t>(tree_width, HWY_LANES(float))>;
 using IntLanes = hn::RebindToSigned<FloatLanes>;
 using Floats = hn::Vec<FloatLanes>;
 using Ints = hn::Vec<IntLanes>;
