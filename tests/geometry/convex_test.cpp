@@ -4,6 +4,7 @@
 #include "geometry/clipping.hpp"
 #include "geometry/distance.hpp"
 #include "geometry/separating_axes.hpp"
+#include "geometry/triangle_plane.hpp"
 #include "support/brute_force.hpp"
 #include "support/meshes.hpp"
 
@@ -93,4 +94,21 @@ TEST_CASE("Euler angles come back from their matrix") {
         const Mat3 again = euler_turn(euler_angles(turn));
         for (int axis = 0; axis < 3; ++axis) REQUIRE(glm::distance(turn[axis], again[axis]) < 1e-9);
     }
+}
+
+TEST_CASE("a triangle's path holds every point that is on its way to it, along one of its edges too") {
+    Random random(7);
+    for (int trial = 0; trial < 2000; ++trial) {
+        const TriangleCorners corners{random.point(-1, 1), random.point(-1, 1), random.point(-1, 1)};
+        const Vec3 motion = glm::normalize(trial % 2 == 0 ? corners[1] - corners[0] : random.point(-1, 1));
+        const Vec3 shares = random.point(0, 1);
+        const Vec3 met = (corners[0] * shares.x + corners[1] * shares.y + corners[2] * shares.z) /
+                         (shares.x + shares.y + shares.z);
+        const double travel = random.real(0, 50);
+        const Vec3 start = met - motion * travel;
+        REQUIRE(TrianglePath(corners, motion).least_travel({start, start}) <= travel + 1e-9);
+    }
+    const TrianglePath floor({Vec3(0, 0, 0), Vec3(4, 0, 0), Vec3(0, 0, 4)}, {0, -1, 0});
+    CHECK(floor.least_travel({{1, 2, 1}, {1.5, 3, 1.5}}) == doctest::Approx(2));
+    CHECK(floor.least_travel({{2.1, 2, 2.1}, {3, 3, 3}}) == infinity);
 }

@@ -179,7 +179,8 @@ TEST_CASE("a repeat is served from the cache, and an edit drops only the answers
     CHECK(is_cached("top"));
     CHECK(told(world.below("a")) == "crate 1");
 
-    world.remove("base");
+    world.update(box("base", {80, 0, 0}));
     CHECK(is_cached("a"));
+    CHECK_MESSAGE(is_cached("far"), "it lies between the old place and the new");
     CHECK(told(world.below("top")) == "ground 1.005");
 }

@@ -60,7 +60,8 @@ public:
         if (!slots_.empty()) __builtin_prefetch(&slots_[home(fold(hash))]);
     }
 
-    /// The value that a look-up of `hash` will probably find, in a table that has held any. It takes no branch, so the processor need not wait for it.
+    /// The value that a look-up of `hash` will probably find, in a table that has held any. It takes no
+    /// branch, so the processor need not wait for it.
     [[nodiscard]] std::uint32_t guess(std::uint64_t hash) const {
         const std::size_t at = home(fold(hash));
         return slots_[home(at + static_cast<std::size_t>(slots_[at].hash != fold(hash)))].value;

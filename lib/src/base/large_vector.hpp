@@ -38,8 +38,8 @@ private:
     static bool is_short(std::size_t count) { return count * sizeof(Value) <= 4096; }
 };
 
-/// Growing it leaves plain numbers unset, so that their pages are first touched by the threads that fill
-/// them.
+/// Growing it leaves numbers and members without an initialiser unset, so that their pages are first touched
+/// by the threads that fill them.
 template <class Value>
 using LargeVector = std::vector<Value, LargeAllocator<Value>>;
 

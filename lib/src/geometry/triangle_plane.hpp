@@ -52,7 +52,13 @@ public:
     /// Other things come toward the triangle along `motion`, and travel is counted in its lengths.
     TrianglePath(const TriangleCorners& corners, const Vec3& motion) : plane_(corners), motion_(motion) {
         for (std::size_t k = 0; k < 3; ++k) {
-            const Vec3 across = glm::cross(corners[(k + 1) % 3] - corners[k], motion);
+            const Vec3 along = corners[(k + 1) % 3] - corners[k];
+            const Vec3 across = glm::cross(along, motion);
+            // For an edge along the motion this is only rounding, which may point anywhere.
+            constexpr double least_sine = 1e-4;
+            if (glm::dot(across, across) <=
+                least_sine * least_sine * glm::dot(along, along) * glm::dot(motion, motion))
+                continue;
             const double edge = glm::dot(corners[k] - plane_.point, across);
             const double tip = glm::dot(corners[(k + 2) % 3] - plane_.point, across);
             sides_[k] = {across, {std::min(edge, tip), std::max(edge, tip)}};
@@ -77,7 +83,7 @@ public:
 
 private:
     struct Side {
-        Vec3 across;
+        Vec3 across{0};
         Interval range;
     };
 

@@ -70,14 +70,14 @@ BoxTree::BoxTree(std::size_t count, FunctionRef<Bounds(Id)> bounds_of) : leaves_
     if (entries.empty()) return;
     nodes_.resize(entries.size() * 2);
     parents_.resize(nodes_.size());
-    // With one node spare beside the root, each pair of children shares a cache line.
+    // With one node spare beside the root, each pair of children in a large tree shares a cache line.
     free_node(1);
     parents_[root_ = 0] = none;
     build(entries, root_, 2, 0);
 }
 
-/// A cut near the middle of a range, all doubled. At the edge of a large entry, such as a slab, fewer stick
-/// out over it than at the very middle.
+/// A cut near the middle of a range; all three are twice the coordinate, as `twice_middle` is. At the edge of
+/// a large entry, such as a slab, fewer stick out over it than at the very middle.
 float BoxTree::natural_cut(std::span<const Entry> entries, int axis, float least, float most) {
     constexpr std::size_t samples = 16;
     const float middle = (least + most) / 2;

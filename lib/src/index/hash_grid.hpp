@@ -49,8 +49,8 @@ private:
         Rect rect;
         Place place{0, 0, unused};
         Id id = 0;
-        std::uint32_t count =
-            0;  ///< In a run's first: how many it holds, or if it is free, where the next free one is.
+        /// In a run's first: how many it holds, or if it is free, where the next free one is.
+        std::uint32_t count = 0;
     };
     static constexpr std::int32_t unused = -1;
 

@@ -80,7 +80,7 @@ void BelowCache::forget_near(const Bounds& change) {
     });
 }
 
-void BelowCache::forget_resting(BodyId body) {
+void BelowCache::forget_body(BodyId body) {
     if (body < fresh_methods_.size()) fresh_methods_[body] = 0;
 }
 

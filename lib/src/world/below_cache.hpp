@@ -10,7 +10,7 @@
 namespace plumb {
 
 /// The last answer of `World::below` for each thing and method, until something changes in the space that it
-/// rests on. Any number of threads may `find` and `store` at once; the rest is for edits, which run alone.
+/// depends on. Any number of threads may `find` and `store` at once; the rest is for edits, which run alone.
 ///
 /// Most things rest on something, so their spaces are hardly larger than they are, and the world's tree of
 /// `bodies` finds them. Only the other spaces are in a tree here.
@@ -26,7 +26,7 @@ public:
     /// The entries keep their places, since the same questions are likely to come again.
     void forget_near(const Bounds& change);
     /// For a body that has moved in the tree, and so would not be found where it was.
-    void forget_resting(BodyId body);
+    void forget_body(BodyId body);
     /// Starts to fetch the entry that a body most likely has.
     void prefetch_for(BodyId body) const;
     /// Frees the entries about a thing that is gone.

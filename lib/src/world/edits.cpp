@@ -224,7 +224,7 @@ private:
     void discard(BodyId body) {
         const Body gone = world_.bodies[body];
         world_.bodies_by_id.erase(id_hash(world_.object(body).id), body);
-        note_change(world_.tree.bounds_of(body));
+        note_change(left_, world_.tree.bounds_of(body));
         world_.below_cache.free({body});
         world_.tree.remove(body);
         occupancy_.set(body, {});
@@ -237,24 +237,24 @@ private:
         free_body(world_, body);
     }
 
-    /// Changes that touch each other are joined, so that moving a pile costs the cache one search.
-    void note_change(const Bounds& change) {
+    /// Changes that touch each other are joined, so that moving a pile costs the cache two searches.
+    void note_change(Bounds& pending, const Bounds& change) {
         if (is_empty(change)) return;
-        if (!meet(changed_, change)) forget_changed();
-        changed_ = merged(changed_, change);
+        if (!meet(pending, change)) tell_cache(pending);
+        pending = merged(pending, change);
     }
 
-    void forget_changed() {
-        if (!is_empty(changed_)) world_.below_cache.forget_near(std::exchange(changed_, {}));
+    void tell_cache(Bounds& pending) {
+        if (!is_empty(pending)) world_.below_cache.forget_near(std::exchange(pending, {}));
     }
 
     void place_family(BodyId root) {
         for (const BodyId body : world_.family_of(root)) {
             place(world_, body);
             const Bounds bounds = body_bounds(world_, body);
-            note_change(world_.tree.bounds_of(body));
-            note_change(bounds);
-            world_.below_cache.forget_resting(body);
+            note_change(left_, world_.tree.bounds_of(body));
+            note_change(entered_, bounds);
+            world_.below_cache.forget_body(body);
             world_.tree.set(body, bounds);
             occupancy_.set(body, spot_of(world_, body));
         }
@@ -266,13 +266,16 @@ private:
         for (const BodyId body : disturbed_) {
             if (world_.bodies[body].role != Role::free) place_family(body);
         }
-        forget_changed();
+        if (meet(left_, entered_)) note_change(entered_, std::exchange(left_, {}));
+        tell_cache(left_);
+        tell_cache(entered_);
     }
 
     WorldState& world_;
     Occupancy& occupancy_;
     std::vector<BodyId> disturbed_;
-    Bounds changed_;  ///< Not yet told to the cache.
+    /// Where things were and where they now are, not yet told to the cache.
+    Bounds left_, entered_;
 };
 
 }  // namespace
