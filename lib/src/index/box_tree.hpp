@@ -31,6 +31,14 @@ public:
             return min[0] <= other.max[0] && other.min[0] <= max[0] && min[2] <= other.max[2] &&
                    other.min[2] <= max[2] && min[1] <= other.max[1] && other.min[1] <= max[1];
         }
+        friend Box around(const Box& a, const Box& b) {
+            Box box{};
+            for (std::size_t axis = 0; axis < 3; ++axis) {
+                box.min[axis] = std::min(a.min[axis], b.min[axis]);
+                box.max[axis] = std::max(a.max[axis], b.max[axis]);
+            }
+            return box;
+        }
         bool operator==(const Box&) const = default;
     };
     struct Node {

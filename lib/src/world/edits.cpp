@@ -5,6 +5,7 @@
 
 #include "geometry/tolerances.hpp"
 #include "scene/names.hpp"
+#include "world/pending_changes.hpp"
 #include "world/placing.hpp"
 #include "world/registry.hpp"
 #include "world/things.hpp"
@@ -224,7 +225,7 @@ private:
     void discard(BodyId body) {
         const Body gone = world_.bodies[body];
         world_.bodies_by_id.erase(id_hash(world_.object(body).id), body);
-        note_change(left_, world_.tree.bounds_of(body));
+        changes_.add(world_.tree.bounds_of(body), {});
         world_.below_cache.free({body});
         world_.tree.remove(body);
         occupancy_.set(body, {});
@@ -237,23 +238,11 @@ private:
         free_body(world_, body);
     }
 
-    /// Changes that touch each other are joined, so that moving a pile costs the cache two searches.
-    void note_change(Bounds& pending, const Bounds& change) {
-        if (is_empty(change)) return;
-        if (!meet(pending, change)) tell_cache(pending);
-        pending = merged(pending, change);
-    }
-
-    void tell_cache(Bounds& pending) {
-        if (!is_empty(pending)) world_.below_cache.forget_near(std::exchange(pending, {}));
-    }
-
     void place_family(BodyId root) {
         for (const BodyId body : world_.family_of(root)) {
             place(world_, body);
             const Bounds bounds = body_bounds(world_, body);
-            note_change(left_, world_.tree.bounds_of(body));
-            note_change(entered_, bounds);
+            changes_.add(world_.tree.bounds_of(body), bounds);
             world_.below_cache.forget_body(body);
             world_.tree.set(body, bounds);
             occupancy_.set(body, spot_of(world_, body));
@@ -266,16 +255,13 @@ private:
         for (const BodyId body : disturbed_) {
             if (world_.bodies[body].role != Role::free) place_family(body);
         }
-        if (meet(left_, entered_)) note_change(entered_, std::exchange(left_, {}));
-        tell_cache(left_);
-        tell_cache(entered_);
+        changes_.flush();
     }
 
     WorldState& world_;
     Occupancy& occupancy_;
     std::vector<BodyId> disturbed_;
-    /// Where things were and where they now are, not yet told to the cache.
-    Bounds left_, entered_;
+    PendingChanges changes_{world_.below_cache};
 };
 
 }  // namespace
