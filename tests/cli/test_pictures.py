@@ -98,6 +98,13 @@ class Exports(CliTest):
                 check = ["--ignore", "data", "--config", "plumb.json", "--write-baseline", "known.json"]
                 self.assertEqual(*[labels(self.json("check", path, *check, status=0)) for path in (source, "out/e.json")])
 
+    def test_obj_keeps_apart_ids_that_it_must_respell(self):
+        scene = level_of(box("a b"), box("a#b", 3), box("a_b", 0.5), box("a_b_2", 6))
+        self.plumb("export", self.write("s.json", scene), "-o", "e.obj", status=0)
+        self.assertEqual([line[2:] for line in self.read("e.obj").splitlines() if line.startswith("o ")],
+                         ["a_b_3", "a_b_4", "a_b", "a_b_2"])
+        self.assertEqual(labels(self.json("check", "e.obj", status=1)), ["collision a_b a_b_3"])
+
     def test_obj_stops_rays_where_its_source_does(self):
         scene = room()
         scene["levels"][0]["blocks"] = [{"id": "pile #1", "cells": [[0, 0, 2], [0, 1, 2]], "origin": [0.5, 0.05, 0]}]

@@ -34,6 +34,21 @@ class Pipes(CliTest):
         self.assertIn("a at 4 m", self.first_answer(["raycast", scene, "--rays", "-"], b"0,5,0,0,-1,0\n# more to come\n"))
 
 
+class Edits(CliTest):
+    def rules_around(self, scene, edit):
+        requests = "".join(json.dumps(request) + "\n" for request in ({"op": "check"}, edit, {"op": "check"}))
+        before, _, after = map(json.loads, self.plumb("query", scene, stdin=requests, status=0).stdout.splitlines())
+        return [[found["rule"] for found in answer["findings"]] for answer in (before, after)]
+
+    def test_a_warning_about_the_file_goes_with_the_edit_that_mends_it(self):
+        twice = self.write("s.json", level_of(blocks=[{"id": "b", "cells": [[0, 0, 0], [0, 0, 0], [1, 0, 0]]}]))
+        self.assertEqual(self.rules_around(twice, {"op": "setBlock", "blocks": "b", "cell": [0, 0, 0], "present": False}),
+                         [["data"], []])
+        alone = self.write("m.obj", cube_obj("cube"))
+        self.assertEqual(self.rules_around(alone, {"op": "create", "kind": "item", "object": box("n", 1)}),
+                         [["data"], ["collision"]])
+
+
 class Layers(CliTest):
     def test_a_layer_that_nothing_is_on_gets_a_remark(self):
         scene = self.write("s.json", level_of(box("a", layer="props")))
@@ -46,6 +61,23 @@ class Layers(CliTest):
 
 
 class Saving(CliTest):
+    def test_a_scene_that_could_not_be_loaded_again_is_not_saved(self):
+        scene = self.write("s.json", level_of(box("a")))
+        before = self.read(scene)
+        answers = self.plumb("query", scene, stdin='{"op": "delete", "id": "a"}\n{"op": "save", "path": "s.json"}', status=0)
+        self.assertIn("no objects", json.loads(answers.stdout.splitlines()[1])["error"])
+        self.assertEqual(self.read(scene), before)
+
+    def test_what_is_unchecked_keeps_its_metadata(self):
+        export = json.loads((ROOT / "scenes" / "pascal-flat.json").read_text())
+        export["nodes"]["roof_main"]["metadata"] = {"sku": "R-1"}
+        export["nodes"]["vent"] = {"id": "vent", "type": "item", "parentId": "roof_main", "metadata": {"sku": "V-2"},
+                                   "asset": {"dimensions": [1, 1, 1]}}
+        self.plumb("query", self.write("e.json", export), stdin='{"op": "save", "path": "s.json"}', status=0)
+        kept = {one["id"]: one.get("metadata") for level in json.loads(self.read("s.json"))["levels"]
+                for one in level.get("unchecked", [])}
+        self.assertEqual((kept["roof_main"], kept["vent"]), ({"sku": "R-1"}, {"sku": "V-2"}))
+
     def test_a_save_replaces_only_a_native_scene(self):
         def saves(scene, path):
             request = json.dumps({"op": "save", "path": path})

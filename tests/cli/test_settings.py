@@ -97,6 +97,24 @@ class Baselines(CliTest):
         self.plumb("check", self.folder / "levels", "--baseline", "known.json", "--write-baseline", "known.json", status=0)
         self.assertEqual(self.read("known.json"), before)
 
+    def test_scenes_of_one_name_under_two_settings_files_are_kept_apart(self):
+        def place(**positions):
+            for folder, x in positions.items():
+                self.write(f"{folder}/plumb.json", {})
+                self.write(f"{folder}/s.json", level_of(box("a"), box("b", x)))
+
+        def tally(*scenes, status, known="ci/known.json"):
+            return self.json("check", *scenes, "--baseline", known, status=status)["summary"]["baseline"]
+
+        self.write("ci/known.json", "")
+        place(p=0.9, q=0.5, r=5)
+        self.plumb("check", "p", "q", "r", "--write-baseline", "ci/known.json", status=0)
+        self.assertEqual(tally("q", status=0), {"hidden": 1, "gone": 0})
+        self.assertEqual(tally("p", "q", status=0, known=self.write("moved.json", self.read("ci/known.json"))),
+                         {"hidden": 2, "gone": 0})
+        place(p=5, r=0.9)
+        self.assertEqual(tally("p", "q", "r", status=1), {"hidden": 1, "gone": 1})
+
     def test_none_is_written_from_part_of_the_truth(self):
         self.write("pile.json", level_of(*[box(f"i{n}", n * 0.004) for n in range(60)]))
         self.refused("check", "pile.json", "--write-baseline", "known.json", saying="truncated")

@@ -37,6 +37,15 @@ TEST_CASE("a ray file is the same however it is laid out") {
         "sep=;\nMarch 2024\n\na;b;c;d;e;f;g\nm;m;m;-;-;-;m\n0,5;5;0;0;-1;0;\n0;5;0;0;-1;0;3,5\n",
         "0,5\t5\t0\t0\t-1\t0\n0 5 0 0 -1 0 3,5\n",
         "\"0,5\",\"5\",0,0,-1,0\n0,5,0,0,-1,0,\"3,5\"\n",
+        "\tox\toy\toz\tdx\tdy\tdz\tmax\n0\t0.5\t5\t0\t0\t-1\t0\t\n1\t0\t5\t0\t0\t-1\t0\t3.5\n",
+        "\tox\toy\toz\tdx\tdy\tdz\n0\t0.5\t5\t0\t0\t-1\t0\n1\t9\t5\t0\t0\t-1\t0\n",
+        "\t\tox\toy\toz\tdx\tdy\tdz\n\t\t0.5\t5\t0\t0\t-1\t0\n\t\t0\t5\t0\t0\t-1\t0\t3.5\n",
+        "\tox oy oz dx dy dz\n\t0.5 5 0 0 -1 0\n\t0 5 0 0 -1 0 3.5\n",
+        "id\tox\toy\toz\tdx\tdy\tdz\tmax\n\t0.5\t5\t0\t0\t-1\t0\t9\n\n# next\nb\t0\t5\t0\t0\t-1\t0\t3.5\n",
+        "\"\",\"V1\",\"V2\",\"V3\",\"V4\",\"V5\",\"V6\"\n\"1\",0.5,5,0,0,-1,0\n\"2\",9,5,0,0,-1,0\n",
+        "\"ox\" \"oy\" \"oz\" \"dx\" \"dy\" \"dz\"\n\"1\" 0.5 5 0 0 -1 0\n\"2\" 9 5 0 0 -1 0\n",
+        "Origin X,Origin Y,Origin Z,Direction X,Direction Y,Direction Z\n" + plain,
+        "#OX,OY,OZ,DX,DY,DZ\n#1,5,0,0,-1,0\n#TODO, 3 more\n" + plain,
         ",Dir X,Dir Y,Dir Z,max_distance,x (m),y,z,note\n0,0,-1,0,,0.5,5,0,a b\n1,0,-1,0,3.5,0,5,0\n"};
     for (const auto& form : saved_forms_of(plain)) forms.push_back(form.second);
     for (const std::string& form : forms) {
@@ -59,6 +68,10 @@ TEST_CASE("a bad ray names its line") {
         {"1,500;5;0;0;-1;0", "2:1: \"1,500\" has a comma"},
         {"2e9,5,0,0,-1,0", "2:1: the ray starts past the limit"},
         {"#N/A,5,0,0,-1,0", "2:1: \"#N/A\" is not a number"},
+        {"#WERT!;5;0;0;-1;0", "2:1: \"#WERT!\" is not a number"},
+        {"#NV\t#NV\t0\t0\t-1\t0", "2:1: \"#NV\" is not a number"},
+        {"#ЗНАЧ!;5,5;0;0;-1;0", "2:1: \"#ЗНАЧ!\" is not a number"},
+        {"0,5,0,0,-1,-1.#IND", "2:12: \"-1.#IND\" is not a"},
         {"#####;5;0;0;-1;0", "2:1: \"#####\" is not a number"},
         {"0,5,0,0,-1,0,#NV", "2:14: \"#NV\" is not a number"},
         {"1,203.5;5;0;0;-1;0", "2:1: \"1,203.5\" has thousands separators"},

@@ -55,7 +55,8 @@ TEST_CASE("coordinates in an OBJ file are exact") {
 }
 
 TEST_CASE("a bad OBJ line is refused with its place") {
-    const std::pair<const char*, const char*> cases[] = {{"v nan 0 0", "4:3: \"nan\" is not a finite number"},
+    const std::pair<const char*, const char*> cases[] = {{"v 0 0 -1.#IND00", "4:7: \"-1.#IND00\" is not a"},
+                                                         {"v nan 0 0", "4:3: \"nan\" is not a finite number"},
                                                          {"v 1 2", "4:1: a vertex needs 3 coordinates"},
                                                          {"v 1 2 3x", "4:7: \"3x\" is not a number"},
                                                          {"v 1,5 0 0", "4:3: \"1,5\" has a comma"},

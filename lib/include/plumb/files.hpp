@@ -28,7 +28,8 @@ struct LoadOptions {
 /// Throws `Error` if the file cannot be used at all. A flaw in one object goes to `Scene::flaws`.
 Scene load_scene(const std::string& path, const LoadOptions& options = {});
 
-/// Writes native JSON, whole or not at all, with mesh paths that work from the new place. Throws `Error`.
+/// Writes native JSON, whole or not at all, with mesh paths that work from the new place. Throws `Error`,
+/// also for a scene with no objects, which `load_scene` would refuse.
 void save_scene(const Scene& scene, const std::string& path);
 
 }  // namespace plumb

@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <filesystem>
 #include <tuple>
 
 #include "base/json_writer.hpp"
 #include "commands/file_version.hpp"
 #include "formats/json/document.hpp"
+#include "report/paths.hpp"
 
 namespace plumb {
 namespace {
@@ -36,11 +38,21 @@ Fingerprint take_fingerprint(Fields& fields) {
     return Fingerprint{value};
 }
 
-void write_baseline_entry(JsonWriter& json, const std::string& scene_key, const Finding& finding) {
+/// A path that leads nowhere, as when the baseline has been moved, says nothing.
+std::string file_meant(const std::string& baseline_path, const std::string& path) {
+    const std::filesystem::path file = std::filesystem::path(baseline_path).parent_path() / path;
+    std::error_code unreadable;
+    return !path.empty() && std::filesystem::exists(file, unreadable) ? scene_key(file, {}) : std::string();
+}
+
+void write_baseline_entry(JsonWriter& json, const std::string& scene_key, const std::string& path,
+                          const Finding& finding) {
     // The ids are for people: the fingerprint stands for them all.
     constexpr std::ptrdiff_t most_ids = 8;
     json.begin_object(JsonWriter::Layout::one_line);
-    json.key("scene").string(scene_key).key("rule").string(name_of(finding.rule));
+    json.key("scene").string(scene_key);
+    if (!path.empty()) json.key("path").string(path);
+    json.key("rule").string(name_of(finding.rule));
     json.key("ids").strings(
         {finding.ids.begin(), finding.ids.begin() + std::min(std::ssize(finding.ids), most_ids)});
     if (const auto severity = recorded_severity(finding)) json.key("severity").string(name_of(*severity));
@@ -61,11 +73,15 @@ Baseline::Baseline(TextInput& input) {
     if (!list) throw Error(input.name(), 0, 0, "not a baseline: write one with --write-baseline");
     root.finish(input.name());
 
+    std::map<std::string, std::string> files;
     for (const JsonValue object : list) {
         Fields fields(object);
         Entry entry{.rule = fields.required<Rule>("rule"), .size = fields.optional<double>("depth")};
         if (has_drop(entry.rule)) entry.size = fields.get("gap", infinity);
         fields.take("ids");
+        const auto [file, is_new] = files.try_emplace(fields.get<std::string>("path", {}));
+        if (is_new) file->second = file_meant(input.name(), file->first);
+        entry.file = file->second;
         of_scene_[fields.required<std::string>("scene")].push_back(entries_.size());
         unmatched_.insert(
             {{take_fingerprint(fields), fields.optional<Severity>("severity")}, entries_.size()});
@@ -74,10 +90,15 @@ Baseline::Baseline(TextInput& input) {
     }
 }
 
-Baseline::Entry* Baseline::claim(const Finding& finding, Fingerprint fingerprint) {
+Baseline::Entry* Baseline::claim(const Finding& finding, Fingerprint fingerprint, const std::string& file) {
     const std::pair key(fingerprint, recorded_severity(finding));
-    const auto found = unmatched_.lower_bound(key);
-    if (found == unmatched_.end() || found->first != key) return nullptr;
+    const auto [first, last] = unmatched_.equal_range(key);
+    const auto about = [begin = first, end = last, this](std::string_view wanted) {
+        return std::find_if(begin, end,
+                            [&](const auto& known) { return entries_[known.second].file == wanted; });
+    };
+    const auto found = about(file) != last ? about(file) : about({});
+    if (found == last) return nullptr;
     Entry& entry = entries_[found->second];
     unmatched_.erase(found);
     entry.matched = true;
@@ -86,14 +107,16 @@ Baseline::Entry* Baseline::claim(const Finding& finding, Fingerprint fingerprint
 
 void Baseline::hide_known(SceneReport& scene, const CheckSettings& settings) {
     if (scene.error) return;
+    const std::string file = scene_key(scene.path, {});
     hidden_ += std::erase_if(scene.result.findings, [&](const Finding& finding) {
-        const Entry* known = claim(finding, fingerprint_of(finding, scene.key));
+        const Entry* known = claim(finding, fingerprint_of(finding, scene.key), file);
         if (known == nullptr) return false;
         return depth_or_gap(finding).value_or(0) <=
                known->size.value_or(infinity) + growth_allowed + recorded_step;
     });
     if (scene.result.truncated || !settings.level.empty()) return;
     for (const std::size_t index : of_scene_[scene.key]) {
+        if (!entries_[index].file.empty() && entries_[index].file != file) continue;
         const Rule rule = entries_[index].rule;
         entries_[index].looked_for |=
             !settings.off.contains(rule) && (rule != Rule::clearance || settings.clearance);
@@ -105,16 +128,19 @@ BaselineTally Baseline::tally() const {
     return {hidden_, static_cast<std::size_t>(std::count_if(entries_.begin(), entries_.end(), is_gone))};
 }
 
-void write_baseline(Printer& out, const Report& report) {
+void write_baseline(Printer& out, const Report& report, const std::string& own_path) {
+    std::map<const SceneReport*, std::string> paths;
+    for (const SceneReport& scene : report.scenes)
+        paths[&scene] = own_path.empty() ? "" : scene_key(scene.path, own_path);
     std::vector<SceneFinding> listed = worst_first(report);
-    std::stable_sort(listed.begin(), listed.end(), [](const SceneFinding& a, const SceneFinding& b) {
-        return std::tie(a.scene->key, a.finding->rule, a.finding->ids) <
-               std::tie(b.scene->key, b.finding->rule, b.finding->ids);
+    std::stable_sort(listed.begin(), listed.end(), [&](const SceneFinding& a, const SceneFinding& b) {
+        return std::tie(paths[a.scene], a.scene->key, a.finding->rule, a.finding->ids) <
+               std::tie(paths[b.scene], b.scene->key, b.finding->rule, b.finding->ids);
     });
     JsonWriter json(out.pending(), JsonWriter::Layout::indented);
     json.begin_object().key("version").integer(1).key("findings").begin_array();
     for (const auto& [scene, finding] : listed) {
-        write_baseline_entry(json, scene->key, *finding);
+        write_baseline_entry(json, scene->key, paths[scene], *finding);
         out.pass_on();
     }
     json.end_array().end_object();

@@ -27,12 +27,13 @@ private:
     struct Entry {
         Rule rule = Rule::data;
         std::optional<double> size;  ///< Its depth or gap.
+        std::string file;  ///< From the current folder. Empty if it may be about any scene of its key.
         bool looked_for = false;
         bool matched = false;
     };
 
     /// An entry for this finding that has not matched another.
-    Entry* claim(const Finding& finding, Fingerprint fingerprint);
+    Entry* claim(const Finding& finding, Fingerprint fingerprint, const std::string& file);
 
     std::vector<Entry> entries_;
     /// Indices into `entries_`. A matched entry leaves `unmatched_`.
@@ -42,6 +43,8 @@ private:
 };
 
 /// One line for each finding, in an order that does not depend on how the scenes are laid out.
-void write_baseline(Printer& out, const Report& report);
+/// Scenes under different settings files may share a key. `own_path`, unless it is empty, is the baseline's,
+/// and each entry then also gives the way from there to its scene.
+void write_baseline(Printer& out, const Report& report, const std::string& own_path = {});
 
 }  // namespace plumb

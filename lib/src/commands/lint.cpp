@@ -80,12 +80,16 @@ void refuse_overwriting_inputs(const LintOptions& options, std::vector<std::stri
     refuse_overwriting(reports, {options.baseline});
 }
 
-void record_baseline(const Report& report, const std::string& path) {
+void record_baseline(const Batch& batch, const std::string& path) {
+    const Report& report = batch.report;
     const Totals totals = totals_of(report);
     if (totals.truncated) throw Error(path, 0, 0, "was not written, as the report is truncated");
     if (totals.failed_files > 0)
         throw Error(path, 0, 0, "was not written, as some files could not be checked");
-    write_output(path, [&](Printer& out) { write_baseline(out, report); });
+    const std::vector<std::string>& settings = batch.settings_paths;
+    const bool keys_may_clash =
+        std::adjacent_find(settings.begin(), settings.end(), std::not_equal_to()) != settings.end();
+    write_output(path, [&](Printer& out) { write_baseline(out, report, keys_may_clash ? path : ""); });
     print_remark(fmt::format("{}: recorded {}", path,
                              counted(totals.errors + totals.warnings + totals.infos, "finding")));
 }
@@ -108,8 +112,7 @@ void write_outputs(Batch& batch, std::optional<Baseline>& baseline, const LintOp
             failure = error;
         }
     };
-    if (!options.write_baseline.empty())
-        attempt([&] { record_baseline(batch.report, options.write_baseline); });
+    if (!options.write_baseline.empty()) attempt([&] { record_baseline(batch, options.write_baseline); });
     if (baseline) apply_baseline(*baseline, batch);
     // Files first: a closed pipe on standard output ends the program.
     for (const bool to_files : {true, false}) {

@@ -38,6 +38,13 @@ bool names_another_unit(std::string_view heading) {
            std::find(units.begin(), units.end(), heading.substr(open + 1, 2)) != units.end();
 }
 
+bool names_a_row(std::string_view heading) {
+    static constexpr std::array<std::string_view, 10> names{"",   "id", "index", "idx", "n",
+                                                            "no", "nr", "name",  "ray", "row"};
+    return std::any_of(names.begin(), names.end(),
+                       [&](std::string_view name) { return same_word(heading, name); });
+}
+
 /// Which of a ray's seven numbers a heading such as "ox", "Origin X (m)" or "max_distance" stands for.
 std::size_t meaning_of_heading(std::string_view heading) {
     std::string word;
@@ -73,9 +80,11 @@ void RayFile::read(std::size_t most, std::vector<Ray>& rays) {
 
 std::optional<Ray> RayFile::read_line(const Line& line) {
     if (line.too_long) throw Error(name_, line.number, 0, line_limit_message());
-    split_table_row(line.text, ray_numbers, cells_);
+    columns_.is_at_every_tab ? split_at_every_tab(line.text, cells_)
+                             : split_table_row(line.text, ray_numbers, cells_);
     if (cells_.empty() || take_heading(line)) return std::nullopt;
     has_rays_ = true;
+    if (starts_with_a_row_name(line)) cells_.erase(cells_.begin());
     return title_line_ == 0 ? std::optional(read_ray(line)) : std::nullopt;
 }
 
@@ -92,7 +101,12 @@ bool RayFile::take_heading(const Line& line) {
 }
 
 void RayFile::read_header(const Line& line) {
-    Columns named{.count = cells_.size()};
+    const bool has_tabs =
+        line.text.find('\t') != std::string_view::npos && line.text.find(';') == std::string_view::npos;
+    const bool lacks_first_heading = has_tabs && line.text.starts_with('\t');
+    if (lacks_first_heading && !cells_[0].empty()) cells_.insert(cells_.begin(), line.text.substr(0, 0));
+
+    Columns named{.count = cells_.size(), .headings = cells_.size()};
     named.of.fill(no_column);
     for (std::size_t column = 0; column < cells_.size(); ++column) {
         const std::size_t meaning = meaning_of_heading(cells_[column]);
@@ -101,17 +115,43 @@ void RayFile::read_header(const Line& line) {
         if (!names_another_unit(cells_[column])) continue;
         throw Error(name_, line.number, column_of(cells_[column], line.text), "rays must be in metres");
     }
-    const bool all_named = std::count(named.of.begin(), named.of.begin() + ray_numbers, no_column) == 0;
     // Other headings are taken in the usual order, unless those that are known say otherwise.
-    for (std::size_t meaning = 0; !all_named && meaning < named.of.size(); ++meaning) {
-        if (named.count > columns_.count || (named.of[meaning] != no_column && named.of[meaning] != meaning))
-            return;
+    if (std::count(named.of.begin(), named.of.begin() + ray_numbers, no_column) > 0) {
+        const std::size_t first = named.count > ray_numbers && names_a_row(cells_[0]) ? 1 : 0;
+        if (named.count > first + named.of.size()) return;
+        for (std::size_t meaning = 0; meaning < named.of.size(); ++meaning) {
+            if (named.of[meaning] != no_column && named.of[meaning] != first + meaning) return;
+            named.of[meaning] = first + meaning;
+        }
+        named.count = first + named.of.size();
+    } else if (named.count == ray_numbers) {
+        // A row may give a limit that the header does not name.
+        named.of[limit_column] = named.count++;
     }
-    if (all_named) columns_ = named;
-    // A row may give a limit that the header does not name.
-    if (all_named && named.count == ray_numbers) columns_.of[limit_column] = columns_.count++;
+    const auto used = static_cast<std::size_t>(std::count_if(
+        named.of.begin(), named.of.end(), [&](std::size_t column) { return column < named.headings; }));
+    if (has_tabs && used < named.headings) {
+        split_at_every_tab(line.text, cells_);
+        named.is_at_every_tab = cells_.size() == named.headings;
+    }
+    // Tabs that only indent the table make no column.
+    if (lacks_first_heading && !named.is_at_every_tab) {
+        const Line unindented{without_blanks(line.text), line.number};
+        split_table_row(unindented.text, ray_numbers, cells_);
+        return read_header(unindented);
+    }
+    columns_ = named;
     header_ = without_blanks(line.text);
     title_line_ = 0;
+}
+
+/// R starts each row with its number in quotes, and gives that column no heading.
+bool RayFile::starts_with_a_row_name(const Line& line) const {
+    const auto is_quoted = [&](std::string_view cell) {
+        return cell.data() > line.text.data() && *(cell.data() - 1) == '"';
+    };
+    return columns_.headings > 0 && cells_.size() == columns_.headings + 1 && is_quoted(cells_[0]) &&
+           !is_quoted(cells_[1]) && std::all_of(cells_[0].begin(), cells_[0].end(), is_digit);
 }
 
 double RayFile::number_in(std::size_t column, const Line& line) {

@@ -27,11 +27,14 @@ private:
     struct Columns {
         std::array<std::size_t, 7> of{0, 1, 2, 3, 4, 5, 6};
         std::size_t count = 7;
+        std::size_t headings = 0;
+        bool is_at_every_tab = false;  ///< Some cells may be empty, so no tab is mere spacing.
     };
 
     std::optional<Ray> read_line(const Line& line);
     bool take_heading(const Line& line);
     void read_header(const Line& line);
+    [[nodiscard]] bool starts_with_a_row_name(const Line& line) const;
     Ray read_ray(const Line& line);
     double number_in(std::size_t column, const Line& line);
 

@@ -8,6 +8,7 @@
 #include "formats/obj/obj_scene.hpp"
 #include "formats/obj/statements.hpp"
 #include "formats/text/tokens.hpp"
+#include "scene/contents.hpp"
 
 namespace plumb {
 namespace {
@@ -26,11 +27,7 @@ bool holds_json(TextInput& input) {
 /// A scene whose only objects were left out is reported through their flaws.
 void require_objects(const Scene& scene) {
     const auto is_error = [](const Flaw& flaw) { return flaw.severity == Severity::error; };
-    if (!scene.items.empty() || !scene.walls.empty() || !scene.slabs.empty() || !scene.ceilings.empty() ||
-        !scene.blocks.empty() || !scene.unchecked.empty() ||
-        std::any_of(scene.flaws.begin(), scene.flaws.end(), is_error)) {
-        return;
-    }
+    if (has_objects(scene) || std::any_of(scene.flaws.begin(), scene.flaws.end(), is_error)) return;
     const std::string cause = "the scene has no objects";
     if (scene.flaws.empty()) throw Error(scene.path, 1, 1, cause);
     const Flaw& hint = scene.flaws.front();

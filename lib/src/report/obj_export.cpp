@@ -1,9 +1,11 @@
 #include "report/obj_export.hpp"
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "base/json_writer.hpp"
 #include "world/drawing.hpp"
+#include "world/state.hpp"
 
 namespace plumb {
 namespace {
@@ -17,13 +19,34 @@ std::string obj_name(const std::string& id) {
     return name;
 }
 
+/// Readers take objects of one name for one, so a name that had to change is numbered if it is taken.
+class ObjNames {
+public:
+    explicit ObjNames(const World& world) : world_(world.state()) {}
+
+    std::string name_for(const std::string& id) {
+        const std::string plain = obj_name(id);
+        if (plain == id) return id;
+        std::string name = plain;
+        while (world_.find_body(name) != no_body || uses_.contains(name))
+            name = fmt::format("{}_{}", plain, ++uses_[plain] + 1);
+        uses_.try_emplace(name);
+        return name;
+    }
+
+private:
+    const WorldState& world_;
+    std::unordered_map<std::string, std::size_t> uses_;
+};
+
 }  // namespace
 
 void write_obj(Printer& out, const World& world) {
     out.write("# Written by plumb. Metres, with Y up.\n");
+    ObjNames names(world);
     std::size_t first = 1;
     for_each_surface(world, [&](const Object& object, Kind /*kind*/, const TriangleMesh& surface) {
-        out.print("o {}\n", obj_name(object.id));
+        out.print("o {}\n", names.name_for(object.id));
         for (const Vec3& vertex : surface.vertices) {
             out.write("v");
             for (int axis = 0; axis < 3; ++axis) append_figure(out.pending() += ' ', vertex[axis]);

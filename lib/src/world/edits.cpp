@@ -23,6 +23,9 @@ public:
     void create(Type object) {
         if (world_.find_body(object.id) != no_body) refuse(object, "has the id of another object");
         vet(object, no_body);
+        // The only item of an OBJ file has a warning that nothing was compared with it.
+        if (world_.scene.is_converted && world_.bodies.size() == 1 && world_.bodies[0].role == Role::item)
+            forget_flaws(0);
         const BodyId body =
             new_body(world_, Shelf<Type>::role, kind_of(object), take_slot<Type>(), object.level);
         world_.bodies_by_id.insert(id_hash(object.id), body);
@@ -67,6 +70,7 @@ public:
             throw Error(fmt::format("\"{}\" is not a grid of blocks", id));
         const Blocks& blocks = world_.scene.blocks[world_.bodies[body].slot];
         if (const Fault fault = fault_in(blocks, cell)) refuse(blocks, *fault);
+        forget_flaws(body);
         world_.grids[world_.bodies[body].slot].set(cell, present);
         world_.below_cache.forget_near(solid_of(world_, {body, cell}).bounds);
         if (!present) world_.below_cache.free({body, cell});
@@ -175,12 +179,17 @@ private:
         }
     }
 
+    /// They are about the object as its file had it.
+    void forget_flaws(BodyId body) {
+        std::erase_if(world_.scene.flaws,
+                      [&](const Flaw& flaw) { return flaw.id == world_.object(body).id; });
+    }
+
     /// Undoes all that `put_in` entered from the object's fields. Its items stay its children.
     void take_out(BodyId body) {
         disturb_neighbours(body);
         list_on_level(world_, body, Listing::withdraw);
-        std::erase_if(world_.scene.flaws,
-                      [&](const Flaw& flaw) { return flaw.id == world_.object(body).id; });
+        forget_flaws(body);
         if (world_.bodies[body].role == Role::item) unlink(world_, body);
         if (world_.bodies[body].role != Role::wall) return;
         for (const Opening& opening : world_.wall(body).openings) {

@@ -13,6 +13,7 @@
 #include "formats/native/inline_mesh.hpp"
 #include "formats/native/object_writer.hpp"
 #include "formats/native/version.hpp"
+#include "scene/contents.hpp"
 
 namespace plumb {
 namespace {
@@ -143,6 +144,8 @@ std::string to_native_json(const Scene& scene, const std::string& path) {
 }
 
 void save_scene(const Scene& scene, const std::string& path) {
+    if (!has_objects(scene))
+        throw Error(path, 0, 0, "was not written, as a scene with no objects cannot be loaded");
     AtomicFile file(path);
     SceneWriter(path, [&](std::string_view piece) { file.write(piece); }).write(scene);
     file.commit();

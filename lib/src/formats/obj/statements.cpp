@@ -18,9 +18,10 @@ std::string_view without_obj_comment(std::string_view text, ObjKeyword keyword) 
         return at >= text.size() || blank_length(text.substr(at)) > 0;
     };
     std::size_t mark = text.find('#');
-    while (is_name && mark != std::string_view::npos && !(blank_at(mark - 1) && blank_at(mark + 1))) {
-        mark = text.find('#', mark + 1);
-    }
+    const auto starts_a_comment = [&] {
+        return is_name ? blank_at(mark - 1) && blank_at(mark + 1) : !is_within_a_number(text, mark);
+    };
+    while (mark != std::string_view::npos && !starts_a_comment()) mark = text.find('#', mark + 1);
     return without_blanks(text.substr(0, mark));
 }
 

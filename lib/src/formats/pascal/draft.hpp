@@ -76,6 +76,7 @@ struct StairDraft {
 
 struct UnknownDraft {
     std::string kind;
+    std::shared_ptr<const Labels> labels;
     Frame frame;                   ///< In its parent's.
     std::optional<Bounds> extent;  ///< In its own frame: a generous guess, if it has a position.
 };

@@ -206,9 +206,29 @@ private:
         }
     }
 
+    [[nodiscard]] std::shared_ptr<const Labels> labels_of(const Node& node) const {
+        switch (node.type) {
+            case NodeType::unknown:
+                return draft_.unknowns[node.slot].labels;
+            case NodeType::item:
+                return scene_.items[node.slot].labels;
+            case NodeType::opening:
+                return draft_.openings[node.slot].labels;
+            case NodeType::wall:
+                return scene_.walls[node.slot].labels;
+            case NodeType::slab:
+                return scene_.slabs[node.slot].labels;
+            case NodeType::ceiling:
+                return scene_.ceilings[node.slot].labels;
+            default:
+                return nullptr;
+        }
+    }
+
     void add_unchecked(NodeId node, std::string_view kind) {
         Unchecked& object = scene_.unchecked.emplace_back();
         object.id = graph_.id_of(node);
+        object.labels = labels_of(graph_[node]);
         object.source = graph_[node].source;
         object.level = places_[node].level == no_level ? 0 : places_[node].level;
         object.kind = kind;

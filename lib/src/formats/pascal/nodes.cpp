@@ -208,7 +208,7 @@ Stored read_unknown(const NodeInput& input) {
                                                                                           : 0;
     };
     const auto field = [&](std::string_view key) { return std::abs(number(node[key])); };
-    UnknownDraft unknown{std::string(input.type)};
+    UnknownDraft unknown{std::string(input.type), input.draft.labels.share(input.labels)};
     if (const JsonValue position = node["position"]; position.is_array() && position.size() == 3) {
         const JsonValue rotation = node["rotation"];
         unknown.frame = {{number(position.at(0)), number(position.at(1)), number(position.at(2))},

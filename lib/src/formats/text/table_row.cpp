@@ -9,14 +9,34 @@ namespace {
 
 using RowCells = std::vector<std::string_view>;
 
+/// Letters of other alphabets are given the benefit of the doubt.
+bool is_capital(char letter) {
+    return (letter >= 'A' && letter <= 'Z') || !is_ascii(letter);
+}
+
+/// A # and a word in capitals, as in "#WERT!" or "#NV", with more of a row after it.
+bool is_shouted_cell(std::string_view text) {
+    constexpr std::string_view separators = ",;\t";
+    const std::size_t end = text.find_first_of(separators);
+    if (end == std::string_view::npos || end < 3 || !is_capital(text[1])) return false;
+    const auto belongs = [](char letter) {
+        return is_capital(letter) || std::string_view("/0!?._").find(letter) != std::string_view::npos;
+    };
+    const std::string_view rest = text.substr(end + 1);
+    const std::string_view next = without_blanks(rest.substr(0, rest.find_first_of(separators)));
+    return std::all_of(text.begin() + 1, text.begin() + end, belongs) &&
+           (next.starts_with('#') || parse_number(next));
+}
+
 /// A spreadsheet writes "#N/A" or "####" where it has no number. That is a bad cell, and no comment.
 bool is_spreadsheet_error(std::string_view text) {
     for (const std::string_view error :
-         {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"}) {
+         {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!", "#ERROR!"}) {
         if (text.starts_with(error)) return true;
     }
     const std::size_t after = text.find_first_not_of('#');
-    return after > 2 && after < text.size() && (text[after] == ',' || text[after] == ';');
+    const bool is_too_narrow = after > 2 && after < text.size() && (text[after] == ',' || text[after] == ';');
+    return is_too_narrow || is_shouted_cell(text);
 }
 
 std::string_view without_row_comment(std::string_view line) {
@@ -24,7 +44,8 @@ std::string_view without_row_comment(std::string_view line) {
          mark = line.find_first_not_of('#', mark)) {
         const bool starts_a_cell =
             mark > 0 && (line[mark - 1] == ',' || line[mark - 1] == ';' || line[mark - 1] == '"');
-        if (!starts_a_cell && !is_spreadsheet_error(line.substr(mark))) return line.substr(0, mark);
+        if (!starts_a_cell && !is_within_a_number(line, mark) && !is_spreadsheet_error(line.substr(mark)))
+            return line.substr(0, mark);
     }
     return line;
 }
@@ -64,7 +85,9 @@ void split_cells_at_blanks(RowCells& cells) {
 bool parted_by_blanks(std::string_view line, std::size_t least_cells, RowCells& cells) {
     cells.clear();
     for (std::string_view word; !(word = take_word(line)).empty(); cells.push_back(bare_cell(word))) {
-        if (word.starts_with(',') || word.ends_with(',') || std::count(word.begin(), word.end(), ',') > 1)
+        const std::size_t comma = word.find(',');
+        if (comma == std::string_view::npos) continue;
+        if (comma == 0 || comma != word.rfind(',') || comma + 1 == word.size() || !is_digit(word[comma + 1]))
             return false;
     }
     return cells.size() >= least_cells;
@@ -83,6 +106,10 @@ bool parted_by_tabs(std::string_view line, std::size_t least_cells, RowCells& ce
 }
 
 }  // namespace
+
+void split_at_every_tab(std::string_view line, RowCells& cells) {
+    split_row_at('\t', without_row_comment(line), cells);
+}
 
 void split_table_row(std::string_view line, std::size_t least_cells, RowCells& cells) {
     const auto has = [&](char letter) { return line.find(letter) != std::string_view::npos; };

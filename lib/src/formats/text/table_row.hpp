@@ -12,4 +12,7 @@ namespace plumb {
 /// is kept, unless only empty ones follow it.
 void split_table_row(std::string_view line, std::size_t least_cells, std::vector<std::string_view>& cells);
 
+/// The same for a table that is known to have a cell between any two tabs, and before the first.
+void split_at_every_tab(std::string_view line, std::vector<std::string_view>& cells);
+
 }  // namespace plumb

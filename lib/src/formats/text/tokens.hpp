@@ -48,6 +48,13 @@ inline std::string_view take_word(std::string_view& text) {
 
 std::string_view without_blanks(std::string_view text);
 
+/// Whether the # at `mark` is in one of the ways that Windows prints a number that is not finite, such as
+/// "-1.#IND00", and so starts no comment.
+constexpr bool is_within_a_number(std::string_view text, std::size_t mark) {
+    return text.substr(0, mark).ends_with("1.") && mark + 1 < text.size() && text[mark + 1] >= 'A' &&
+           text[mark + 1] <= 'Z';
+}
+
 /// Reads one of the commonest numbers, such as "7" and "-12.25", all of which are also valid JSON, and
 /// returns where its digits stop. Null if the text starts with no such number.
 ///
