@@ -112,3 +112,14 @@ TEST_CASE("clearance is about items that are near but do not touch") {
     CHECK(beside_a(box("b", {0, 1.005, 0})).empty());
     CHECK(found_in(scene_of(box("a", Vec3(0)), box("b", {1.05, 0, 0}))).empty());
 }
+
+TEST_CASE("a wall that stands within another's opening shares no volume with it") {
+    const Wall pierced = with(wall("w", {0, 0}, {6, 0}), [](Wall& w) {
+        w.openings.push_back({{"gap"}, Kind::opening, 3, 2, 2.1});
+    });
+    const auto low_wall = [](double end) {
+        return with(wall("low", {2, 0}, {end, 0}), [](Wall& w) { w.height = 1; });
+    };
+    CHECK(found_in(scene_of(pierced, low_wall(4))).empty());
+    CHECK(found_in(scene_of(pierced, low_wall(4.01))) == "wall-overlap low w");
+}

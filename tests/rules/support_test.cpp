@@ -167,3 +167,48 @@ TEST_CASE("what touches an object of unknown shape is not said to lack support")
     scene.unchecked.push_back({{{"cabinet-1"}}, "cabinet", Bounds{{-1, 0, -1}, {1, 1, 1}}});
     CHECK(found_in(scene) == "floating off; unchecked cabinet-1");
 }
+
+TEST_CASE("a crowded room has the same findings however it is turned, and wherever it is") {
+    Random random(9);
+    std::size_t about_support = 0;
+    for (int trial = 0; trial < 60; ++trial) {
+        Scene room = scene_of(wall("w", {0, 1.5}, {3, 1.5}, 0.2));
+        for (int n = 0; n < 8; ++n) {
+            const Vec3 position = glm::round(random.point(0, 30) * Vec3(1, 0.3, 1)) / 10.0;
+            room.items.push_back(trial % 2 == 0 ? box(fmt::format("i{}", n), position)
+                                                : model(fmt::format("i{}", n), cube_mesh(), position));
+            room.items.back().scale = random.point(0.3, 1.5);
+        }
+        Scene turned = room;
+        const double yaw = random.real(-3, 3);
+        const Frame frame{Vec3(528980.85, 0, 183526.1), turn_about_y(yaw)};
+        for (Vec2* end : {&turned.walls[0].start, &turned.walls[0].end})
+            *end = in_plan(frame.point(at_height(*end, 0)));
+        for (Item& item : turned.items) {
+            item.position = frame.point(item.position);
+            item.rotation = Vec3(0, yaw, 0);
+        }
+        CAPTURE(trial);
+        CHECK(found_in(turned) == found_in(room));
+        about_support += findings_in(room, only({Rule::hanging, Rule::unstable})).size();
+    }
+    CHECK(about_support > 50);
+}
+
+TEST_CASE("the ground does not hold what reaches through it over a sunken floor") {
+    const Slab pit = slab("pit", rectangle(-3, -3, 3, 3), -0.4);
+    const std::vector<Finding> found = findings_in(scene_of(pit, box("sofa", {0, 0.2, 0})));
+    REQUIRE(summary_of(found) == "floating sofa");
+    CHECK(found[0].below == "pit");
+    CHECK(found[0].gap.value_or(0) == doctest::Approx(0.2));
+    CHECK(found_in(scene_of(pit, box("sofa", Vec3(0)), box("post", {9, -0.2, 0}))).empty());
+    CHECK(found_in(scene_of(pit, box("step", Vec3(0), {1, 0.2, 1}), box("vase", {0.7, 0.2, 0}))) ==
+          "unstable vase");
+}
+
+TEST_CASE("duplicates do not hold each other up") {
+    const Scene scene = scene_of(box("table", Vec3(0)), box("a", {0.7, 1, 0}), box("b", {0.7, 1, 0}));
+    CHECK(findings_in(scene, only({Rule::unstable})).size() == 2);
+    CHECK(World(scene).below("a").below == "table");
+    CHECK(World(scene_of(box("a", Vec3(0)), box("b", Vec3(0)))).below("a").below == "ground");
+}

@@ -184,3 +184,10 @@ TEST_CASE("a repeat is served from the cache, and an edit drops only the answers
     CHECK_MESSAGE(is_cached("far"), "it lies between the old place and the new");
     CHECK(told(world.below("top")) == "ground 1.005");
 }
+
+TEST_CASE("of two sheets thinner than the tolerance, the upper is not below the lower") {
+    const Vec3 sheet(0.2, 0.0005, 0.3);
+    const World world(
+        scene_of(box("table", Vec3(0)), box("a", {0, 1, 0}, sheet), box("b", {0, 1.0005, 0}, sheet)));
+    for (const BelowMethod method : sweeps) CHECK(told(world.below("a", {method})) == "table 0");
+}

@@ -61,8 +61,7 @@ bool Footings::may_rest_on_the_unknown(const Bounds& bounds) const {
 }
 
 bool Footings::is_grounded(BodyId body, const Interval& heights) const {
-    const std::optional<Landing> landing =
-        landing_on_ground(world_, world_.bodies[body].level, heights, context_.tolerance);
+    const std::optional<Landing> landing = landing_on_ground(world_, body, heights, context_.tolerance);
     return landing && landing->gap <= context_.gap;
 }
 

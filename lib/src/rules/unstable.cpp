@@ -3,6 +3,7 @@
 #include "base/words.hpp"
 #include "rules/footings.hpp"
 #include "rules/rules.hpp"
+#include "world/clash.hpp"
 
 namespace plumb {
 namespace {
@@ -25,12 +26,15 @@ Ring resting_hull(const CheckContext& context, BodyId item, const Solid& solid) 
     const Bounds space = grown(solid.bounds, context.gap);
     for_things_near(world, space, [&](const Ref& ref) {
         if (ref.body == item || world.bodies[ref.body].role == Role::ceiling) return true;
-        press_on(solid_of(world, ref));
-        if (leans) lean_on(solid_of(world, ref));
+        const Solid other = solid_of(world, ref);
+        if (is_same_solid(solid, other)) return true;
+        press_on(other);
+        if (leans) lean_on(other);
         return true;
     });
     if (const std::optional<double> ground = world.levels[world.bodies[item].level].ground;
-        ground && *ground < solid.bounds.max.y) {
+        ground && *ground < solid.bounds.max.y &&
+        landing_on_ground(world, item, {solid.bounds.min.y, solid.bounds.max.y}, context.tolerance)) {
         press_on(
             box_solid(at_heights(grown(in_plan(space), 1), std::min(space.min.y, *ground) - 1, *ground)));
     }

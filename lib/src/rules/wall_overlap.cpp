@@ -3,6 +3,7 @@
 #include "base/words.hpp"
 #include "rules/rules.hpp"
 #include "scene/pose.hpp"
+#include "world/solids/overlap.hpp"
 
 namespace plumb {
 namespace {
@@ -61,6 +62,11 @@ SharedRun shared_run(const Wall& a, const Wall& b, double tolerance) {
     return {total_length(stretches), line.point((stretches[0].low + stretches[0].high) / 2)};
 }
 
+bool meet_only_in_openings(const WorldState& world, BodyId a, BodyId b, double tolerance) {
+    return (!world.wall(a).openings.empty() || !world.wall(b).openings.empty()) &&
+           !overlaps(solid_of(world, {a}), solid_of(world, {b}), tolerance);
+}
+
 }  // namespace
 
 void check_wall_overlap(CheckContext& context) {
@@ -75,8 +81,9 @@ void check_wall_overlap(CheckContext& context) {
             const auto [first, second] =
                 has_lower_id(world, {wall}, {other}) ? std::pair(wall, other) : std::pair(other, wall);
             const SharedRun run = shared_run(world.wall(first), world.wall(second), context.tolerance);
-            std::optional<Finding> finding =
-                run.length > 0 ? context.begin(Rule::wall_overlap, {Ref{first}, Ref{second}}) : std::nullopt;
+            if (run.length <= 0 || meet_only_in_openings(world, first, second, context.tolerance))
+                return true;
+            std::optional<Finding> finding = context.begin(Rule::wall_overlap, {Ref{first}, Ref{second}});
             if (!finding) return true;
             if (++found > limits::collisions_per_item) return false;
             finding->length = run.length;

@@ -5,10 +5,18 @@
 #include "geometry/tolerances.hpp"
 #include "scene/names.hpp"
 #include "scene/pose.hpp"
+#include "world/clash.hpp"
 #include "world/solids/overlap.hpp"
 
 namespace plumb {
 namespace {
+
+/// World Y of the slab that a body's family stands on; infinity if there is none.
+double floor_under(const WorldState& world, BodyId body) {
+    while (world.bodies[body].parent != no_body) body = world.bodies[body].far_ancestor;
+    const BodyId slab = world.bodies[body].slab;
+    return slab == no_body ? infinity : world.slabs[world.bodies[slab].slot].solid().bounds().max.y;
+}
 
 class SupportFinder {
 public:
@@ -25,8 +33,8 @@ public:
         const bool by_shape = search_.method == BelowMethod::box;
         probe_ = probe_of(world_, subject_, solid_, search_.method);
         const double bottom = by_shape && !solid_.is_mesh() ? solid_.bounds.min.y : probe_.foot.y;
-        if (const auto landing = landing_on_ground(world_, world_.bodies[subject_.body].level,
-                                                   {bottom, solid_.bounds.max.y}, search_.tolerance))
+        if (const auto landing =
+                landing_on_ground(world_, subject_.body, {bottom, solid_.bounds.max.y}, search_.tolerance))
             offer({*landing});
         search_.method == BelowMethod::grid ? look_in_own_grid() : look_at_solids();
         return best_;
@@ -77,13 +85,21 @@ private:
         });
     }
 
+    /// A sheet thinner than the tolerance would otherwise seem as much under another as on it.
+    [[nodiscard]] bool lies_on_top(const Bounds& other) const {
+        return other.min.y > std::max(solid_.bounds.max.y - tolerances::threshold_slack,
+                                      solid_.bounds.min.y + tolerances::threshold_slack);
+    }
+
     void look_at(const Ref& ref) {
         if (limit_ < 0) return;
         const Solid other = solid_of(world_, ref);
         const DropRange range{limit_, search_.any_will_do ? limit_ : 0};
+        if (lies_on_top(other.bounds)) return;
         const std::optional<Landing> landing =
-            search_.method == BelowMethod::box ? drop_onto(solid_, other, range, search_.tolerance)
-                                               : drop_onto(probe_, solid_, other, range, search_.tolerance);
+            is_same_solid(solid_, other)         ? std::nullopt
+            : search_.method == BelowMethod::box ? drop_onto(solid_, other, range, search_.tolerance)
+                                                 : drop_onto(probe_, solid_, other, range, search_.tolerance);
         if (landing) offer({*landing, ref});
         // Something deep inside this many others is stuck in a pile, and the rest of the pile would not
         // change that.
@@ -121,14 +137,15 @@ Probe probe_of(const WorldState& world, const Ref& subject, const Solid& solid, 
     return probe;
 }
 
-std::optional<Landing> landing_on_ground(const WorldState& world, std::uint32_t level,
-                                         const Interval& heights, double tolerance) {
-    const std::optional<double> ground = world.levels[level].ground;
+std::optional<Landing> landing_on_ground(const WorldState& world, BodyId body, const Interval& heights,
+                                         double tolerance) {
+    const std::optional<double> ground = world.levels[world.bodies[body].level].ground;
     if (!ground) return std::nullopt;
     const double gap = heights.low - *ground;
     tolerance += tolerances::threshold_slack;
     if (gap >= -tolerance) return Landing{gap < tolerances::rounding ? 0 : gap};
-    if (heights.high > *ground + tolerance) return Landing{0, -gap};
+    if (heights.high > *ground + tolerance && floor_under(world, body) >= *ground - tolerance)
+        return Landing{0, -gap};
     return std::nullopt;
 }
 

@@ -29,9 +29,10 @@ inline constexpr auto anything_counts = [](BodyId /*body*/, const Cell* /*cell*/
 std::optional<Support> find_support(const WorldState& world, const Ref& subject, const SupportSearch& search,
                                     Counts counts);
 
-/// The drop to the ground of something on `level` that spans `heights`; none if it is all under the ground.
-std::optional<Landing> landing_on_ground(const WorldState& world, std::uint32_t level,
-                                         const Interval& heights, double tolerance);
+/// The drop to the ground of a body, or a cell of it, that spans `heights`. There is none if it is all under
+/// the ground, or reaches through it over a sunken floor.
+std::optional<Landing> landing_on_ground(const WorldState& world, BodyId body, const Interval& heights,
+                                         double tolerance);
 
 /// Whether `a` is met before `b`. At equal height a firm footing wins, then an object over the ground, and
 /// then the one less sunk into and the lower id.

@@ -6,6 +6,7 @@
 #include "geometry/tolerances.hpp"
 #include "world/solids/overlap.hpp"
 #include "world/solids/piece_pairs.hpp"
+#include "world/solids/sinking.hpp"
 
 namespace plumb {
 namespace {
@@ -24,33 +25,6 @@ bool is_open_and_upright(const Piece& piece) {
     const Vec3& normal = piece.shape.normals()[0];
     return piece.shape.is_triangle() && piece.facing == 0 &&
            std::abs(normal.y) <= tolerances::same_pose * largest(glm::abs(normal));
-}
-
-/// For something that overlaps another: whether that counts as under it. It does if the shortest way out is
-/// up, or if it is mostly within something that reaches lower.
-std::optional<Landing> landing_within(const Bounds& own, const Bounds& other, const Passage& met,
-                                      double tolerance) {
-    const double sunk = -met.travel.low;
-    if (sunk <= std::min(met.travel.high, met.sideways)) return Landing{0, sunk};
-    const bool is_mostly_within = met.sideways >= std::min(size_of(own).x, size_of(own).z) / 2;
-    if (is_mostly_within && other.min.y < own.min.y - tolerance) return Landing{0, sunk, true};
-    return std::nullopt;
-}
-
-/// The same for a mesh, of which single triangles say too little, so it is judged by its bounds.
-std::optional<Landing> landing_within(const Solid& a, const Solid& b, double tolerance) {
-    const Vec3 depths = glm::min(a.bounds.max - b.bounds.min, b.bounds.max - a.bounds.min);
-    const Passage met{
-        {a.bounds.min.y - std::min(a.bounds.max.y, b.bounds.max.y), a.bounds.max.y - b.bounds.min.y},
-        std::min(depths.x, depths.z),
-        {}};
-    if (const std::optional<Landing> landing = landing_within(a.bounds, b.bounds, met, tolerance))
-        return landing;
-    // Flat terrain has no depth to reach lower with.
-    const bool is_in_terrain = b.is_mesh() && !b.is_closed_mesh() &&
-                               met.sideways >= std::min(size_of(a.bounds).x, size_of(a.bounds).z) &&
-                               b.bounds.min.y > a.bounds.min.y + tolerance;
-    return is_in_terrain ? std::optional(Landing{0, -met.travel.low, true}) : std::nullopt;
 }
 
 /// Sweeps one solid's pieces down onto another's.
@@ -111,7 +85,7 @@ private:
         const Bounds& own = near_.a.bounds;
         const Bounds& other = near_.b.bounds;
         if (first < -tolerance_)
-            return last <= tolerance_ ? std::nullopt : landing_within(own, other, *met, tolerance_);
+            return last <= tolerance_ ? std::nullopt : landing_within(near_.a, near_.b, *met, tolerance_);
         // Two faces that touch do not show which is on top, but one at the very bottom of its solid is not a
         // top.
         const double height = fixed.shape.bounds().max.y;
@@ -132,7 +106,7 @@ std::optional<Landing> drop_onto(const Solid& a, const Solid& b, const DropRange
     const double slack = tolerance + tolerances::threshold_slack;
     if (!is_within(Sweep::least_gap(a.bounds, b.bounds, slack), range.most)) return std::nullopt;
     const bool is_in_a_mesh = (a.is_mesh() || b.is_mesh()) && overlaps(a, b, tolerance);
-    if (const std::optional<Landing> landing = is_in_a_mesh ? landing_within(a, b, slack) : std::nullopt)
+    if (const std::optional<Landing> landing = is_in_a_mesh ? landing_by_boxes(a, b, slack) : std::nullopt)
         return landing;
     return Sweep(a, b, slack).run(range, is_in_a_mesh);
 }
