@@ -191,3 +191,12 @@ TEST_CASE("of two sheets thinner than the tolerance, the upper is not below the 
         scene_of(box("table", Vec3(0)), box("a", {0, 1, 0}, sheet), box("b", {0, 1.0005, 0}, sheet)));
     for (const BelowMethod method : sweeps) CHECK(told(world.below("a", {method})) == "table 0");
 }
+
+TEST_CASE("the search under one of a pile of sheets stops at the pile") {
+    Scene pile = scene_of();
+    for (int n = 0; n < 24; ++n) pile.items.push_back(box(fmt::format("s{}", n), {0, 2, 0}, {1, 0.0005, 1}));
+    pile.items.push_back(box("a", {0, 2, 0}, {1, 0.0005, 1}));
+    CHECK(below_a(pile) == "ground 2");
+    pile.items.push_back(box("s24", {0, 2, 0}, {1, 0.0005, 1}));
+    CHECK(World(pile).below("a").gap == 0);
+}

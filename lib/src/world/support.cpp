@@ -94,23 +94,34 @@ private:
     void look_at(const Ref& ref) {
         if (limit_ < 0) return;
         const Solid other = solid_of(world_, ref);
-        const DropRange range{limit_, search_.any_will_do ? limit_ : 0};
-        if (lies_on_top(other.bounds)) return;
-        const std::optional<Landing> landing =
-            is_same_solid(solid_, other)         ? std::nullopt
-            : search_.method == BelowMethod::box ? drop_onto(solid_, other, range, search_.tolerance)
-                                                 : drop_onto(probe_, solid_, other, range, search_.tolerance);
+        const std::optional<Landing> landing = landing_on(other);
         if (landing) offer({*landing, ref});
-        // Something deep inside this many others is stuck in a pile, and the rest of the pile would not
+        // Something mixed in with this many others is stuck in a pile, and the rest of the pile would not
         // change that.
         constexpr int most_in_a_pile = 24;
-        const double deep = smallest(size_of(solid_.bounds)) / 4;
-        const bool is_clear = landing && landing->sunk == 0;
-        if (is_clear || depth_of(solid_.bounds, other.bounds) <= deep ||
-            !overlaps(solid_, other, search_.tolerance) || ++mixed_in_ <= most_in_a_pile)
-            return;
-        offer({{0, deep, true}, ref});
+        if (!is_mixed_in_with(other, landing) || ++mixed_in_ <= most_in_a_pile) return;
+        offer({{0, pile_depth(), true}, ref});
         limit_ = -infinity;
+    }
+
+    [[nodiscard]] std::optional<Landing> landing_on(const Solid& other) const {
+        if (lies_on_top(other.bounds) || is_same_solid(solid_, other)) return std::nullopt;
+        const DropRange range{limit_, search_.any_will_do ? limit_ : 0};
+        return search_.method == BelowMethod::box
+                   ? drop_onto(solid_, other, range, search_.tolerance)
+                   : drop_onto(probe_, solid_, other, range, search_.tolerance);
+    }
+
+    [[nodiscard]] double pile_depth() const { return smallest(size_of(solid_.bounds)) / 4; }
+
+    /// Deep inside it, or a copy of it, or one of two sheets in one plane.
+    [[nodiscard]] bool is_mixed_in_with(const Solid& other, const std::optional<Landing>& landing) const {
+        if (size_of(merged(solid_.bounds, other.bounds)).y <= 2 * search_.tolerance ||
+            is_same_solid(solid_, other))
+            return true;
+        const bool is_clear = landing && landing->sunk == 0;
+        return !is_clear && depth_of(solid_.bounds, other.bounds) > pile_depth() &&
+               overlaps(solid_, other, search_.tolerance);
     }
 
     const WorldState& world_;
