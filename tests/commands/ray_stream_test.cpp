@@ -40,6 +40,7 @@ TEST_CASE("a ray file is the same however it is laid out") {
         "\tox\toy\toz\tdx\tdy\tdz\tmax\n0\t0.5\t5\t0\t0\t-1\t0\t\n1\t0\t5\t0\t0\t-1\t0\t3.5\n",
         "\tox\toy\toz\tdx\tdy\tdz\n0\t0.5\t5\t0\t0\t-1\t0\n1\t9\t5\t0\t0\t-1\t0\n",
         "\t\tox\toy\toz\tdx\tdy\tdz\n\t\t0.5\t5\t0\t0\t-1\t0\n\t\t0\t5\t0\t0\t-1\t0\t3.5\n",
+        "\tox;\toy;\toz;\tdx;\tdy;\tdz\n\t0.5;\t5;\t0;\t0;\t-1;\t0\n\t9;\t5;\t0;\t0;\t-1;\t0\n",
         "\tox oy oz dx dy dz\n\t0.5 5 0 0 -1 0\n\t0 5 0 0 -1 0 3.5\n",
         "id\tox\toy\toz\tdx\tdy\tdz\tmax\n\t0.5\t5\t0\t0\t-1\t0\t9\n\n# next\nb\t0\t5\t0\t0\t-1\t0\t3.5\n",
         "\"\",\"V1\",\"V2\",\"V3\",\"V4\",\"V5\",\"V6\"\n\"1\",0.5,5,0,0,-1,0\n\"2\",9,5,0,0,-1,0\n",

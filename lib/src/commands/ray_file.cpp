@@ -12,9 +12,6 @@
 namespace plumb {
 namespace {
 
-constexpr std::size_t ray_numbers = 6;
-constexpr std::size_t limit_column = 6;
-constexpr std::size_t no_column = std::string_view::npos;
 constexpr std::string_view ray_form = "a ray is ox,oy,oz,dx,dy,dz and perhaps a greatest distance";
 
 bool means_endless(std::string_view cell) {
@@ -29,37 +26,6 @@ bool looks_numeric(std::string_view cell) {
 bool is_metres_or_no_unit(std::string_view cell) {
     static constexpr std::array<std::string_view, 7> units{"", "-", "m", "(m)", "[m]", "metres", "meters"};
     return std::find(units.begin(), units.end(), cell) != units.end();
-}
-
-bool names_another_unit(std::string_view heading) {
-    static constexpr std::array<std::string_view, 5> units{"mm", "cm", "km", "in", "ft"};
-    const std::size_t open = heading.find_first_of("([");
-    return open != std::string_view::npos &&
-           std::find(units.begin(), units.end(), heading.substr(open + 1, 2)) != units.end();
-}
-
-bool names_a_row(std::string_view heading) {
-    static constexpr std::array<std::string_view, 10> names{"",   "id", "index", "idx", "n",
-                                                            "no", "nr", "name",  "ray", "row"};
-    return std::any_of(names.begin(), names.end(),
-                       [&](std::string_view name) { return same_word(heading, name); });
-}
-
-/// Which of a ray's seven numbers a heading such as "ox", "Origin X (m)" or "max_distance" stands for.
-std::size_t meaning_of_heading(std::string_view heading) {
-    std::string word;
-    for (const char letter : heading.substr(0, heading.find_first_of("(["))) {
-        if (lower_case(letter) >= 'a' && lower_case(letter) <= 'z') word += lower_case(letter);
-    }
-    for (const std::string_view name :
-         {"max", "maxdistance", "maxdist", "tmax", "tfar", "distance", "length", "limit", "range"}) {
-        if (word == name) return limit_column;
-    }
-    if (word.empty() || word.back() < 'x') return no_column;
-    const auto axis = static_cast<std::size_t>(word.back() - 'x');
-    word.pop_back();
-    if (word.empty() || word == "o" || word == "origin") return axis;
-    return word == "d" || word == "dir" || word == "direction" ? 3 + axis : no_column;
 }
 
 }  // namespace
@@ -95,54 +61,13 @@ bool RayFile::take_heading(const Line& line) {
     if (has_rays_ || !header_.empty()) return !header_.empty() && without_blanks(line.text) == header_;
     const auto numbers = static_cast<std::size_t>(std::count_if(cells_.begin(), cells_.end(), looks_numeric));
     if (2 * numbers > cells_.size()) return false;
-    if (numbers == 0 && cells_.size() >= ray_numbers) read_header(line);
+    if (const auto named = numbers == 0 ? read_ray_header(line, name_) : std::nullopt) {
+        columns_ = *named;
+        header_ = without_blanks(line.text);
+        title_line_ = 0;
+    }
     if (header_.empty() && title_line_ == 0 && !line.text.starts_with("sep=")) title_line_ = line.number;
     return true;
-}
-
-void RayFile::read_header(const Line& line) {
-    const bool has_tabs =
-        line.text.find('\t') != std::string_view::npos && line.text.find(';') == std::string_view::npos;
-    const bool lacks_first_heading = has_tabs && line.text.starts_with('\t');
-    if (lacks_first_heading && !cells_[0].empty()) cells_.insert(cells_.begin(), line.text.substr(0, 0));
-
-    Columns named{.count = cells_.size(), .headings = cells_.size()};
-    named.of.fill(no_column);
-    for (std::size_t column = 0; column < cells_.size(); ++column) {
-        const std::size_t meaning = meaning_of_heading(cells_[column]);
-        if (meaning == no_column || named.of[meaning] != no_column) continue;
-        named.of[meaning] = column;
-        if (!names_another_unit(cells_[column])) continue;
-        throw Error(name_, line.number, column_of(cells_[column], line.text), "rays must be in metres");
-    }
-    // Other headings are taken in the usual order, unless those that are known say otherwise.
-    if (std::count(named.of.begin(), named.of.begin() + ray_numbers, no_column) > 0) {
-        const std::size_t first = named.count > ray_numbers && names_a_row(cells_[0]) ? 1 : 0;
-        if (named.count > first + named.of.size()) return;
-        for (std::size_t meaning = 0; meaning < named.of.size(); ++meaning) {
-            if (named.of[meaning] != no_column && named.of[meaning] != first + meaning) return;
-            named.of[meaning] = first + meaning;
-        }
-        named.count = first + named.of.size();
-    } else if (named.count == ray_numbers) {
-        // A row may give a limit that the header does not name.
-        named.of[limit_column] = named.count++;
-    }
-    const auto used = static_cast<std::size_t>(std::count_if(
-        named.of.begin(), named.of.end(), [&](std::size_t column) { return column < named.headings; }));
-    if (has_tabs && used < named.headings) {
-        split_at_every_tab(line.text, cells_);
-        named.is_at_every_tab = cells_.size() == named.headings;
-    }
-    // Tabs that only indent the table make no column.
-    if (lacks_first_heading && !named.is_at_every_tab) {
-        const Line unindented{without_blanks(line.text), line.number};
-        split_table_row(unindented.text, ray_numbers, cells_);
-        return read_header(unindented);
-    }
-    columns_ = named;
-    header_ = without_blanks(line.text);
-    title_line_ = 0;
 }
 
 /// R starts each row with its number in quotes, and gives that column no heading.

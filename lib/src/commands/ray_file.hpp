@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -8,6 +7,7 @@
 #include <vector>
 
 #include "commands/ray_checks.hpp"
+#include "commands/ray_header.hpp"
 #include "formats/text/decimal_marks.hpp"
 #include "formats/text/line_reader.hpp"
 
@@ -23,17 +23,8 @@ public:
     void read(std::size_t most, std::vector<Ray>& rays);
 
 private:
-    /// The columns of ox, oy, oz, dx, dy, dz and max, and how many there may be in all.
-    struct Columns {
-        std::array<std::size_t, 7> of{0, 1, 2, 3, 4, 5, 6};
-        std::size_t count = 7;
-        std::size_t headings = 0;
-        bool is_at_every_tab = false;  ///< Some cells may be empty, so no tab is mere spacing.
-    };
-
     std::optional<Ray> read_line(const Line& line);
     bool take_heading(const Line& line);
-    void read_header(const Line& line);
     [[nodiscard]] bool starts_with_a_row_name(const Line& line) const;
     Ray read_ray(const Line& line);
     double number_in(std::size_t column, const Line& line);
@@ -41,7 +32,7 @@ private:
     std::string name_;
     LineReader lines_;
     RayRange range_;
-    Columns columns_;
+    RayColumns columns_;
     DecimalMarks marks_;
     std::vector<std::string_view> cells_;
     std::string header_;
