@@ -2,7 +2,7 @@
 
 #include <sys/mman.h>
 
-#include <algorithm>
+#include <cstdint>
 #include <new>
 
 namespace plumb {
@@ -14,21 +14,40 @@ bool suits_huge_pages(std::size_t bytes) {
     return bytes >= huge_page / 2;
 }
 
+std::size_t in_whole_pages(std::size_t bytes) {
+    return (bytes + huge_page - 1) / huge_page * huge_page;
+}
+
+/// Straight from the system: the heap would keep a freed block's pages, which the next seldom fits into.
+void* map_whole_pages(std::size_t bytes) {
+    void* const mapped =
+        mmap(nullptr, bytes + huge_page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapped == MAP_FAILED) throw std::bad_alloc();
+    const auto address = reinterpret_cast<std::uintptr_t>(mapped);
+    const std::size_t before = in_whole_pages(address) - address;
+    char* const block = static_cast<char*>(mapped) + before;
+    if (before > 0) munmap(mapped, before);
+    munmap(block + bytes, huge_page - before);
+    return block;
+}
+
 }  // namespace
 
 void* allocate_block(std::size_t bytes) {
     if (!suits_huge_pages(bytes)) return ::operator new (bytes, std::align_val_t{cache_line});
-    // The last page is a huge one if the block fills half of it.
-    const std::size_t in_huge_pages = (bytes + huge_page / 2) / huge_page * huge_page;
-    void* const block = ::operator new (std::max(bytes, in_huge_pages), std::align_val_t{huge_page});
+    void* const block = map_whole_pages(in_whole_pages(bytes));
 #ifdef MADV_HUGEPAGE
-    madvise(block, in_huge_pages, MADV_HUGEPAGE);  // Only a hint: failure is harmless.
+    // The last page is a huge one if the block fills half of it. Only a hint: failure is harmless.
+    madvise(block, (bytes + huge_page / 2) / huge_page * huge_page, MADV_HUGEPAGE);
 #endif
     return block;
 }
 
 void free_block(void* block, std::size_t bytes) {
-    ::operator delete (block, std::align_val_t{suits_huge_pages(bytes) ? huge_page : cache_line});
+    if (suits_huge_pages(bytes))
+        munmap(block, in_whole_pages(bytes));
+    else
+        ::operator delete (block, std::align_val_t{cache_line});
 }
 
 }  // namespace plumb

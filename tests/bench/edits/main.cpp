@@ -2,7 +2,9 @@
 // memory. The exit status tells whether the answers were right; a missed target is only printed.
 
 #include <malloc.h>
+#include <unistd.h>
 
+#include <fstream>
 #include <plumb/streams.hpp>
 #include <plumb/world.hpp>
 
@@ -83,9 +85,15 @@ void take_steps(Editor& editor, int count) {
     for (int step = 0; step < count; ++step) editor.step();
 }
 
-double heap_bytes() {
-    const struct mallinfo2 heap = mallinfo2();
-    return static_cast<double>(heap.uordblks + heap.hblkhd);
+/// What is taken of the heap, and all that is mapped outside it, as long lists are.
+double bytes_in_use() {
+    std::size_t data_pages = 0;
+    {
+        std::ifstream pages("/proc/self/statm");
+        for (int field = 0; field < 6; ++field) pages >> data_pages;
+        if (!pages) throw std::runtime_error("cannot read /proc/self/statm");
+    }
+    return static_cast<double>(data_pages * static_cast<std::size_t>(getpagesize()) - mallinfo2().fordblks);
 }
 
 }  // namespace
@@ -109,10 +117,11 @@ int main() try {
     print_growth("rounds by the protocol",
                  race(5, {[&] { small.serve(for_small); }, [&] { large.serve(for_large); }}));
 
-    const double before = heap_bytes();
+    const double before = bytes_in_use();
     take_steps(small, 1'000'000);
-    print_at_most("a million edits: growth in bytes an edit", (heap_bytes() - before) / 1e6, 0.1,
-                  fmt::format("{} bytes in all", heap_bytes() - before));
+    const double growth = bytes_in_use() - before;
+    print_at_most("a million edits: growth in bytes an edit", growth / 1e6, 0.1,
+                  fmt::format("{} bytes in all", growth));
     return expect(small.is_right() && large.is_right(), "a query did not find the item just edited") ? 0 : 1;
 } catch (const std::exception& error) {
     std::puts(error.what());

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/hash_slots.hpp"
+#include "base/large_vector.hpp"
 
 namespace plumb::pascal {
 
@@ -63,7 +64,7 @@ private:
 
     std::string ids_;
     std::vector<std::uint32_t> starts_{0};
-    std::vector<Node> nodes_;
+    LargeVector<Node> nodes_;
     HashSlots by_id_;
 };
 
