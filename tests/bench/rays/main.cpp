@@ -124,7 +124,8 @@ bool measure_threads(const TriangleIndex& index, const Workload& work) {
             cast_in_batches(index, work.rays, hits[count - 1]);
         };
     };
-    const auto times = race(rounds, {on_threads(1), on_threads(2)});
+    // A round lasts hundredths of a second, and it takes many to outlast a busy spell of the second core.
+    const auto times = race(5 * rounds, {on_threads(1), on_threads(2)});
     set_thread_count(1);
     print_at_least(work.name + ": two threads / one", times[0] / times[1], 1.7,
                    fmt::format("{:.2f} M/s", ray_count / 1e6 / times[1]));
