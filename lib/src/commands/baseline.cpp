@@ -97,7 +97,8 @@ Baseline::Entry* Baseline::claim(const Finding& finding, Fingerprint fingerprint
         return std::find_if(begin, end,
                             [&](const auto& known) { return entries_[known.second].file == wanted; });
     };
-    const auto found = about(file) != last ? about(file) : about({});
+    auto found = about(file);
+    if (found == last) found = about({});
     if (found == last) return nullptr;
     Entry& entry = entries_[found->second];
     unmatched_.erase(found);

@@ -24,10 +24,8 @@ bool holds_json(TextInput& input) {
     return same_word(extension, ".json");
 }
 
-/// A scene whose only objects were left out is reported through their flaws.
 void require_objects(const Scene& scene) {
-    const auto is_error = [](const Flaw& flaw) { return flaw.severity == Severity::error; };
-    if (has_objects(scene) || std::any_of(scene.flaws.begin(), scene.flaws.end(), is_error)) return;
+    if (has_objects_or_errors(scene)) return;
     const std::string cause = "the scene has no objects";
     if (scene.flaws.empty()) throw Error(scene.path, 1, 1, cause);
     const Flaw& hint = scene.flaws.front();

@@ -24,6 +24,8 @@ public:
     /// The things that are not held, by group.
     [[nodiscard]] std::vector<std::vector<Ref>> floating_groups() const;
 
+    /// Whether a body, or a cell of it, that spans `heights` is within the gap of the ground.
+    [[nodiscard]] bool is_grounded(BodyId body, const Interval& heights) const;
     /// Whether a thing touches the extent of an object whose shape is not known, which may be what holds it.
     [[nodiscard]] bool may_rest_on_the_unknown(const Bounds& bounds) const;
 
@@ -31,7 +33,6 @@ private:
     /// From 1: the bodies, and then each grid's cells.
     [[nodiscard]] std::uint32_t index_of(const Ref& ref) const;
     std::size_t number_blocks();
-    [[nodiscard]] bool is_grounded(BodyId body, const Interval& heights) const;
     [[nodiscard]] bool lies_on_its_slab(BodyId item, const Solid& solid) const;
     void join_resting_items(DisjointSets& sets);
     void join_blocks(BodyId grid, DisjointSets& sets) const;

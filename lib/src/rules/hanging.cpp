@@ -40,9 +40,7 @@ std::vector<Ref> hanging_cells(const CheckContext& context, const Footings& foot
                 const std::optional<Cell> beneath = BlockGrid::cell_before(cell, 1);
                 if (beneath && cells.has(*beneath)) return;
                 const Bounds bounds = solid_of(world, {grid, cell}).bounds;
-                const std::optional<Landing> ground =
-                    landing_on_ground(world, grid, {bounds.min.y, bounds.max.y}, context.tolerance);
-                if ((ground && ground->gap <= context.gap) ||
+                if (footings.is_grounded(grid, {bounds.min.y, bounds.max.y}) ||
                     footings.group_of({grid, cell}) != Footings::held ||
                     footings.may_rest_on_the_unknown(bounds))
                     return;

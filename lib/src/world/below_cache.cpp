@@ -75,7 +75,7 @@ void BelowCache::forget_near(const Bounds& change) {
     });
     if (fresh_methods_.empty()) return;
     bodies_.query(grown(change, resting_reach), [&](BodyId body) {
-        if (body < fresh_methods_.size()) fresh_methods_[body] = 0;
+        forget_body(body);
         return true;
     });
 }

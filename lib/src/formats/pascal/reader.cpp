@@ -116,9 +116,7 @@ void PascalReader::finish(JsonValue graph, const std::string& pointer_of_graph) 
     pascal::settle_heights(draft);
     pascal::finish_scene(draft);
 
-    const bool has_errors = std::any_of(scene.flaws.begin(), scene.flaws.end(),
-                                        [](const Flaw& flaw) { return flaw.severity == Severity::error; });
-    if (!scene.levels.empty() && (has_objects(scene) || has_errors)) return;
+    if (!scene.levels.empty() && has_objects_or_errors(scene)) return;
     const std::string cause = scene.levels.empty() ? "the export has no level that a root leads to"
                                                    : "the export has no objects to check";
     throw Error(scene.path, graph.start_position().line, graph.start_position().column,
