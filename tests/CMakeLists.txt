@@ -15,7 +15,7 @@ if(PLUMB_TESTS)
   add_dependencies(test_programs plumb_app)
 
   # One program for each folder of lib/src.
-  foreach(folder base geometry index scene formats world rules report commands)
+  foreach(folder base geometry index scene formats solids world rules report commands)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
     if(sources)
       add_executable(test_${folder} ${sources})

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "commands/baseline.hpp"
-#include "commands/query_service.hpp"
-#include "commands/ray_file.hpp"
+#include "commands/check/baseline.hpp"
+#include "commands/query/service.hpp"
+#include "commands/rays/ray_file.hpp"
 #include "commands/settings.hpp"
 #include "formats/load.hpp"
 #include "support/files.hpp"

@@ -1,4 +1,4 @@
-#include "commands/query_service.hpp"
+#include "commands/query/service.hpp"
 #include "harness.hpp"
 
 /// The query protocol, against a scene that has an object of each kind.

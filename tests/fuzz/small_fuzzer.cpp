@@ -1,5 +1,5 @@
-#include "commands/baseline.hpp"
-#include "commands/ray_stream.hpp"
+#include "commands/check/baseline.hpp"
+#include "commands/rays/ray_stream.hpp"
 #include "commands/settings.hpp"
 #include "formats/json/document.hpp"
 #include "harness.hpp"

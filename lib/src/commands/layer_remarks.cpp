@@ -5,7 +5,7 @@
 
 #include "base/words.hpp"
 #include "scene/names.hpp"
-#include "world/state.hpp"
+#include "world/store/state.hpp"
 
 namespace plumb {
 

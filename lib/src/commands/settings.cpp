@@ -62,6 +62,17 @@ ObjOptions read_obj_options(JsonValue object, const std::string& path) {
     return options;
 }
 
+/// The nearest plumb.json in or above the scene's folder, or nothing. Standard input is in the current one.
+std::string nearest_settings(const std::string& scene_path) {
+    for (std::filesystem::path folder = real_folder_of(scene_path);; folder = folder.parent_path()) {
+        const std::filesystem::path settings = folder / "plumb.json";
+        std::error_code unreadable;
+        if (std::filesystem::exists(std::filesystem::symlink_status(settings, unreadable)))
+            return repository_path(settings);
+        if (!folder.has_relative_path()) return {};
+    }
+}
+
 }  // namespace
 
 Settings read_settings(TextInput& input) {

@@ -10,7 +10,7 @@
 /// The JSON that reports and the query protocol have in common.
 namespace plumb {
 
-/// A whole object. `scene_key` is as report/paths.hpp makes it: `scene_key(path, nearest_settings(path))`.
+/// A whole object. `scene_key` is as report/paths.hpp makes it.
 void write_finding(JsonWriter& json, const Finding& finding, std::string_view scene_key);
 
 /// The members `levels`, `walls`, `ceilings` and `items` of an open object. `after_row` may drain the text.

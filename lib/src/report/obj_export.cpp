@@ -4,8 +4,8 @@
 #include <unordered_map>
 
 #include "base/json_writer.hpp"
-#include "world/drawing.hpp"
-#include "world/state.hpp"
+#include "world/queries/drawing.hpp"
+#include "world/store/state.hpp"
 
 namespace plumb {
 namespace {

@@ -1,12 +1,14 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 
 /// What a scene's file is called, to each of its audiences.
 namespace plumb {
 
-/// The nearest plumb.json in or above the scene's folder, or nothing. Standard input is in the current one.
-std::string nearest_settings(const std::string& scene_path);
+/// The folder that holds `path`, without links. The file's own name is left as it is even if it is a link,
+/// since build systems link files in from places that change.
+std::filesystem::path real_folder_of(const std::filesystem::path& path);
 
 /// The path that fingerprints rest on: from the folder of `settings_path`, or the current one if it is empty.
 /// It is the same for every spelling of either path.

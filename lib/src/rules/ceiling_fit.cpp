@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "rules/rules.hpp"
-#include "world/fit.hpp"
+#include "world/queries/host_fit.hpp"
 
 namespace plumb {
 

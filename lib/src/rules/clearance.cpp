@@ -2,8 +2,8 @@
 
 #include "base/words.hpp"
 #include "rules/rules.hpp"
-#include "world/clash.hpp"
-#include "world/solids/drop.hpp"
+#include "solids/drop.hpp"
+#include "world/queries/pair_policy.hpp"
 
 namespace plumb {
 namespace {
@@ -25,14 +25,14 @@ void check_clearance(CheckContext& context) {
     const WorldState& world = context.world;
     const double clearance = context.settings.clearance.value_or(0);
     context.collect(Role::item, [&](BodyId body, Findings& findings) {
-        const Thing item = thing_of(world, {body});
+        const Collider item = collider_of(world, {body});
         if (item.is_structure || !item.collides) return;
         unsigned neighbours = 0;
         const bool is_whole = world.tree.query(grown(item.solid.bounds, clearance), [&](BodyId near) {
             if (near == body || world.bodies[near].role != Role::item ||
                 (near < body && !world.item(near).is_static))
                 return true;
-            const Thing other = thing_of(world, {near});
+            const Collider other = collider_of(world, {near});
             const auto [first, second] =
                 has_lower_id(world, item.ref, other.ref) ? std::tie(item, other) : std::tie(other, item);
             const double distance = distance_between(first.solid, second.solid, clearance);

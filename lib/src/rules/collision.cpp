@@ -4,7 +4,7 @@
 #include "base/words.hpp"
 #include "rules/rules.hpp"
 #include "scene/pose.hpp"
-#include "world/clash.hpp"
+#include "world/queries/pair_policy.hpp"
 
 namespace plumb {
 namespace {
@@ -12,12 +12,12 @@ namespace {
 /// The overlaps that one thing's search meets, up to its limits.
 class Clashes {
 public:
-    Clashes(const CheckContext& context, const Thing& own) : context_(context), own_(own) {}
+    Clashes(const CheckContext& context, const Collider& own) : context_(context), own_(own) {}
 
-    [[nodiscard]] const Thing& own() const { return own_; }
+    [[nodiscard]] const Collider& own() const { return own_; }
 
     /// Returns whether the search may go on.
-    bool meet(const Thing& other) {
+    bool meet(const Collider& other) {
         // Pairs that give no finding cost time too, and a pile of them would take for ever.
         constexpr unsigned most_not_compared = 100;
         constexpr unsigned most_allowed = 1000;
@@ -39,7 +39,7 @@ public:
 
     void report(Findings& findings) const {
         if (is_cut_short_) context_.truncate();
-        for (const Thing& other : others_) {
+        for (const Collider& other : others_) {
             // The order decides the wording and the last digits, so it must not depend on the order in the
             // file.
             const bool own_leads = own_.is_structure != other.is_structure
@@ -50,7 +50,7 @@ public:
     }
 
 private:
-    void report(const Thing& first, const Thing& second, Findings& findings) const {
+    void report(const Collider& first, const Collider& second, Findings& findings) const {
         // In a pile, the search for each mesh's way out would take far longer than it is worth.
         const bool is_rough = is_cut_short_ && !share_a_wall(first, second) &&
                               (first.solid.is_mesh() || second.solid.is_mesh());
@@ -80,8 +80,8 @@ private:
     }
 
     const CheckContext& context_;
-    Thing own_;
-    std::vector<Thing> others_;
+    Collider own_;
+    std::vector<Collider> others_;
     unsigned not_compared_ = 0;
     unsigned allowed_ = 0;
     bool is_cut_short_ = false;
@@ -180,9 +180,9 @@ private:
             if (!owns_pair(own.body, body) || (walls_[body] != no_body && walls_[body] == walls_[own.body]))
                 return true;
             if (duplicates_.are_copies(own.body, body)) return true;
-            if (!clashes) clashes.emplace(context_, thing_of(world_, own));
+            if (!clashes) clashes.emplace(context_, collider_of(world_, own));
             return for_things_of(world_, body, core,
-                                 [&](const Ref& ref) { return clashes->meet(thing_of(world_, ref)); });
+                                 [&](const Ref& ref) { return clashes->meet(collider_of(world_, ref)); });
         };
         static_cast<void>(nearby != nullptr ? std::all_of(nearby->begin(), nearby->end(), look_at)
                                             : world_.tree.query(core, look_at));
@@ -191,12 +191,12 @@ private:
 
     void search_along_wall(BodyId body, Findings& findings) const {
         if (ranks_[body] == never_collides) return;
-        Clashes clashes(context_, thing_of(world_, {body}));
+        Clashes clashes(context_, collider_of(world_, {body}));
         bool goes_on = true;
         world_.walls[world_.bodies[walls_[body]].slot].intervals->query(
             clashes.own().patch.value_or(WallPatch{}), [&](BodyId other) {
                 if (goes_on && owns_pair(body, other) && !duplicates_.are_copies(body, other))
-                    goes_on = clashes.meet(thing_of(world_, {other}));
+                    goes_on = clashes.meet(collider_of(world_, {other}));
             });
         clashes.report(findings);
     }

@@ -7,7 +7,7 @@
 #include "base/parallel.hpp"
 #include "geometry/tolerances.hpp"
 #include "scene/allow.hpp"
-#include "world/things.hpp"
+#include "world/store/collider.hpp"
 
 namespace plumb {
 

@@ -5,8 +5,8 @@
 #include "base/words.hpp"
 #include "rules/rules.hpp"
 #include "scene/names.hpp"
-#include "world/placing.hpp"
-#include "world/solids/overlap.hpp"
+#include "solids/overlap.hpp"
+#include "world/build/poses.hpp"
 
 namespace plumb {
 namespace {
@@ -24,7 +24,7 @@ Solid door_space(const WorldState& world, BodyId door, double side) {
 
 /// Stairs, columns, fences and blocks are part of the building, and what is on the door's own wall is
 /// `collision`'s to judge.
-bool can_block(const Thing& thing, BodyId wall) {
+bool can_block(const Collider& thing, BodyId wall) {
     const bool is_furniture =
         thing.kind == Kind::item || thing.kind == Kind::shelf || thing.kind == Kind::spawn;
     return is_furniture && thing.collides && !(thing.patch && thing.parent == wall);
@@ -44,7 +44,7 @@ void check_door_blocked(CheckContext& context) {
             const Solid space = door_space(world, door, side);
             world.tree.query(space.bounds, [&](BodyId body) {
                 if (world.bodies[body].role != Role::item) return true;
-                const Thing item = thing_of(world, {body});
+                const Collider item = collider_of(world, {body});
                 if (!can_block(item, world.bodies[door].parent)) return true;
                 const std::optional<Overlap> overlap = overlap_of(item.solid, space, context.tolerance);
                 const bool is_too_deep =

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "rules/context.hpp"
-#include "world/support.hpp"
+#include "world/queries/support.hpp"
 
 namespace plumb {
 

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "world/solids/overlap.hpp"
+#include "solids/overlap.hpp"
 
 namespace plumb {
 namespace {

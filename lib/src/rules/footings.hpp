@@ -2,7 +2,7 @@
 
 #include "base/disjoint_sets.hpp"
 #include "rules/context.hpp"
-#include "world/support.hpp"
+#include "world/queries/support.hpp"
 
 namespace plumb {
 

@@ -3,7 +3,7 @@
 #include "base/words.hpp"
 #include "rules/footings.hpp"
 #include "rules/rules.hpp"
-#include "world/clash.hpp"
+#include "world/queries/pair_policy.hpp"
 
 namespace plumb {
 namespace {

@@ -3,13 +3,13 @@
 #include "base/words.hpp"
 #include "rules/rules.hpp"
 #include "scene/pose.hpp"
-#include "world/fit.hpp"
-#include "world/placing.hpp"
+#include "world/build/poses.hpp"
+#include "world/queries/host_fit.hpp"
 
 namespace plumb {
 namespace {
 
-std::string misfit_message(const CheckContext& context, const Thing& thing, const WallPatch& patch,
+std::string misfit_message(const CheckContext& context, const Collider& thing, const WallPatch& patch,
                            const WallFit& fit) {
     const bool at_an_end = fit.overhang() == fit.past_ends;
     const bool at_the_start = -patch.along.low == fit.past_ends;
@@ -40,7 +40,7 @@ void check_wall_fit(CheckContext& context) {
         const auto body = static_cast<BodyId>(index);
         const BodyId wall = world.bodies[body].parent;
         if (wall == no_body || world.bodies[wall].role != Role::wall) return;
-        const Thing thing = thing_of(world, {body});
+        const Collider thing = collider_of(world, {body});
         if (!thing.patch) return;
         const WallPatch& patch = *thing.patch;
         const WallFit fit = fit_on_wall(world, wall, patch, thing.margin + context.tolerance);

@@ -3,7 +3,7 @@
 #include "base/words.hpp"
 #include "rules/rules.hpp"
 #include "scene/pose.hpp"
-#include "world/solids/overlap.hpp"
+#include "solids/overlap.hpp"
 
 namespace plumb {
 namespace {

@@ -9,9 +9,9 @@
 #include "bench/measure.hpp"
 #include "parts.hpp"
 #include "scene/pose.hpp"
+#include "solids/overlap.hpp"
 #include "support/meshes.hpp"
 #include "support/town.hpp"
-#include "world/solids/overlap.hpp"
 
 namespace plumb::bench {
 namespace {

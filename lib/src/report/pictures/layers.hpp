@@ -7,7 +7,7 @@
 #include "report/pictures/pictures.hpp"
 #include "report/pictures/taken_space.hpp"
 #include "report/printer.hpp"
-#include "world/drawing.hpp"
+#include "world/queries/drawing.hpp"
 
 /// The layers of a level's picture, from the bottom up.
 namespace plumb {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "report/pictures/sheet.hpp"
-#include "world/drawing.hpp"
+#include "world/queries/drawing.hpp"
 
 namespace plumb {
 

@@ -1,0 +1,114 @@
+#include "commands/check/batch.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <mutex>
+
+#include "base/parallel.hpp"
+#include "base/words.hpp"
+#include "commands/open_scene.hpp"
+#include "commands/scene_files.hpp"
+#include "commands/settings.hpp"
+#include "commands/stopwatch.hpp"
+#include "formats/load.hpp"
+#include "report/paths.hpp"
+#include "report/pictures/pictures.hpp"
+#include "report/wording.hpp"
+
+namespace plumb {
+namespace {
+
+/// One file's share of a batch, which one thread fills in.
+struct FileJob {
+    SceneFile file;
+    std::string settings_path;
+    const Settings* settings = nullptr;
+
+    bool is_scene = true;
+    SceneReport report;
+    std::vector<std::string> inputs;
+    Timings timings;
+    std::unique_ptr<World> world;
+};
+
+std::vector<FileJob> plan_jobs(const SceneFiles& found, const SettingsSource& source, Batch& batch) {
+    std::vector<FileJob> jobs;
+    for (const SceneFile& file : found.files) {
+        const std::string path = settings_path_for(file.path, source);
+        if (!batch.settings.contains(path)) {
+            batch.settings[path] = load_settings(path, source);
+            batch.inputs.push_back(path);
+        }
+        jobs.push_back({.file = file,
+                        .settings_path = path,
+                        .settings = &batch.settings[path],
+                        .report = {file.path, scene_key(file.path, path), file.error},
+                        .inputs = {file.path}});
+    }
+    return jobs;
+}
+
+void run_file_job(FileJob& job, const std::shared_ptr<MeshCache>& meshes, bool draw) {
+    if (job.report.error) return;
+    try {
+        job.world = std::make_unique<World>(
+            load_world(job.file.path, {job.settings->obj, meshes}, {}, job.inputs, job.timings));
+        job.report.result =
+            timed(job.timings.query_seconds, [&] { return check(*job.world, job.settings->check); });
+        if (draw)
+            job.report.pictures = std::make_shared<ScenePictures>(
+                draw_pictures(*job.world, job.report.result.findings, Viewer::zooming));
+    } catch (const NotAScene& error) {
+        job.is_scene = job.file.named;
+        job.report.error = error;
+    } catch (const Error& error) {
+        job.report.error = error.path().empty() ? Error(job.file.path, 0, 0, error.cause()) : error;
+    }
+}
+
+void run_file_jobs(std::vector<FileJob>& jobs, const LintOptions& options) {
+    const std::shared_ptr<MeshCache> meshes = make_mesh_cache();
+    const bool draw =
+        std::any_of(options.reports.begin(), options.reports.end(),
+                    [](const ReportTarget& target) { return target.format == ReportFormat::html; });
+    std::mutex progress_mutex;
+    std::size_t done = 0;
+    parallel_for(jobs.size(), 1, [&](std::size_t index, std::size_t /*end*/) {
+        run_file_job(jobs[index], meshes, draw);
+        if (jobs.size() > 1) jobs[index].world.reset();
+        const std::lock_guard lock(progress_mutex);
+        if (options.progress) options.progress(++done, jobs.size());
+    });
+}
+
+void gather_job(FileJob& job, Batch& batch) {
+    batch.timings.load_seconds += job.timings.load_seconds;
+    batch.timings.build_seconds += job.timings.build_seconds;
+    batch.timings.query_seconds += job.timings.query_seconds;
+    if (!job.is_scene) {
+        ++batch.report.passed_over;
+        return;
+    }
+    batch.report.scenes.push_back(std::move(job.report));
+    batch.settings_paths.push_back(job.settings_path);
+    batch.inputs.insert(batch.inputs.end(), job.inputs.begin(), job.inputs.end());
+    batch.only_world = std::move(job.world);
+}
+
+}  // namespace
+
+Batch check_batch(const LintOptions& options) {
+    const SceneFiles found = find_scene_files(options.paths);
+    Batch batch{.report = {.passed_over = found.obj_files, .fail_on = options.fail_on}};
+    std::vector<FileJob> jobs = plan_jobs(found, options.settings, batch);
+    run_file_jobs(jobs, options);
+    for (FileJob& job : jobs) gather_job(job, batch);
+
+    if (!batch.report.scenes.empty()) return batch;
+    throw Error(fmt::format("found no scene in {} (passed over {}){}", first_few(options.paths),
+                            counted(batch.report.passed_over, "other JSON or OBJ file"),
+                            found.obj_files > 0 ? "; to check an OBJ file, name it" : ""));
+}
+
+}  // namespace plumb

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include "commands/query/service.hpp"
+
+/// Objects as requests write them: in the native format, but with no fault or unknown key let through.
+namespace plumb {
+
+/// Reads a new object. One without an id gets one made from its content that is not yet in use.
+void read_new_object(QueryService& service, JsonValue written, AnyObject& object);
+/// Reads a new opening into `wall`, and returns its id.
+std::string read_new_opening(QueryService& service, JsonValue written, Wall& wall);
+
+/// Puts the fields of `changes` in place of the object's own; null restores a default.
+void apply_changes(QueryService& service, JsonValue changes, AnyObject& object);
+void apply_changes(QueryService& service, JsonValue changes, Opening& opening);
+
+}  // namespace plumb

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "solids/solid.hpp"
+
+namespace plumb {
+
+struct Overlap {
+    double depth = 0;   ///< The length of a move that parts the two.
+    bool exact = true;  ///< Whether it is known that no shorter one does.
+    Vec3 point{0};      ///< In both.
+};
+
+/// Whether the solids overlap by more than `tolerance`.
+bool overlaps(const Solid& a, const Solid& b, double tolerance);
+/// The same question, answered with how deeply and where.
+std::optional<Overlap> overlap_of(const Solid& a, const Solid& b, double tolerance);
+
+/// For solids that overlap: the quick answer that the boxes around them give.
+Overlap rough_overlap_of(const Solid& a, const Solid& b);
+
+/// The distance between the solids' pieces, or infinity if it is more than `most`.
+/// A solid wholly inside a closed mesh is as far from it as from its nearest face.
+double distance_between(const Solid& a, const Solid& b, double most);
+/// Whether the solids are within `reach` of each other, or one is inside the other.
+bool in_contact(const Solid& a, const Solid& b, double reach);
+
+}  // namespace plumb

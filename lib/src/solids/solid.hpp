@@ -1,0 +1,95 @@
+#pragma once
+
+#include "base/function_ref.hpp"
+#include "index/prism_set.hpp"
+#include "solids/mesh_shape.hpp"
+
+namespace plumb {
+
+/// A shape in space: a turned box, upright prisms, or a placed mesh. It is a view, cheap to make and to move.
+struct Solid {
+    enum class Type : std::uint8_t { nothing, box, prisms, mesh };
+
+    Type type = Type::nothing;
+    Frame frame;  ///< A box's middle and unit axes; the prisms' offset; a mesh's origin and scaled axes.
+    Vec3 half{0};
+    const PrismSet* prisms = nullptr;
+    const MeshShape* mesh = nullptr;
+    Bounds bounds;                        ///< Tight, except around a turned mesh.
+    const BoxTree::Node* crop = nullptr;  ///< Where walks over a mesh start, if not at its root.
+
+    /// For a mesh with faces.
+    [[nodiscard]] const BoxTree::Node& first_node() const {
+        return crop != nullptr ? *crop : mesh->tree().tree().root();
+    }
+
+    [[nodiscard]] bool is_mesh() const { return type == Type::mesh; }
+    [[nodiscard]] bool is_convex() const {
+        return type == Type::box || (type == Type::prisms && prisms->prisms().size() == 1);
+    }
+    [[nodiscard]] bool is_closed_mesh() const { return is_mesh() && mesh->tree().has_inside(); }
+};
+
+Solid box_solid(const Frame& middle, const Vec3& half);
+Solid box_solid(const Bounds& box);
+Solid prism_solid(const PrismSet& prisms);
+Solid mesh_solid(const MeshShape& mesh, const Frame& frame);
+
+/// A box around the solid, turned as it is.
+Solid box_around(const Solid& solid);
+
+/// A view whose walks may leave out the pieces that miss `space`, which spares a small thing on a large mesh
+/// most of the way down its tree. It says nothing of the solid's inside.
+Solid cropped(Solid solid, const Bounds& space);
+
+inline Solid moved(Solid solid, const Vec3& by) {
+    solid.frame.origin += by;
+    solid.bounds = moved(solid.bounds, by);
+    return solid;
+}
+
+/// Two solids moved together so that they meet near the origin, where doubles are finest.
+struct NearOrigin {
+    NearOrigin(const Solid& first, const Solid& second)
+        : origin(glm::round(middle_of(common_part(first.bounds, second.bounds)))),
+          a(moved(first, -origin)),
+          b(moved(second, -origin)) {}
+
+    Vec3 origin;
+    Solid a;
+    Solid b;
+};
+
+/// A convex piece of a solid.
+struct Piece {
+    Convex shape;
+    std::uint32_t triangle = 0;
+    int facing = 0;  ///< For a triangle of a closed mesh: 1 if its normal points out, -1 if in. Otherwise 0.
+
+    /// Of any length; zero if the piece has no one outside.
+    [[nodiscard]] Vec3 outward() const { return shape.normals()[0] * static_cast<double>(facing); }
+};
+
+Piece triangle_of(const Solid& mesh, std::uint32_t triangle);
+
+/// As `BoxTree::walk`, over a solid's pieces.
+void walk_pieces(const Solid& solid, const double& limit, FunctionRef<double(const Bounds&)> score,
+                 FunctionRef<void(const Piece&)> visit);
+/// Calls `visit` for each piece that meets `box`, and some more, until it returns false. Returns
+/// whether none did.
+bool for_pieces_near(const Solid& solid, const Bounds& box, FunctionRef<bool(const Piece&)> visit);
+
+/// A corner at the solid's lowest height.
+Vec3 lowest_corner(const Solid& solid);
+/// The middle of a box's underside, or of the underside of a mesh's bounds.
+Vec3 underside_middle(const Solid& solid);
+
+struct SurfaceNearby {
+    double distance = infinity;
+    Vec3 outward{0};
+};
+/// The nearest surface of a closed mesh, if `point` is inside it. One farther than `enough` is said to be
+/// that far.
+std::optional<SurfaceNearby> depth_inside(const Solid& mesh, const Vec3& point, double enough);
+
+}  // namespace plumb

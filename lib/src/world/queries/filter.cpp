@@ -1,0 +1,37 @@
+#include "world/queries/filter.hpp"
+
+#include "scene/names.hpp"
+#include "world/store/collider.hpp"
+
+namespace plumb {
+
+ObjectFilter::ObjectFilter(const WorldState& world, const Filter& filter)
+    : world_(world),
+      filter_(filter),
+      sees_all_(filter.layers.empty() && filter.exclude_layers.empty() && filter.ignore_ids.empty()) {
+    for (const std::string& id : filter.ignore_ids) {
+        if (const BodyId body = world.find_body(id); body != no_body) {
+            ignored_.push_back(body);
+        } else if (const std::optional<Ref> block = find_ref(world, id)) {
+            ignored_cells_.push_back(*block);
+        }
+    }
+    std::sort(ignored_.begin(), ignored_.end());
+    std::sort(ignored_cells_.begin(), ignored_cells_.end());
+}
+
+bool ObjectFilter::passes(BodyId body) const {
+    const std::string_view layer = layer_of(world_.object(body), world_.bodies[body].kind);
+    const auto lists_it = [&](const std::vector<std::string>& layers) {
+        return std::any_of(layers.begin(), layers.end(),
+                           [&](const std::string& listed) { return same_word(listed, layer); });
+    };
+    if ((!filter_.layers.empty() && !lists_it(filter_.layers)) || lists_it(filter_.exclude_layers))
+        return false;
+    for (BodyId above = body; above != no_body && !ignored_.empty(); above = world_.bodies[above].parent) {
+        if (std::binary_search(ignored_.begin(), ignored_.end(), above)) return false;
+    }
+    return true;
+}
+
+}  // namespace plumb

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "world/store/state.hpp"
+
+namespace plumb {
+
+/// A `Filter` with its ids looked up. It refers to the filter, which must outlive it.
+class ObjectFilter {
+public:
+    ObjectFilter(const WorldState& world, const Filter& filter);
+
+    /// For a grid: whether any of its cells can be seen.
+    [[nodiscard]] bool sees(BodyId body) const { return sees_all_ || passes(body); }
+    /// For a thing whose body it sees.
+    [[nodiscard]] bool sees_cell(const Ref& ref) const {
+        return ignored_cells_.empty() ||
+               !std::binary_search(ignored_cells_.begin(), ignored_cells_.end(), ref);
+    }
+
+private:
+    [[nodiscard]] bool passes(BodyId body) const;
+
+    const WorldState& world_;
+    const Filter& filter_;
+    std::vector<BodyId> ignored_;
+    std::vector<Ref> ignored_cells_;
+    bool sees_all_;
+};
+
+}  // namespace plumb

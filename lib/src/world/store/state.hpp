@@ -1,0 +1,99 @@
+#pragma once
+
+#include <memory>
+#include <plumb/world.hpp>
+#include <unordered_map>
+
+#include "base/hash_slots.hpp"
+#include "base/lazy.hpp"
+#include "index/block_grid.hpp"
+#include "index/hash_grid.hpp"
+#include "index/region.hpp"
+#include "index/wall_intervals.hpp"
+#include "solids/solid.hpp"
+#include "world/store/below_cache.hpp"
+#include "world/store/body.hpp"
+#include "world/store/plan_index.hpp"
+
+namespace plumb {
+
+struct PlacedLevel {
+    double plane = 0;  ///< World Y.
+    std::optional<double> ground;
+    HashGrid slabs;      ///< By their outlines.
+    HashGrid wall_ends;  ///< Each wall twice, as points.
+};
+
+struct PlacedItem {
+    Frame frame;  ///< Without its scale, as its children see it.
+    const MeshShape* mesh = nullptr;
+};
+
+struct PlacedWall {
+    double top = 0;  ///< Above the level's plane.
+    PrismSet solid;
+    std::vector<PrismSet> panels;              ///< One for each opening.
+    std::unique_ptr<WallIntervals> intervals;  ///< Its openings and attached items; null until it has any.
+};
+
+struct SharedMesh {
+    std::unique_ptr<MeshShape> shape;
+    std::size_t users = 0;
+};
+
+/// Everything that a `World` knows.
+///
+/// The scene's lists keep their slots for good, and a removed object leaves a blank one for the next to take.
+/// The lists of placed things here run parallel to them.
+struct WorldState {
+    Scene scene;
+    IndexOptions index_options;
+
+    std::vector<PlacedLevel> levels;
+    LargeVector<PlacedItem> items;
+    LargeVector<PlacedWall> walls;
+    LargeVector<Region> slabs;
+    std::vector<Region> ceilings;
+    std::vector<BlockGrid> grids;
+    std::unordered_map<const Mesh*, SharedMesh> meshes;
+
+    LargeVector<Body> bodies;
+    std::vector<BodyId> free_bodies;
+    std::array<std::vector<std::uint32_t>, role_count> free_slots;
+    std::uint64_t next_sequence = 0;
+    HashSlots bodies_by_id;
+
+    BoxTree tree;                ///< Every body that has a solid; a grid of blocks is one entry.
+    Lazy<PlanIndex> plan_index;  ///< Only placement and edits need it.
+    mutable BelowCache below_cache{tree};
+
+    [[nodiscard]] const Object& object(BodyId body) const;
+    [[nodiscard]] const Item& item(BodyId body) const { return scene.items[bodies[body].slot]; }
+    [[nodiscard]] const Wall& wall(BodyId body) const { return scene.walls[bodies[body].slot]; }
+    [[nodiscard]] const Opening& opening(BodyId body) const {
+        return wall(bodies[body].parent).openings[bodies[body].slot];
+    }
+    [[nodiscard]] const BlockGrid& grid(BodyId body) const { return grids[bodies[body].slot]; }
+    /// World Y of a wall's base.
+    [[nodiscard]] double base_of(BodyId wall) const {
+        return levels[bodies[wall].level].plane + bodies[wall].elevation;
+    }
+    [[nodiscard]] double height_of(BodyId wall) const {
+        return walls[bodies[wall].slot].top - bodies[wall].elevation;
+    }
+
+    /// `no_body` if there is none.
+    [[nodiscard]] BodyId find_body(std::string_view id) const;
+    /// Whether `ancestor` is `body` or above it, in time logarithmic in the depth.
+    [[nodiscard]] bool descends_from(BodyId body, BodyId ancestor) const;
+    /// `body` and all that descends from it, each after its parent.
+    [[nodiscard]] std::vector<BodyId> family_of(BodyId body) const;
+    /// The bodies of one role as a saved scene would list them: by level, and then oldest first.
+    [[nodiscard]] std::vector<BodyId> listed(Role role) const;
+};
+
+inline std::uint64_t id_hash(std::string_view id) {
+    return std::hash<std::string_view>()(id);
+}
+
+}  // namespace plumb
