@@ -31,3 +31,10 @@ class Layout(unittest.TestCase):
     def test_the_program_sees_only_the_public_headers(self):
         private = [(file, header) for file, header in includes(ROOT / "app") if not (ROOT / "app" / header).exists()]
         self.assertEqual(private, [])
+
+    def test_rules_ask_the_world_and_do_not_touch_its_members(self):
+        direct = [pair for pair in includes(SOURCES / "rules") if pair[1].startswith(("world/store", "world/build"))]
+        self.assertEqual(direct, [])
+        members = [(file.name, use) for file in (SOURCES / "rules").rglob("*.?pp")
+                   for use in re.findall(r"\bworld_?\.[a-z]\w*", file.read_text())]
+        self.assertEqual(members, [])

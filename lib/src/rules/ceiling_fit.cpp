@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "rules/rules.hpp"
+#include "rules/context.hpp"
 #include "world/queries/host_fit.hpp"
 
 namespace plumb {
@@ -8,10 +8,10 @@ namespace plumb {
 void check_ceiling_fit(CheckContext& context) {
     const WorldState& world = context.world;
     context.collect(Role::item, [&](BodyId body, Findings& findings) {
-        const BodyId ceiling = world.bodies[body].parent;
-        if (ceiling == no_body || world.item(body).attach_to != Attachment::ceiling) return;
-        const Item& item = world.item(body);
-        const CeilingFit fit = fit_on_ceiling(world, ceiling, item, world.items[world.bodies[body].slot].mesh,
+        const BodyId ceiling = parent_of(world, body);
+        if (ceiling == no_body || item_of(world, body).attach_to != Attachment::ceiling) return;
+        const Item& item = item_of(world, body);
+        const CeilingFit fit = fit_on_ceiling(world, ceiling, item, solid_of(world, {body}).mesh,
                                               item.margin + context.tolerance);
         std::optional<Finding> finding =
             fit != CeilingFit::fits ? context.begin(Rule::ceiling_fit, {Ref{body}}) : std::nullopt;

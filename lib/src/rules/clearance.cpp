@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "base/words.hpp"
-#include "rules/rules.hpp"
+#include "rules/context.hpp"
 #include "solids/drop.hpp"
 #include "world/queries/pair_policy.hpp"
 
@@ -23,14 +23,15 @@ void check_clearance(CheckContext& context) {
     // Enough for an item with neighbours all round, and a bound on the cost of a pile.
     constexpr unsigned most_neighbours = 200;
     const WorldState& world = context.world;
-    const double clearance = context.settings.clearance.value_or(0);
+    if (!context.settings.clearance) return;
+    const double clearance = *context.settings.clearance;
     context.collect(Role::item, [&](BodyId body, Findings& findings) {
         const Collider item = collider_of(world, {body});
         if (item.is_structure || !item.collides) return;
         unsigned neighbours = 0;
-        const bool is_whole = world.tree.query(grown(item.solid.bounds, clearance), [&](BodyId near) {
-            if (near == body || world.bodies[near].role != Role::item ||
-                (near < body && !world.item(near).is_static))
+        const bool is_whole = for_bodies_near(world, grown(item.solid.bounds, clearance), [&](BodyId near) {
+            if (near == body || role_of(world, near) != Role::item ||
+                (near < body && !item_of(world, near).is_static))
                 return true;
             const Collider other = collider_of(world, {near});
             const auto [first, second] =

@@ -2,8 +2,7 @@
 
 #include "base/hash.hpp"
 #include "base/words.hpp"
-#include "rules/rules.hpp"
-#include "scene/pose.hpp"
+#include "rules/analyses/copies.hpp"
 #include "world/queries/pair_policy.hpp"
 
 namespace plumb {
@@ -95,17 +94,14 @@ public:
         : context_(context),
           world_(context.world),
           duplicates_(duplicates),
-          ranks_(world_.bodies.size(), never_collides),
+          ranks_(body_count(world_), never_collides),
           walls_(ranks_.size(), no_body) {}
 
     void run(std::span<const BodyId> crowded) {
         std::vector<BodyId> on_walls;
-        for (BodyId body = 0; body < world_.bodies.size(); ++body) {
-            const Body& own = world_.bodies[body];
-            if (own.parent == no_body || (own.role == Role::item && !is_on_a_wall(world_.item(body))))
-                continue;
-            walls_[body] = own.parent;
-            on_walls.push_back(body);
+        for (BodyId body = 0; body < body_count(world_); ++body) {
+            walls_[body] = host_wall(world_, body);
+            if (walls_[body] != no_body) on_walls.push_back(body);
         }
         for (const std::span<const BodyId> bodies : {crowded, std::span<const BodyId>(on_walls)}) {
             for (const BodyId body : bodies) ranks_[body] = searching_rank(body);
@@ -116,13 +112,14 @@ public:
         context_.collect(on_walls.size(), [&](std::size_t index, Findings& findings) {
             search_along_wall(on_walls[index], findings);
         });
-        for (const BodyId grid : world_.listed(Role::grid)) {
+        for (const BodyId grid : bodies_with(world_, Role::grid)) {
             if (!searches(grid)) continue;
-            context_.collect(world_.grid(grid).chunks().size(), [&](std::size_t chunk, Findings& findings) {
-                for_exposed_cells(world_, grid, chunk, 0, [&](const Ref& block) {
-                    search(block, solid_of(world_, block).bounds, nullptr, findings);
-                });
-            });
+            context_.collect(cells_of(world_, grid).chunks().size(),
+                             [&](std::size_t chunk, Findings& findings) {
+                                 for_exposed_cells(world_, grid, chunk, 0, [&](const Ref& block) {
+                                     search(block, solid_of(world_, block).bounds, nullptr, findings);
+                                 });
+                             });
         }
     }
 
@@ -132,12 +129,12 @@ private:
 
     /// Orders by size, roughly. Those of a size are shuffled, so that in a pile each soon meets its share.
     [[nodiscard]] std::uint32_t searching_rank(BodyId body) const {
-        const Role role = world_.bodies[body].role;
-        if (role == Role::item && !world_.item(body).collides) return never_collides;
-        if (role == Role::item ? world_.item(body).is_static : !needs_support(world_, body))
+        const Role role = role_of(world_, body);
+        if (role == Role::item && !item_of(world_, body).collides) return never_collides;
+        if (role == Role::item ? item_of(world_, body).is_static : !needs_support(world_, body))
             return never_searches;
         const Vec3 size =
-            size_of(role == Role::grid ? solid_of(world_, {body}).bounds : world_.tree.bounds_of(body));
+            size_of(role == Role::grid ? solid_of(world_, {body}).bounds : rough_bounds(world_, body));
         constexpr std::uint32_t shuffled_bits = 0x3fffff;
         const auto magnitude = std::bit_cast<std::uint32_t>(
             static_cast<float>(size.x + size.y + size.z + tolerances::same_pose));
@@ -152,22 +149,22 @@ private:
     }
 
     void search_from_item(BodyId body, Findings& findings) const {
-        if (world_.bodies[body].role != Role::item) return;
+        if (role_of(world_, body) != Role::item) return;
         const std::uint32_t set = duplicates_.set_holding(body);
         constexpr std::size_t most_copies_to_wade_through = 64;
         if (set == Duplicates::none || duplicates_.sets[set].size() <= most_copies_to_wade_through) {
-            if (searches(body)) search({body}, world_.tree.bounds_of(body), nullptr, findings);
+            if (searches(body)) search({body}, rough_bounds(world_, body), nullptr, findings);
             return;
         }
         // Many copies share one look at the tree.
         if (duplicates_.sets[set].front() != body) return;
         std::vector<BodyId> nearby;
-        world_.tree.query(world_.tree.bounds_of(body), [&](BodyId other) {
+        for_bodies_near(world_, rough_bounds(world_, body), [&](BodyId other) {
             if (!duplicates_.are_copies(body, other)) nearby.push_back(other);
             return true;
         });
         for (const BodyId copy : duplicates_.sets[set]) {
-            if (searches(copy)) search({copy}, world_.tree.bounds_of(copy), &nearby, findings);
+            if (searches(copy)) search({copy}, rough_bounds(world_, copy), &nearby, findings);
         }
     }
 
@@ -185,7 +182,7 @@ private:
                                  [&](const Ref& ref) { return clashes->meet(collider_of(world_, ref)); });
         };
         static_cast<void>(nearby != nullptr ? std::all_of(nearby->begin(), nearby->end(), look_at)
-                                            : world_.tree.query(core, look_at));
+                                            : for_bodies_near(world_, core, look_at));
         if (clashes) clashes->report(findings);
     }
 
@@ -193,11 +190,11 @@ private:
         if (ranks_[body] == never_collides) return;
         Clashes clashes(context_, collider_of(world_, {body}));
         bool goes_on = true;
-        world_.walls[world_.bodies[walls_[body]].slot].intervals->query(
-            clashes.own().patch.value_or(WallPatch{}), [&](BodyId other) {
-                if (goes_on && owns_pair(body, other) && !duplicates_.are_copies(body, other))
-                    goes_on = clashes.meet(collider_of(world_, {other}));
-            });
+        for_bodies_on_wall(world_, walls_[body], clashes.own().patch.value_or(WallPatch{}),
+                           [&](BodyId other) {
+                               if (goes_on && owns_pair(body, other) && !duplicates_.are_copies(body, other))
+                                   goes_on = clashes.meet(collider_of(world_, {other}));
+                           });
         clashes.report(findings);
     }
 
@@ -210,8 +207,8 @@ private:
 
 }  // namespace
 
-void check_collisions(CheckContext& context, std::span<const BodyId> crowded, const Duplicates& duplicates) {
-    CollisionSearch(context, duplicates).run(crowded);
+void check_collisions(CheckContext& context) {
+    CollisionSearch(context, context.shared<Duplicates>()).run(context.shared<Crowd>().bodies);
 }
 
 }  // namespace plumb

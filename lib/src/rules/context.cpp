@@ -28,7 +28,7 @@ bool CheckContext::is_allowed(Rule rule, std::span<const Selectable> objects) co
     for (std::size_t entry = 0; entry < settings.allow.size(); ++entry) {
         if (excuses(settings.allow[entry], rule, objects)) allow_used_[entry] = allowed = true;
     }
-    return allowed || std::any_of(world.scene.allow.begin(), world.scene.allow.end(),
+    return allowed || std::any_of(authored(world).allow.begin(), authored(world).allow.end(),
                                   [&](const Allow& allow) { return excuses(allow, rule, objects); });
 }
 
@@ -39,13 +39,13 @@ Severity CheckContext::severity_of(Rule rule, Severity usual) const {
 
 Location CheckContext::location_of(const Source& source, std::string_view id) const {
     return {source.line, source.column, source.end_line, source.end_column,
-            pointer_of(world.scene, source, id)};
+            pointer_of(authored(world), source, id)};
 }
 
 bool CheckContext::reports(Rule rule, std::span<const Ref> refs) const {
-    const auto is_on_the_level = [&](const Ref& ref) { return wants_level(world.bodies[ref.body].level); };
+    const auto is_on_the_level = [&](const Ref& ref) { return wants_level(level_of(world, ref.body)); };
     if (!wants(rule) || std::none_of(refs.begin(), refs.end(), is_on_the_level)) return false;
-    if (settings.allow.empty() && world.scene.allow.empty()) return true;
+    if (settings.allow.empty() && authored(world).allow.empty()) return true;
     std::vector<Selectable> objects;
     objects.reserve(refs.size());
     for (const Ref& ref : refs) objects.push_back(selectable_of(world, ref));
@@ -62,8 +62,8 @@ std::optional<Finding> CheckContext::begin(Rule rule, std::span<const Ref> refs)
                                       finding.ids.begin())]
             .body;
     std::sort(finding.ids.begin(), finding.ids.end());
-    finding.level = world.scene.levels[world.bodies[first].level].id;
-    finding.location = location_of(world.object(first).source, world.object(first).id);
+    finding.level = authored(world).levels[level_of(world, first)].id;
+    finding.location = location_of(object_of(world, first).source, object_of(world, first).id);
     return finding;
 }
 
@@ -80,6 +80,7 @@ CheckResult CheckContext::finish() {
     }
     std::stable_sort(order.begin(), order.end(), is_listed_first);
     CheckResult result{.truncated = truncated_ || found_ > limits::findings,
+                       .counts = count_objects(world, level_),
                        .allow_used = {allow_used_.begin(), allow_used_.end()}};
     order.resize(std::min<std::size_t>(found_, limits::findings));
     result.findings.reserve(order.size());

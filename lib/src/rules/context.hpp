@@ -2,18 +2,20 @@
 
 #include <atomic>
 #include <plumb/check.hpp>
+#include <typeindex>
 
 #include "base/limits.hpp"
 #include "base/parallel.hpp"
 #include "geometry/tolerances.hpp"
 #include "scene/allow.hpp"
-#include "world/store/collider.hpp"
+#include "world/queries/nearby.hpp"
+#include "world/queries/objects.hpp"
 
 namespace plumb {
 
 using Findings = std::vector<Finding>;
 
-/// What every rule works with. All but `collect` and `add` may be called from any thread.
+/// What every rule works with. All but `shared`, `collect` and `add` may be called from any thread.
 class CheckContext {
 public:
     CheckContext(const World& checked, const CheckSettings& chosen);
@@ -39,6 +41,14 @@ public:
     [[nodiscard]] Location location_of(const Source& source, std::string_view id) const;
     [[nodiscard]] std::string label(const Ref& ref) const { return label_of(world, ref); }
 
+    /// An analysis that several rules need, made from this context by the first that asks.
+    template <class Analysis>
+    const Analysis& shared() {
+        std::shared_ptr<const void>& made = analyses_[typeid(Analysis)];
+        if (!made) made = std::make_shared<const Analysis>(*this);
+        return *static_cast<const Analysis*>(made.get());
+    }
+
     /// Calls `work(index, findings)` for each index under `count`, on all threads, until there are too many
     /// findings.
     template <class Work>
@@ -47,7 +57,7 @@ public:
         for (std::size_t first = 0; first < count && found_ <= limits::findings; first += wave) {
             const std::size_t size = std::min(wave, count - first);
             // Small scenes are not worth a thread; in others, a few heavy meshes should still be shared out.
-            const std::size_t grain = world.meshes.empty() ? 512 : std::clamp<std::size_t>(size / 16, 8, 512);
+            const std::size_t grain = has_meshes(world) ? std::clamp<std::size_t>(size / 16, 8, 512) : 512;
             add(parallel_collect<Finding>(
                 size, grain, [&](std::size_t index, Findings& findings) { work(first + index, findings); }));
         }
@@ -55,8 +65,8 @@ public:
     /// The same, over the bodies of one role.
     template <class Work>
     void collect(Role role, const Work& work) {
-        collect(world.bodies.size(), [&](std::size_t body, Findings& findings) {
-            if (world.bodies[body].role == role) work(static_cast<BodyId>(body), findings);
+        collect(body_count(world), [&](std::size_t body, Findings& findings) {
+            if (role_of(world, static_cast<BodyId>(body)) == role) work(static_cast<BodyId>(body), findings);
         });
     }
     void add(Findings findings);
@@ -67,6 +77,7 @@ public:
 
 private:
     std::optional<std::uint32_t> level_;
+    std::map<std::type_index, std::shared_ptr<const void>> analyses_;
     std::vector<Findings> batches_;
     std::size_t found_ = 0;
     mutable std::vector<std::atomic<bool>> allow_used_;

@@ -3,21 +3,21 @@
 #include <map>
 
 #include "base/words.hpp"
-#include "rules/rules.hpp"
+#include "rules/context.hpp"
 #include "scene/names.hpp"
 #include "solids/overlap.hpp"
-#include "world/build/poses.hpp"
+#include "world/queries/host_fit.hpp"
 
 namespace plumb {
 namespace {
 
 Solid door_space(const WorldState& world, BodyId door, double side) {
-    const Opening& opening = world.opening(door);
-    const BodyId wall = world.bodies[door].parent;
+    const Opening& opening = opening_of(world, door);
+    const BodyId wall = parent_of(world, door);
     const Frame frame = wall_frame(world, wall, opening.offset);
     const Vec3 half = Vec3(opening.width, opening.height, tolerances::door_space) / 2.0;
     return box_solid(
-        {frame.point({0, opening.sill + half.y, side * (world.wall(wall).thickness / 2 + half.z)}),
+        {frame.point({0, opening.sill + half.y, side * (wall_of(world, wall).thickness / 2 + half.z)}),
          frame.axes},
         half);
 }
@@ -36,16 +36,16 @@ void check_door_blocked(CheckContext& context) {
     const WorldState& world = context.world;
     const Selector garage{Selector::Field::tag, "garage"};
     context.collect(Role::opening, [&](BodyId door, Findings& findings) {
-        if (world.bodies[door].kind != Kind::door || !world.tree.holds(door) ||
-            selects(garage, world.opening(door), Kind::door))
+        if (kind_of(world, door) != Kind::door || !has_solid(world, door) ||
+            selects(garage, opening_of(world, door), Kind::door))
             return;
         std::map<BodyId, Overlap> deepest;
         for (const double side : {1.0, -1.0}) {
             const Solid space = door_space(world, door, side);
-            world.tree.query(space.bounds, [&](BodyId body) {
-                if (world.bodies[body].role != Role::item) return true;
+            for_bodies_near(world, space.bounds, [&](BodyId body) {
+                if (role_of(world, body) != Role::item) return true;
                 const Collider item = collider_of(world, {body});
-                if (!can_block(item, world.bodies[door].parent)) return true;
+                if (!can_block(item, parent_of(world, door))) return true;
                 const std::optional<Overlap> overlap = overlap_of(item.solid, space, context.tolerance);
                 const bool is_too_deep =
                     overlap && overlap->depth > item.margin + context.tolerance + tolerances::threshold_slack;

@@ -1,13 +1,13 @@
 #include <fmt/core.h>
 
 #include "base/words.hpp"
-#include "rules/fall.hpp"
-#include "rules/footings.hpp"
-#include "rules/rules.hpp"
+#include "rules/analyses/fall.hpp"
+#include "rules/analyses/footings.hpp"
 
 namespace plumb {
 
-void check_floating(CheckContext& context, const Footings& footings) {
+void check_floating(CheckContext& context) {
+    const auto& footings = context.shared<Footings>();
     const std::vector<std::vector<Ref>> groups = footings.floating_groups();
     context.collect(groups.size(), [&](std::size_t index, Findings& findings) {
         const std::vector<Ref>& members = groups[index];
@@ -15,7 +15,7 @@ void check_floating(CheckContext& context, const Footings& footings) {
         if (!finding) return;
         const std::uint32_t group = footings.group_of(members.front());
         const Fall fall = shortest_fall(context, members, [&](BodyId body, const Cell* cell) {
-            if (cell == nullptr && context.world.bodies[body].role == Role::grid) return true;
+            if (cell == nullptr && role_of(context.world, body) == Role::grid) return true;
             return footings.group_of({body, cell != nullptr ? *cell : Cell{}}) != group;
         });
         const bool is_alone = members.size() == 1;

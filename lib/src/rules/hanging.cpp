@@ -1,9 +1,8 @@
 #include <fmt/core.h>
 
 #include "base/words.hpp"
-#include "rules/fall.hpp"
-#include "rules/footings.hpp"
-#include "rules/rules.hpp"
+#include "rules/analyses/fall.hpp"
+#include "rules/analyses/footings.hpp"
 
 namespace plumb {
 namespace {
@@ -17,7 +16,7 @@ void report_hanging(const CheckContext& context, std::span<const Ref> patch, Fin
         context.label(fall.lowest) +
         (is_alone ? " hangs" : fmt::format(" and {} hang", counted(patch.size() - 1, "other")));
     const char* const them = is_alone ? "it" : "them";
-    const bool is_block = context.world.bodies[patch.front().body].role == Role::grid;
+    const bool is_block = role_of(context.world, patch.front().body) == Role::grid;
     const std::string or_else = fmt::format(fmt::runtime(is_block ? "build under {}" : "attach {}"), them);
     if (const std::optional<std::string> height = describe_fall(context, fall, *finding)) {
         finding->message = fmt::format("{} {}, held only from the side or above; lower {} {}, or {}", subject,
@@ -33,7 +32,7 @@ void report_hanging(const CheckContext& context, std::span<const Ref> patch, Fin
 /// The cells of a grid that are held, but not from below, in ascending order.
 std::vector<Ref> hanging_cells(const CheckContext& context, const Footings& footings, BodyId grid) {
     const WorldState& world = context.world;
-    const BlockGrid& cells = world.grid(grid);
+    const BlockGrid& cells = cells_of(world, grid);
     std::vector<Ref> hanging =
         parallel_collect<Ref>(cells.chunks().size(), 256, [&](std::size_t chunk, std::vector<Ref>& found) {
             cells.chunks()[chunk].for_each_cell([&](const Cell& cell) {
@@ -73,13 +72,14 @@ std::vector<std::vector<Ref>> patches_of(const std::vector<Ref>& cells) {
 
 }  // namespace
 
-void check_hanging(CheckContext& context, const Footings& footings) {
+void check_hanging(CheckContext& context) {
+    const auto& footings = context.shared<Footings>();
     context.collect(Role::item, [&](BodyId item, Findings& findings) {
         const Ref ref{item};
         if (footings.stance(item) == Footings::Stance::loose && footings.group_of(ref) == Footings::held)
             report_hanging(context, {&ref, 1}, findings);
     });
-    for (const BodyId grid : context.world.listed(Role::grid)) {
+    for (const BodyId grid : bodies_with(context.world, Role::grid)) {
         if (!needs_support(context.world, grid)) continue;
         const std::vector<std::vector<Ref>> patches = patches_of(hanging_cells(context, footings, grid));
         context.collect(patches.size(), [&](std::size_t patch, Findings& findings) {

@@ -3,12 +3,12 @@
 #include <map>
 
 #include "base/words.hpp"
-#include "rules/rules.hpp"
+#include "rules/context.hpp"
 
 namespace plumb {
 
 void check_unchecked(CheckContext& context) {
-    const Scene& scene = context.world.scene;
+    const Scene& scene = authored(context.world);
     std::map<std::string_view, std::vector<const Unchecked*>> by_kind;
     for (const Unchecked& object : scene.unchecked) {
         const Selectable selectable{&object};

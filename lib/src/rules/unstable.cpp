@@ -1,8 +1,7 @@
 #include <fmt/core.h>
 
 #include "base/words.hpp"
-#include "rules/footings.hpp"
-#include "rules/rules.hpp"
+#include "rules/analyses/footings.hpp"
 #include "world/queries/pair_policy.hpp"
 
 namespace plumb {
@@ -25,14 +24,14 @@ Ring resting_hull(const CheckContext& context, BodyId item, const Solid& solid) 
     };
     const Bounds space = grown(solid.bounds, context.gap);
     for_things_near(world, space, [&](const Ref& ref) {
-        if (ref.body == item || world.bodies[ref.body].role == Role::ceiling) return true;
+        if (ref.body == item || role_of(world, ref.body) == Role::ceiling) return true;
         const Solid other = solid_of(world, ref);
         if (is_same_solid(solid, other)) return true;
         press_on(other);
         if (leans) lean_on(other);
         return true;
     });
-    if (const std::optional<double> ground = world.levels[world.bodies[item].level].ground;
+    if (const std::optional<double> ground = ground_under(world, item);
         ground && *ground < solid.bounds.max.y &&
         landing_on_ground(world, item, {solid.bounds.min.y, solid.bounds.max.y}, context.tolerance)) {
         press_on(
@@ -54,7 +53,8 @@ std::string spoken_heading(const Vec2& move) {
 
 }  // namespace
 
-void check_unstable(CheckContext& context, const Footings& footings) {
+void check_unstable(CheckContext& context) {
+    const auto& footings = context.shared<Footings>();
     const WorldState& world = context.world;
     context.collect(Role::item, [&](BodyId item, Findings& findings) {
         if (footings.stance(item) != Footings::Stance::resting || footings.group_of({item}) != Footings::held)

@@ -1,9 +1,8 @@
 #include <fmt/core.h>
 
 #include "base/words.hpp"
-#include "rules/rules.hpp"
+#include "rules/context.hpp"
 #include "scene/pose.hpp"
-#include "world/build/poses.hpp"
 #include "world/queries/host_fit.hpp"
 
 namespace plumb {
@@ -17,7 +16,8 @@ std::string misfit_message(const CheckContext& context, const Collider& thing, c
                              : fit.overhang() == fit.past_top ? "top"
                                                               : "base";
     std::string remedy;
-    if (fit.is_too_tall || patch.along.length() > centre_line_of(context.world.wall(thing.parent)).length()) {
+    if (fit.is_too_tall ||
+        patch.along.length() > centre_line_of(wall_of(context.world, thing.parent)).length()) {
         remedy = fmt::format("it is {} than the wall", fit.is_too_tall ? "taller" : "wider");
     } else {
         remedy = "move it";
@@ -36,10 +36,10 @@ std::string misfit_message(const CheckContext& context, const Collider& thing, c
 
 void check_wall_fit(CheckContext& context) {
     const WorldState& world = context.world;
-    context.collect(world.bodies.size(), [&](std::size_t index, Findings& findings) {
+    context.collect(body_count(world), [&](std::size_t index, Findings& findings) {
         const auto body = static_cast<BodyId>(index);
-        const BodyId wall = world.bodies[body].parent;
-        if (wall == no_body || world.bodies[wall].role != Role::wall) return;
+        const BodyId wall = parent_of(world, body);
+        if (wall == no_body || role_of(world, wall) != Role::wall) return;
         const Collider thing = collider_of(world, {body});
         if (!thing.patch) return;
         const WallPatch& patch = *thing.patch;
@@ -50,8 +50,8 @@ void check_wall_fit(CheckContext& context) {
         finding->overhang = fit.overhang();
         if (fit.rise && fit.past_ends == 0) {
             finding->adjusted_y =
-                *fit.rise + (world.bodies[body].role == Role::item ? world.item(body).position.y
-                                                                   : world.opening(body).sill);
+                *fit.rise + (role_of(world, body) == Role::item ? item_of(world, body).position.y
+                                                                : opening_of(world, body).sill);
         }
         finding->point = wall_frame(world, wall, (patch.along.low + patch.along.high) / 2)
                              .point({0, (patch.up.low + patch.up.high) / 2, 0});

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "base/words.hpp"
-#include "rules/rules.hpp"
+#include "rules/context.hpp"
 #include "scene/pose.hpp"
 #include "solids/overlap.hpp"
 
@@ -63,7 +63,7 @@ SharedRun shared_run(const Wall& a, const Wall& b, double tolerance) {
 }
 
 bool meet_only_in_openings(const WorldState& world, BodyId a, BodyId b, double tolerance) {
-    return (!world.wall(a).openings.empty() || !world.wall(b).openings.empty()) &&
+    return (!wall_of(world, a).openings.empty() || !wall_of(world, b).openings.empty()) &&
            !overlaps(solid_of(world, {a}), solid_of(world, {b}), tolerance);
 }
 
@@ -74,13 +74,14 @@ void check_wall_overlap(CheckContext& context) {
     context.collect(Role::wall, [&](BodyId wall, Findings& findings) {
         const Bounds bounds = body_bounds(world, wall);
         unsigned found = 0;
-        const bool is_whole = world.tree.query(grown(bounds, -context.tolerance), [&](BodyId other) {
-            if (other <= wall || world.bodies[other].role != Role::wall) return true;
+        const bool is_whole = for_bodies_near(world, grown(bounds, -context.tolerance), [&](BodyId other) {
+            if (other <= wall || role_of(world, other) != Role::wall) return true;
             const Bounds shared = common_part(bounds, body_bounds(world, other));
             if (size_of(shared).y <= context.tolerance + tolerances::threshold_slack) return true;
             const auto [first, second] =
                 has_lower_id(world, {wall}, {other}) ? std::pair(wall, other) : std::pair(other, wall);
-            const SharedRun run = shared_run(world.wall(first), world.wall(second), context.tolerance);
+            const SharedRun run =
+                shared_run(wall_of(world, first), wall_of(world, second), context.tolerance);
             if (run.length <= 0 || meet_only_in_openings(world, first, second, context.tolerance))
                 return true;
             std::optional<Finding> finding = context.begin(Rule::wall_overlap, {Ref{first}, Ref{second}});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "world/build/poses.hpp"
 #include "world/store/collider.hpp"
 
 /// Whether something attached fits its host. `check` and placement both ask here.

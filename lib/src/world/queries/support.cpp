@@ -160,6 +160,14 @@ std::optional<Landing> landing_on_ground(const WorldState& world, BodyId body, c
     return std::nullopt;
 }
 
+bool lies_on_its_slab(const WorldState& world, BodyId item, const Solid& box, const Interval& gaps) {
+    const BodyId slab = world.bodies[item].slab;
+    if (slab == no_body) return false;
+    const Region& region = world.slabs[world.bodies[slab].slot];
+    const double gap = box.bounds.min.y - region.solid().bounds().max.y;
+    return gap >= gaps.low && gap <= gaps.high && region.covers(in_plan(box.frame.origin));
+}
+
 bool is_met_first(const WorldState& world, const Support& a, const Support& b) {
     if (std::abs(a.landing.gap - b.landing.gap) > tolerances::threshold_slack)
         return a.landing.gap < b.landing.gap;

@@ -34,6 +34,9 @@ std::optional<Support> find_support(const WorldState& world, const Ref& subject,
 std::optional<Landing> landing_on_ground(const WorldState& world, BodyId body, const Interval& heights,
                                          double tolerance);
 
+/// Whether the middle of an upright box is over the slab that lifts it, at a height within `gaps`.
+bool lies_on_its_slab(const WorldState& world, BodyId item, const Solid& box, const Interval& gaps);
+
 /// Whether `a` is met before `b`. At equal height a firm footing wins, then an object over the ground, and
 /// then the one less sunk into and the lower id.
 bool is_met_first(const WorldState& world, const Support& a, const Support& b);

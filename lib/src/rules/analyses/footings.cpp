@@ -1,4 +1,4 @@
-#include "rules/footings.hpp"
+#include "rules/analyses/footings.hpp"
 
 #include <map>
 
@@ -11,7 +11,7 @@ bool are_in_contact(const CheckContext& context, const Ref& holder, const Solid&
     // Blocks of one grid hold each other only by a shared face, and those are joined already.
     if (holder.body == other.body) return false;
     const Solid solid = solid_of(context.world, other);
-    const bool is_over_a_ceiling = context.world.bodies[holder.body].role == Role::ceiling &&
+    const bool is_over_a_ceiling = role_of(context.world, holder.body) == Role::ceiling &&
                                    solid.bounds.min.y >= holding.bounds.min.y - context.tolerance;
     return !is_over_a_ceiling && in_contact(holding, solid, context.gap);
 }
@@ -21,14 +21,11 @@ bool are_in_contact(const CheckContext& context, const Ref& holder, const Solid&
 Footings::Footings(const CheckContext& context)
     : context_(context),
       world_(context.world),
-      grids_(world_.listed(Role::grid)),
-      stances_(world_.bodies.size(), Stance::firm) {
-    unknown_ = BoxTree(world_.scene.unchecked.size(), [&](BoxTree::Id index) {
-        const Unchecked& object = world_.scene.unchecked[index];
-        return object.extent && object.level < world_.levels.size()
-                   ? moved(*object.extent, {0, world_.levels[object.level].plane, 0})
-                   : Bounds{};
-    });
+      grids_(bodies_with(world_, Role::grid)),
+      stances_(body_count(world_), Stance::firm) {
+    const std::vector<Unchecked>& unchecked = authored(world_).unchecked;
+    unknown_ =
+        BoxTree(unchecked.size(), [&](BoxTree::Id index) { return extent_of(world_, unchecked[index]); });
     DisjointSets sets(number_blocks());
     join_resting_items(sets);
     for (const BodyId grid : grids_) join_blocks(grid, sets);
@@ -37,11 +34,11 @@ Footings::Footings(const CheckContext& context)
 }
 
 std::size_t Footings::number_blocks() {
-    auto next = static_cast<std::uint32_t>(world_.bodies.size() + 1);
-    chunk_starts_.resize(world_.grids.size());
+    auto next = body_count(world_) + 1;
+    chunk_starts_.resize(grids_.empty() ? 0 : *std::max_element(grids_.begin(), grids_.end()) + 1);
     for (const BodyId grid : grids_) {
-        for (const BlockGrid::Chunk& chunk : world_.grid(grid).chunks()) {
-            chunk_starts_[world_.bodies[grid].slot].push_back(next);
+        for (const BlockGrid::Chunk& chunk : cells_of(world_, grid).chunks()) {
+            chunk_starts_[grid].push_back(next);
             next += static_cast<std::uint32_t>(std::popcount(chunk.bits));
         }
     }
@@ -49,10 +46,9 @@ std::size_t Footings::number_blocks() {
 }
 
 std::uint32_t Footings::index_of(const Ref& ref) const {
-    const Body& body = world_.bodies[ref.body];
     const std::optional<BlockGrid::Place> place =
-        body.role == Role::grid ? world_.grids[body.slot].find(ref.cell) : std::nullopt;
-    return place ? chunk_starts_[body.slot][place->chunk] + place->rank : ref.body + 1;
+        role_of(world_, ref.body) == Role::grid ? cells_of(world_, ref.body).find(ref.cell) : std::nullopt;
+    return place ? chunk_starts_[ref.body][place->chunk] + place->rank : ref.body + 1;
 }
 
 bool Footings::may_rest_on_the_unknown(const Bounds& bounds) const {
@@ -65,47 +61,37 @@ bool Footings::is_grounded(BodyId body, const Interval& heights) const {
     return landing && landing->gap <= context_.gap;
 }
 
-bool Footings::lies_on_its_slab(BodyId item, const Solid& solid) const {
-    const BodyId slab = world_.bodies[item].slab;
-    if (slab == no_body) return false;
-    const Region& region = world_.slabs[world_.bodies[slab].slot];
-    const double gap = solid.bounds.min.y - region.solid().bounds().max.y;
-    return gap >= -context_.tolerance && gap <= context_.gap && region.covers(in_plan(solid.frame.origin));
-}
-
 /// Most items lie flat on a floor, which takes no search. The rest are joined to what they rest on.
 void Footings::join_resting_items(DisjointSets& sets) {
-    std::vector<std::uint32_t> rests_on(world_.bodies.size(), held);
-    parallel_for(
-        world_.bodies.size(), world_.meshes.empty() ? 2048 : 64, [&](std::size_t begin, std::size_t end) {
-            for (auto item = static_cast<BodyId>(begin); item < end; ++item) {
-                if (world_.bodies[item].role != Role::item || !needs_support(world_, item)) continue;
-                const Solid solid = solid_of(world_, {item});
-                const bool is_flat_box = !solid.is_mesh() && solid.frame.axes[1].y == 1;
-                if ((is_flat_box && lies_on_its_slab(item, solid)) || may_rest_on_the_unknown(solid.bounds))
-                    continue;
-                const bool grounded = is_grounded(
-                    item,
-                    {solid.is_mesh() ? underside_middle(solid).y : solid.bounds.min.y, solid.bounds.max.y});
-                if (grounded && is_flat_box) continue;
-                const std::optional<Support> support =
-                    grounded
-                        ? Support{}
-                        : find_support(world_, {item},
-                                       {BelowMethod::box, context_.gap, context_.tolerance, nullptr, true},
-                                       anything_counts);
-                stances_[item] = !support                       ? Stance::loose
-                                 : support->landing.is_sideways ? Stance::firm
-                                                                : Stance::resting;
-                rests_on[item] = !support ? item + 1 : support->on ? index_of(*support->on) : held;
-            }
-        });
-    for (BodyId body = 0; body < world_.bodies.size(); ++body) sets.unite(body + 1, rests_on[body]);
+    std::vector<std::uint32_t> rests_on(body_count(world_), held);
+    parallel_for(body_count(world_), has_meshes(world_) ? 64 : 2048, [&](std::size_t begin, std::size_t end) {
+        for (auto item = static_cast<BodyId>(begin); item < end; ++item) {
+            if (role_of(world_, item) != Role::item || !needs_support(world_, item)) continue;
+            const Solid solid = solid_of(world_, {item});
+            const bool is_flat_box = !solid.is_mesh() && solid.frame.axes[1].y == 1;
+            if ((is_flat_box && lies_on_its_slab(world_, item, solid, {-context_.tolerance, context_.gap})) ||
+                may_rest_on_the_unknown(solid.bounds))
+                continue;
+            const bool grounded = is_grounded(
+                item, {solid.is_mesh() ? underside_middle(solid).y : solid.bounds.min.y, solid.bounds.max.y});
+            if (grounded && is_flat_box) continue;
+            const std::optional<Support> support =
+                grounded ? Support{}
+                         : find_support(world_, {item},
+                                        {BelowMethod::box, context_.gap, context_.tolerance, nullptr, true},
+                                        anything_counts);
+            stances_[item] = !support                       ? Stance::loose
+                             : support->landing.is_sideways ? Stance::firm
+                                                            : Stance::resting;
+            rests_on[item] = !support ? item + 1 : support->on ? index_of(*support->on) : held;
+        }
+    });
+    for (BodyId body = 0; body < body_count(world_); ++body) sets.unite(body + 1, rests_on[body]);
 }
 
 void Footings::join_blocks(BodyId grid, DisjointSets& sets) const {
-    const BlockGrid& cells = world_.grid(grid);
-    const std::vector<std::uint32_t>& starts = chunk_starts_[world_.bodies[grid].slot];
+    const BlockGrid& cells = cells_of(world_, grid);
+    const std::vector<std::uint32_t>& starts = chunk_starts_[grid];
     const bool is_static = !needs_support(world_, grid);
     for (std::size_t chunk = 0; chunk < starts.size(); ++chunk) {
         std::uint32_t index = starts[chunk];
@@ -131,11 +117,11 @@ void Footings::join_by_contact(DisjointSets& sets) const {
     const auto add_unless_held = [&](const Ref& ref) {
         if (sets.find(index_of(ref)) != held) pending.push_back(ref);
     };
-    for (BodyId body = 0; body < world_.bodies.size(); ++body) {
-        if (world_.bodies[body].role == Role::item) add_unless_held({body});
+    for (BodyId body = 0; body < body_count(world_); ++body) {
+        if (role_of(world_, body) == Role::item) add_unless_held({body});
     }
     for (const BodyId grid : grids_) {
-        for (std::size_t chunk = 0; chunk < world_.grid(grid).chunks().size(); ++chunk)
+        for (std::size_t chunk = 0; chunk < cells_of(world_, grid).chunks().size(); ++chunk)
             for_exposed_cells(world_, grid, chunk, context_.gap, add_unless_held);
     }
     if (pending.empty()) return;
@@ -147,11 +133,10 @@ void Footings::join_by_contact(DisjointSets& sets) const {
     const auto nearness = [&](const Bounds& box) {
         return unreached.query(box, [](BoxTree::Id /*index*/) { return false; }) ? infinity : 0;
     };
-    world_.tree.walk(0, nearness, [&](BodyId body) {
-        walk_body(world_, body, 0, nearness, [&](const Ref& ref) {
-            if (sets.find(index_of(ref)) == held) front.push_back(ref);
-        });
+    walk_things(world_, 0, nearness, [&](const Ref& ref) {
+        if (sets.find(index_of(ref)) == held) front.push_back(ref);
     });
+
     std::vector<BoxTree::Id> reached;
     for (BoxTree::Id seed = 0; !front.empty() || seed < pending.size();) {
         if (front.empty()) {
@@ -180,10 +165,10 @@ std::vector<std::vector<Ref>> Footings::floating_groups() const {
     const auto add = [&](std::uint32_t index, const Ref& ref) {
         if (groups_[index] != held) by_group[groups_[index]].push_back(ref);
     };
-    for (BodyId body = 0; body < world_.bodies.size(); ++body) add(body + 1, {body});
-    auto index = static_cast<std::uint32_t>(world_.bodies.size() + 1);
+    for (BodyId body = 0; body < body_count(world_); ++body) add(body + 1, {body});
+    auto index = body_count(world_) + 1;
     for (const BodyId grid : grids_) {
-        for (const BlockGrid::Chunk& chunk : world_.grid(grid).chunks())
+        for (const BlockGrid::Chunk& chunk : cells_of(world_, grid).chunks())
             chunk.for_each_cell([&](const Cell& cell) { add(index++, {grid, cell}); });
     }
     std::vector<std::vector<Ref>> groups;

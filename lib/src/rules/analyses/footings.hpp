@@ -33,7 +33,7 @@ private:
     /// From 1: the bodies, and then each grid's cells.
     [[nodiscard]] std::uint32_t index_of(const Ref& ref) const;
     std::size_t number_blocks();
-    [[nodiscard]] bool lies_on_its_slab(BodyId item, const Solid& solid) const;
+
     void join_resting_items(DisjointSets& sets);
     void join_blocks(BodyId grid, DisjointSets& sets) const;
     void join_by_contact(DisjointSets& sets) const;
@@ -42,7 +42,7 @@ private:
     const WorldState& world_;
     std::vector<BodyId> grids_;
     std::vector<std::vector<std::uint32_t>>
-        chunk_starts_;  ///< By a grid's slot: the index of each chunk's first cell.
+        chunk_starts_;  ///< By grid: the index of each chunk's first cell.
     BoxTree unknown_;
     std::vector<Stance> stances_;
     std::vector<std::uint32_t> groups_;

@@ -1,4 +1,4 @@
-#include "rules/fall.hpp"
+#include "rules/analyses/fall.hpp"
 
 #include <fmt/core.h>
 
@@ -14,8 +14,8 @@ BoxTree bodies_under(const WorldState& world, std::span<const Ref> things, Count
     for (const Ref& thing : things) column = merged(column, solid_of(world, thing).bounds);
     column.min.y = -infinity;
     BoxTree found;
-    world.tree.query(grown(column, 1), [&](BodyId body) {
-        if (counts(body, nullptr)) found.set(body, world.tree.bounds_of(body));
+    for_bodies_near(world, grown(column, 1), [&](BodyId body) {
+        if (counts(body, nullptr)) found.set(body, rough_bounds(world, body));
         return true;
     });
     return found;
@@ -30,9 +30,9 @@ Fall shortest_fall(const CheckContext& context, std::span<const Ref> things, Cou
     const BoxTree under = is_large ? bodies_under(world, things, counts) : BoxTree();
     Fall fall{std::nullopt, things.front()};
     for (const Ref& thing : things) {
-        if (world.bodies[thing.body].role == Role::grid) {
+        if (role_of(world, thing.body) == Role::grid) {
             const std::optional<Cell> beneath = BlockGrid::cell_before(thing.cell, 1);
-            if (beneath && world.grid(thing.body).has(*beneath)) continue;
+            if (beneath && cells_of(world, thing.body).has(*beneath)) continue;
         }
         const double most = fall.support ? fall.support->landing.gap : infinity;
         const std::optional<Support> support = find_support(
