@@ -6,7 +6,7 @@
 #include <set>
 
 #include "base/output.hpp"
-#include "base/words.hpp"
+#include "formats/readers.hpp"
 #include "report/paths.hpp"
 
 namespace plumb {
@@ -48,7 +48,7 @@ private:
         if (entry.is_directory(unknown)) {
             if (!entry.is_symlink(unknown) && !name.starts_with('.') && name != "node_modules")
                 add_folder(entry);
-        } else if (has_extension(name, ".obj")) {
+        } else if (has_model_name(name)) {
             obj_files_.insert(scene_key(entry.path(), {}));
         } else if (has_extension(name, ".json") && !name.starts_with("._") && !entry.is_other(unknown)) {
             // "._NAME" is where macOS keeps a file's attributes, and a pipe would never end.
@@ -70,11 +70,6 @@ SceneFiles find_scene_files(const std::vector<std::string>& paths) {
         path != "-" && fs::is_directory(path, unknown) ? search.add_folder(path) : search.add_named(path);
     }
     return search.result();
-}
-
-bool has_extension(std::string_view path, std::string_view extension) {
-    return path.size() >= extension.size() &&
-           same_word(path.substr(path.size() - extension.size()), extension);
 }
 
 }  // namespace plumb

@@ -23,7 +23,4 @@ struct SceneFiles {
 /// folders are entered only if they are named.
 SceneFiles find_scene_files(const std::vector<std::string>& paths);
 
-/// Whether `path` ends in `extension`, such as ".json", in any letter case.
-bool has_extension(std::string_view path, std::string_view extension);
-
 }  // namespace plumb

@@ -6,8 +6,8 @@
 
 #include "base/words.hpp"
 #include "commands/output_files.hpp"
-#include "commands/scene_files.hpp"
 #include "commands/stopwatch.hpp"
+#include "formats/readers.hpp"
 #include "report/obj_export.hpp"
 #include "report/pictures/svg_plan.hpp"
 #include "report/wording.hpp"

@@ -3,10 +3,15 @@
 #include <algorithm>
 #include <array>
 
+#include "formats/doubtful_encoding.hpp"
 #include "formats/json/document.hpp"
 #include "formats/load.hpp"
 #include "formats/native/scene_reader.hpp"
+#include "formats/obj/statements.hpp"
 #include "formats/pascal/reader.hpp"
+#include "formats/readers.hpp"
+#include "formats/text/tokens.hpp"
+#include "scene/contents.hpp"
 
 namespace plumb {
 namespace {
@@ -114,11 +119,25 @@ private:
 
 }  // namespace
 
-Scene read_json_scene(TextInput& input, MeshCache& meshes) {
+bool holds_json(ByteInput& bytes) {
+    TextInput input(bytes);
+    std::string_view head = input.peek();
+    if (head.empty()) throw Error(input.name(), 1, 1, "the file is empty");
+    if (head[0] == '{' || head[0] == '[') return true;
+    // The name decides only for text that starts like neither JSON nor OBJ, so that its error makes sense.
+    if (head[0] == '/') return !has_extension(input.name(), ".obj");
+    if (head[0] == '#' || obj_keyword(take_word(head)) != ObjKeyword::unknown) return false;
+    return has_extension(input.name(), ".json");
+}
+
+Scene read_json_scene(ByteInput& bytes, const LoadOptions& options) {
+    TextInput input(bytes);
     JsonSceneReader reader(input.name());
     JsonDocument document;
     const auto offer = [&](const JsonPath& path, JsonValue value) { return reader.offer(path, value); };
-    return reader.finish(document.read(input, offer), meshes);
+    Scene scene = reader.finish(document.read(input, offer), *options.meshes);
+    if (has_objects_or_errors(scene)) warn_of_doubtful_encoding(input, scene);
+    return scene;
 }
 
 }  // namespace plumb

@@ -1,8 +1,6 @@
 #include "formats/mesh_cache.hpp"
 
-#include <plumb/runtime.hpp>
-
-#include "formats/obj/parser.hpp"
+#include "formats/readers.hpp"
 
 namespace plumb {
 
@@ -27,10 +25,8 @@ std::shared_ptr<const Mesh> MeshCache::load(const std::string& path) {
     Entry& entry = entry_for(real_path);
     const std::lock_guard lock(entry.reading);
     if (entry.mesh) return entry.mesh;
-    TextInput input = TextInput::open(path == "-" ? real_path : path, InputKind::regular_file);
-    if (input.peek().starts_with('{'))
-        throw Error(path, 0, 0, "this is JSON, but a mesh must be an OBJ file");
-    Mesh mesh = whole_mesh(parse_obj(input).faces);
+    ByteInput input = ByteInput::open(path == "-" ? real_path : path, InputKind::regular_file);
+    Mesh mesh = read_any_mesh(input);
     mesh.path = real_path;
     return entry.mesh = std::make_shared<const Mesh>(std::move(mesh));
 }

@@ -11,7 +11,7 @@ namespace plumb {
 
 class MeshCache {
 public:
-    /// The mesh in the OBJ file at `path`. Each file is read once, however its path is spelt.
+    /// The mesh in the file at `path`. Each file is read once, however its path is spelt.
     /// Throws `Error`, which names `path`, if it cannot be used; the next call then tries again.
     std::shared_ptr<const Mesh> load(const std::string& path);
     /// Makes `load` of the mesh's own path give this mesh, unless it gives another already.

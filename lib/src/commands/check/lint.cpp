@@ -9,8 +9,8 @@
 #include "commands/check/baseline.hpp"
 #include "commands/check/batch.hpp"
 #include "commands/output_files.hpp"
-#include "commands/scene_files.hpp"
 #include "formats/native/allow.hpp"
+#include "formats/readers.hpp"
 
 namespace plumb {
 namespace {

@@ -6,7 +6,7 @@
 #include "commands/output_files.hpp"
 #include "commands/query/objects.hpp"
 #include "commands/query/service.hpp"
-#include "commands/scene_files.hpp"
+#include "formats/readers.hpp"
 
 namespace plumb::ops {
 namespace {

@@ -9,6 +9,8 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "base/utf8.hpp"
+#include "formats/doubtful_encoding.hpp"
 #include "formats/obj/parser.hpp"
 #include "geometry/bounds.hpp"
 #include "scene/names.hpp"
@@ -102,7 +104,9 @@ void place_on_one_level(Scene& scene) {
 
 }  // namespace
 
-Scene read_obj_scene(TextInput& input, const ObjOptions& options) {
+Scene read_obj_scene(ByteInput& bytes, const LoadOptions& load) {
+    TextInput input(bytes);
+    const ObjOptions& options = load.obj;
     if (!(options.scale > 0) || std::isinf(options.scale))
         throw Error("the scale of an OBJ file must be above 0");
     ObjFile file = parse_obj(input, options.scale);
@@ -131,7 +135,19 @@ Scene read_obj_scene(TextInput& input, const ObjOptions& options) {
     if (scene.items.size() == 1)
         scene.flaws.push_back(nothing_to_compare(scene.items.front(), options.split));
     scene.is_converted = true;
+    // Exporters often write comments in the system's own encoding, which harms nothing.
+    const auto has_ascii_id = [](const Item& item) {
+        return std::all_of(item.id.begin(), item.id.end(), is_ascii);
+    };
+    if (!std::all_of(scene.items.begin(), scene.items.end(), has_ascii_id))
+        warn_of_doubtful_encoding(input, scene);
     return scene;
+}
+
+Mesh read_obj_mesh(ByteInput& bytes) {
+    TextInput input(bytes);
+    if (input.peek().starts_with('{')) bytes.fail("this is JSON, but a mesh must be an OBJ file");
+    return whole_mesh(parse_obj(input).faces);
 }
 
 }  // namespace plumb
