@@ -14,6 +14,7 @@ constexpr const char* check_examples = R"(  plumb check flat.json
   plumb check levels/ --write-baseline known.json     accept today's findings
   plumb check levels/ --baseline known.json           report only new and worse ones
   plumb check levels/ --format github --output sarif=plumb.sarif --output html=plumb.html
+  plumb check maps/ --include '*.glb'                 GLB levels too
   plumb check castle.obj --up z --scale 0.01 --split --static 'name:wall*')";
 
 struct CheckFlags {
@@ -23,6 +24,7 @@ struct CheckFlags {
     std::set<Rule> selected;
     std::set<Rule> ignored;
     std::string level;
+    std::vector<std::string> include;
 };
 
 ReportTarget read_report_target(const std::string& text) {
@@ -60,7 +62,10 @@ void narrow_settings(const CheckFlags& flags, CheckSettings& settings) {
 }
 
 void run_check(CheckFlags& flags) {
-    flags.common.adjust([&flags](Settings& settings) { narrow_settings(flags, settings.check); });
+    flags.common.adjust([&flags](Settings& settings) {
+        narrow_settings(flags, settings.check);
+        settings.include.insert(settings.include.end(), flags.include.begin(), flags.include.end());
+    });
     flags.lint.settings = flags.common.settings();
     flags.lint.reports.push_back({flags.format, {}});
     flags.lint.list_infos = !flags.selected.empty() || flags.lint.fail_on == Severity::info;
@@ -86,6 +91,9 @@ Command check_command() {
                 {"PATH", "", "Scene files, and folders of JSON scenes; - is standard input",
                  [&options](const std::string& path) { options.paths.push_back(read_text(path)); },
                  Times::at_least_once},
+                {"--include", "PATTERN", "In folders, also check these files, as in '*.glb'; repeatable",
+                 [&include = flags->include](const std::string& text) { include.push_back(read_text(text)); },
+                 Times::any},
                 choice_option("--format", report_formats, "What to print (default text)", flags->format),
                 {"--output", "FORMAT=FILE", "Also write a report to a file; repeatable",
                  [&options](const std::string& text) { options.reports.push_back(read_report_target(text)); },

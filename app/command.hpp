@@ -30,6 +30,7 @@ struct Command {
 };
 
 Command check_command();
+Command objects_command();
 Command elevations_command();
 Command below_command();
 Command raycast_command();
@@ -41,6 +42,9 @@ Command rules_command();
 /// Hands the arguments to the command that they name, and returns it; or prints the help or the version that
 /// they ask for, and returns null. Throws `Error` on bad usage.
 const Command* read_command_line(int argc, const char* const* argv, const std::vector<Command>& commands);
+
+/// Writes to standard output. Throws `Error` if that fails.
+void print_result(const std::string& text);
 
 enum class ExitStatus : std::uint8_t { passed = 0, findings = 1, unusable = 2 };
 

@@ -69,9 +69,7 @@ const Command* read_command_line(int argc, const char* const* argv, const std::v
         if (error.get_exit_code() != 0) throw Error(std::string(error.what()) + " (see --help)");
         std::ostringstream text;
         parser.exit(error, text);
-        if (std::fputs(text.str().c_str(), stdout) < 0 || std::fflush(stdout) != 0) {
-            throw Error("cannot write to standard output");
-        }
+        print_result(text.str());
         return nullptr;
     }
     for (const Command& command : commands) {

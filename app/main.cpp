@@ -1,13 +1,20 @@
+#include <cerrno>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <new>
 #include <plumb/report.hpp>
 #include <plumb/runtime.hpp>
+#include <system_error>
 
 #include "command.hpp"
 
 namespace plumb::app {
+
+void print_result(const std::string& text) {
+    if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) return;
+    throw Error("cannot write to standard output: " + std::generic_category().message(errno));
+}
 
 void finish(ExitStatus status) {
     std::_Exit(static_cast<int>(status));
@@ -22,9 +29,9 @@ int main(int argc, char** argv) {
     // A limit on file size is then a failed write like any other.
     std::signal(SIGXFSZ, SIG_IGN);
     try {
-        const std::vector<Command> commands{check_command(),   elevations_command(), below_command(),
-                                            raycast_command(), query_command(),      plan_command(),
-                                            export_command(),  rules_command()};
+        const std::vector<Command> commands{check_command(), objects_command(), elevations_command(),
+                                            below_command(), raycast_command(), query_command(),
+                                            plan_command(),  export_command(),  rules_command()};
         if (const Command* command = read_command_line(argc, argv, commands)) command->run();
         finish(ExitStatus::passed);
     } catch (const plumb::Error& error) {

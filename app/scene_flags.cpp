@@ -28,7 +28,7 @@ Take SceneFlags::setting(Read read, Set set) {
 }
 
 Argument SceneFlags::scene() {
-    return {"SCENE", "", "Native JSON, a Pascal Editor export or an OBJ file; - is standard input",
+    return {"SCENE", "", "Native JSON, a Pascal Editor export, glTF, GLB or OBJ; - is standard input",
             into(path_, read_text), Times::required};
 }
 
@@ -51,13 +51,13 @@ Argument SceneFlags::clearance() {
 std::vector<Argument> SceneFlags::after(std::vector<Argument> own) {
     const std::vector<Argument> shared{
         {"--config", "FILE", "Settings to use in place of the nearest plumb.json", into(config_, read_text)},
-        {"--up", "y|z", "Bare OBJ: the file's upward axis (default y)",
+        {"--up", "y|z", "OBJ, glTF: the file's upward axis (default y)",
          setting(read_up_axis, [](Settings& all, UpAxis axis) { all.obj.up = axis; })},
-        {"--scale", "S", "Bare OBJ: metres to one unit of the file (default 1)",
+        {"--scale", "S", "OBJ, glTF: metres to one unit of the file (default 1)",
          setting(read_scale, [](Settings& all, double scale) { all.obj.scale = scale; })},
-        {"--split", "", "Bare OBJ: make each connected piece an item",
+        {"--split", "", "OBJ, glTF: make each connected piece an item",
          [this](const std::string&) { adjust([](Settings& all) { all.obj.split = true; }); }},
-        {"--static", "SELECTOR", "Bare OBJ: these items are structure, as in 'name:wall*'; repeatable",
+        {"--static", "SELECTOR", "OBJ, glTF: these items are structure, as in 'name:wall*'; repeatable",
          [this](const std::string& text) { static_items_.push_back(parse_selector(text)); }, Times::any},
         {"--threads", "N", "How many threads to use (default: one for each core)",
          [](const std::string& text) { set_thread_count(read_whole_number(text, 1)); }},

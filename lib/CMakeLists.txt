@@ -3,6 +3,9 @@ find_package(nlohmann_json 3.10 REQUIRED)
 find_package(tinyobjloader REQUIRED)
 find_package(fmt REQUIRED)
 find_package(TBB REQUIRED)
+find_package(draco REQUIRED)
+find_package(meshoptimizer REQUIRED)
+find_path(TINYGLTF_INCLUDE_DIR tiny_gltf.h REQUIRED)
 find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
 find_path(CLIPPER_INCLUDE_DIR polyclipping/clipper.hpp REQUIRED)
 find_library(CLIPPER_LIBRARY polyclipping REQUIRED)
@@ -25,10 +28,17 @@ target_include_directories(plumb
   PRIVATE src ${CLIPPER_INCLUDE_DIR})
 # Only Highway's headers are used: loading its library adds about 6 ms to every run.
 target_include_directories(plumb SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR})
+# tinygltf is compiled from its header, without images, and Draco is linked in if it can be, so that a run that
+# reads no glTF loads neither.
+target_include_directories(plumb SYSTEM PRIVATE ${TINYGLTF_INCLUDE_DIR})
+set(draco draco::draco)
+if(TARGET draco::draco_static)
+  set(draco draco::draco_static)
+endif()
 target_link_libraries(plumb
   PUBLIC glm::glm
   PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> tinyobjloader::tinyobjloader_double fmt::fmt
-          TBB::tbb ${CLIPPER_LIBRARY})
+          TBB::tbb ${CLIPPER_LIBRARY} ${draco} meshoptimizer::meshoptimizer)
 plumb_group_by_folder(plumb)
 
 include(CMakePackageConfigHelpers)

@@ -11,6 +11,6 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Only those who link the library need these.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "libglm-dev, libtinyobjloader-dev, libfmt-dev, libtbb-dev, libpolyclipping-dev")
+    "libglm-dev, libtinyobjloader-dev, libfmt-dev, libtbb-dev, libpolyclipping-dev, libdraco-dev, libmeshoptimizer-dev")
 
 include(CPack)

@@ -4,9 +4,10 @@ function(plumb_group_by_folder target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
-    # Highway compiles a file once for each instruction set by including it again, so such a file stays alone.
-    file(STRINGS ${source} includes_itself REGEX "hwy/foreach_target.h")
-    if(NOT includes_itself)
+    # Highway compiles a file once for each instruction set by including it again, and tinygltf's body must be
+    # asked for before its header is first included. Such files stay alone.
+    file(STRINGS ${source} stays_alone REGEX "hwy/foreach_target.h|TINYGLTF_IMPLEMENTATION")
+    if(NOT stays_alone)
       cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE relative)
       cmake_path(GET relative PARENT_PATH folder)
       string(MAKE_C_IDENTIFIER ${folder} group)

@@ -7,7 +7,7 @@
 
 namespace plumb {
 
-/// How a bare OBJ file becomes a scene.
+/// How a bare OBJ, glTF or GLB file becomes a scene.
 struct ObjOptions {
     UpAxis up = UpAxis::y;
     double scale = 1;
@@ -24,7 +24,7 @@ struct LoadOptions {
     std::shared_ptr<MeshCache> meshes;  ///< May be null.
 };
 
-/// Reads native JSON, a Pascal Editor export or an OBJ file, told apart by content; "-" is standard input.
+/// Reads native JSON, a Pascal Editor export, OBJ, glTF or GLB, told apart by content; "-" is standard input.
 /// Throws `Error` if the file cannot be used at all. A flaw in one object goes to `Scene::flaws`.
 Scene load_scene(const std::string& path, const LoadOptions& options = {});
 

@@ -19,6 +19,7 @@ namespace plumb {
 struct Settings {
     CheckSettings check;
     ObjOptions obj;
+    std::vector<std::string> include;  ///< Patterns for what a folder stands for besides its JSON scenes.
 };
 
 /// Where a scene's settings come from.
@@ -78,6 +79,8 @@ OpenScene open_scene(const std::string& path, const SettingsSource& source, cons
 /// Prints a remark for each layer that `filter` names and nothing is on, since it may be misspelt.
 void remark_on_empty_layers(const OpenScene& scene, const Filter& filter);
 
+/// Each object that has a solid, with its bounds in the world. `format` is `text` or `json`.
+std::string list_objects(OpenScene& scene, ReportFormat format);
 /// `format` is `text` or `json`.
 void print_elevations(OpenScene& scene, ReportFormat format);
 /// Without `ids`, for everything that `World::below_all` takes. `format` is `text` or `json`.

@@ -141,7 +141,8 @@ struct Wall : LevelObject {
 struct Mesh {
     TriangleMesh geometry;
     std::vector<std::uint32_t> faces;  ///< For each triangle, its face in the file. Empty: its own index.
-    std::string path;                  ///< The absolute path of its OBJ file; empty if it lives in the scene.
+    std::string path;                  ///< The absolute path of its file; empty if it lives in the scene.
+    std::vector<std::string> inputs;   ///< The other files that it was read from, such as a glTF buffer.
 };
 
 struct Quaternion {
@@ -167,6 +168,10 @@ struct Item : LevelObject {
     bool is_static = false;
     bool collides = true;
     bool recessed = false;  ///< A ceiling item that may rise into what is above.
+    /// Slants a mesh after its scale: x gains `shear[0] * y + shear[1] * z`, and y gains `shear[2] * z`.
+    Vec3 shear{0};
+    /// It is moved by animation or physics, so where it starts is no fault under the game profile.
+    bool moves = false;
 };
 
 using Cell = std::array<std::int32_t, 3>;
@@ -228,6 +233,7 @@ struct Scene {
     std::vector<Flaw> flaws;
     std::vector<std::string> containers{""};  ///< JSON pointers of what holds the objects.
     bool is_converted = false;  ///< Read from another format, of which a saved copy keeps only the shapes.
+    std::vector<std::string> inputs;  ///< The other files that it was read from, apart from its meshes'.
 };
 
 }  // namespace plumb

@@ -9,6 +9,8 @@
 #include "commands/settings.hpp"
 #include "commands/stopwatch.hpp"
 #include "report/wording.hpp"
+#include "scene/names.hpp"
+#include "world/store/state.hpp"
 
 namespace plumb {
 namespace {
@@ -18,8 +20,10 @@ void refuse_data_errors(const World& world, const std::string& path) {
     std::size_t errors = 0;
     for (const Flaw& flaw : world.flaws()) {
         if (flaw.severity != Severity::error || ++errors > most_listed) continue;
-        print_remark(fmt::format("{}: error[data] {}", place_of(path, {flaw.source.line, flaw.source.column}),
-                                 flaw.message));
+        const Location at{.line = flaw.source.line,
+                          .column = flaw.source.column,
+                          .pointer = pointer_of(world.state().scene, flaw.source, flaw.id)};
+        print_remark(fmt::format("{}: error[data] {}", place_of(path, at), flaw.message));
     }
     if (errors == 0) return;
     throw Error(
@@ -34,8 +38,11 @@ World load_world(const std::string& path, const LoadOptions& options, const Inde
     Scene scene = timed(timings.load_seconds, [&] { return load_scene(path, options); });
     std::unordered_set<const Mesh*> seen;
     for (const Item& item : scene.items) {
-        if (item.mesh && seen.insert(item.mesh.get()).second) inputs.push_back(item.mesh->path);
+        if (!item.mesh || item.mesh->path.empty() || !seen.insert(item.mesh.get()).second) continue;
+        inputs.push_back(item.mesh->path);
+        inputs.insert(inputs.end(), item.mesh->inputs.begin(), item.mesh->inputs.end());
     }
+    inputs.insert(inputs.end(), scene.inputs.begin(), scene.inputs.end());
     return timed(timings.build_seconds, [&] { return World(std::move(scene), index); });
 }
 

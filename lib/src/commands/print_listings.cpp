@@ -30,6 +30,14 @@ void list_below(OpenScene& scene, std::span<const std::string> ids, const BelowO
 
 }  // namespace
 
+std::string list_objects(OpenScene& scene, ReportFormat format) {
+    const std::vector<SolidObject> objects =
+        timed(scene.timings.query_seconds, [&] { return solid_objects(scene.world); });
+    Printer out;
+    format == ReportFormat::json ? write_objects_json(out, objects) : write_objects_text(out, objects);
+    return std::move(out.pending());
+}
+
 void print_elevations(OpenScene& scene, ReportFormat format) {
     const Elevations elevations =
         timed(scene.timings.query_seconds, [&] { return scene.world.elevations(); });

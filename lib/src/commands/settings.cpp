@@ -90,6 +90,7 @@ Settings read_settings(TextInput& input) {
     if (const JsonValue chosen = fields.take("rules")) read_rule_settings(chosen, path, settings.check);
     settings.check.allow = read_allow_list(fields.take_list("allow"), path);
     if (const JsonValue options = fields.take("obj")) settings.obj = read_obj_options(options, path);
+    fields.read("include", settings.include);
     fields.finish(path);
     return settings;
 }

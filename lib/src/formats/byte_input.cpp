@@ -104,7 +104,6 @@ void ByteInput::rewind() {
     if (file_size_ && ::lseek(*descriptor_, -static_cast<off_t>(position_), SEEK_CUR) < 0)
         fail("cannot be read: " + system_reason(errno));
     position_ = 0;
-    is_looking_ = false;
 }
 
 void ByteInput::fail(const std::string& cause) const {

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace plumb {
 
@@ -38,9 +39,10 @@ public:
     /// reading.
     template <class Look>
     auto look_ahead(const Look& look) {
-        is_looking_ = true;
+        const bool was_looking = std::exchange(is_looking_, true);
         auto seen = look();
         rewind();
+        is_looking_ = was_looking;
         return seen;
     }
 

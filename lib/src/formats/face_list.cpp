@@ -103,4 +103,17 @@ Mesh whole_mesh(const FaceList& list) {
     return FaceParts(list).mesh_of(counting_to(list.size()));
 }
 
+std::vector<Mesh> connected_pieces(const TriangleMesh& mesh) {
+    FaceList list{mesh.vertices};
+    for (const auto& triangle : mesh.triangles) {
+        list.corners.insert(list.corners.end(), triangle.begin(), triangle.end());
+        list.end_face();
+    }
+    FaceParts parts(list);
+    std::vector<Mesh> pieces;
+    for (const FaceNumbers& faces : parts.pieces_of(counting_to(list.size())))
+        pieces.push_back(parts.mesh_of(faces));
+    return pieces;
+}
+
 }  // namespace plumb

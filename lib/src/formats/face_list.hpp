@@ -46,5 +46,7 @@ private:
 
 /// `mesh_of` all the faces.
 Mesh whole_mesh(const FaceList& list);
+/// `mesh_of` each of the mesh's `pieces_of`.
+std::vector<Mesh> connected_pieces(const TriangleMesh& mesh);
 
 }  // namespace plumb

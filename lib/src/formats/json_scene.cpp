@@ -46,7 +46,8 @@ public:
         if (same_word(top, "graph"))
             return path.size() == 3 && same_word(path.key(1), "nodes") && offer_node(path, value);
         // What no reader looks into is dropped, so that a large file of another kind takes no memory.
-        static constexpr std::array<std::string_view, 4> kept{"rootNodeIds", "metadata", "tags", "allow"};
+        static constexpr std::array<std::string_view, 5> kept{"rootNodeIds", "metadata", "tags", "allow",
+                                                              "meshes"};
         return !is_one_of(top, kept);
     }
 

@@ -39,12 +39,15 @@ Annotation truncation_annotation(const SceneReport& scene) {
 
 Annotation finding_annotation(const SceneReport& scene, const Finding& finding) {
     const Location& at = finding.location;
+    const std::string_view pointer = at.line == 0 ? at.pointer : std::string_view();
     return {.scene = &scene,
             .finding = &finding,
             .name = name_of(finding.rule),
             .severity = finding.severity,
-            .message = abridged(finding.message),
-            .region = whole_region({at.line, at.column, at.end_line, at.end_column})};
+            .message =
+                abridged(pointer.empty() ? finding.message : fmt::format("{}: {}", pointer, finding.message)),
+            .region = whole_region({at.line, at.column, at.end_line, at.end_column}),
+            .pointer = pointer};
 }
 
 }  // namespace

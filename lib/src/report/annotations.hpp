@@ -30,6 +30,9 @@ struct Annotation {
     std::string message;    ///< Abridged.
     std::string_view path;  ///< A `repository_path`.
     FileRegion region;
+    /// Set where the file has no lines. Services want one, so `region` is its start, and `message` leads with
+    /// this.
+    std::string_view pointer;
     /// The fingerprint, with "-2" and so on for those that share one: services drop an identity they have
     /// seen.
     std::string identity;

@@ -63,6 +63,36 @@ void print_wrapped(Printer& out, std::string_view text) {
 
 }  // namespace
 
+void write_objects_text(Printer& out, const std::vector<SolidObject>& objects) {
+    const auto plain = [](std::string_view text) { return log_safe(abridged(text)); };
+    const TableRow header{"OBJECT", "KIND",  "LAYER", "LEVEL", "MIN X",
+                          "MIN Y",  "MIN Z", "MAX X", "MAX Y", "MAX Z"};
+    print_table(out, header, 4, objects, [&](const SolidObject& row) {
+        TableRow cells{plain(label_of(*row.object)), plain(name_of(row.kind)),
+                       plain(layer_of(*row.object, row.kind)), plain(row.level->id)};
+        for (const Vec3& corner : {row.bounds.min, row.bounds.max}) {
+            for (int axis = 0; axis < 3; ++axis) cells.push_back(table_figure(corner[axis]));
+        }
+        return cells;
+    });
+    out.print("{}. Bounds are in the world, in metres.\n", counted(objects.size(), "object"));
+}
+
+void write_objects_json(Printer& out, const std::vector<SolidObject>& objects) {
+    JsonWriter json(out.pending(), JsonWriter::Layout::indented);
+    json.begin_object().key("version").integer(1).key("objects").begin_array();
+    for (const auto& [object, kind, level, bounds] : objects) {
+        json.begin_object(JsonWriter::Layout::one_line).key("id").string(object->id);
+        if (object->labels && !object->labels->name.empty()) json.key("name").string(object->labels->name);
+        json.key("kind").string(name_of(kind)).key("layer").string(layer_of(*object, kind));
+        json.key("level").string(level->id).key("min").figure(bounds.min).key("max").figure(bounds.max);
+        json.end_object();
+        out.pass_on();
+    }
+    json.end_array().end_object();
+    out.write("\n");
+}
+
 void write_elevations_text(Printer& out, const Elevations& elevations, const NameOf& name) {
     const auto label = [&](const std::string& id) { return shown_label(id, name); };
     const auto plain = [](const std::string& id) { return log_safe(abridged(id)); };

@@ -8,12 +8,16 @@
 
 #include "base/json_writer.hpp"
 #include "report/printer.hpp"
+#include "world/queries/inventory.hpp"
 
-/// What `elevations`, `below` and `rules` print.
+/// What `objects`, `elevations`, `below` and `rules` print.
 namespace plumb {
 
 /// Gives an object's name, or its id if it has none.
 using NameOf = std::function<std::string(const std::string& id)>;
+
+void write_objects_text(Printer& out, const std::vector<SolidObject>& objects);
+void write_objects_json(Printer& out, const std::vector<SolidObject>& objects);
 
 void write_elevations_text(Printer& out, const Elevations& elevations, const NameOf& name);
 void write_elevations_json(Printer& out, const Elevations& elevations);

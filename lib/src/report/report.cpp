@@ -49,14 +49,20 @@ std::string summary_line(const Report& report) {
     return line;
 }
 
+std::string files_passed_over(const Report& report) {
+    return counted(report.passed_over, "other JSON or model file") +
+           (report.passed_over_models > 0 ? "; to check a model as a level, name it, or add --include "
+                                            "'*.glb' or \"include\" in plumb.json"
+                                          : "");
+}
+
 std::vector<std::string> notes_on(const Report& report) {
     std::vector<std::string> notes;
     for (const SceneReport& scene : report.scenes) {
         if (scene.result.truncated) notes.push_back(fmt::format("{}: {}", scene.path, truncation_notice));
     }
     if (report.passed_over > 0) {
-        notes.push_back(
-            fmt::format("Passed over {}.", counted(report.passed_over, "other JSON or OBJ file")));
+        notes.push_back(fmt::format("Passed over {}.", files_passed_over(report)));
     }
     if (report.baseline) {
         notes.push_back(fmt::format("Baseline: {} hidden, {} gone.",

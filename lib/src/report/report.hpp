@@ -32,7 +32,8 @@ struct BaselineTally {
 
 struct Report {
     std::vector<SceneReport> scenes;
-    std::size_t passed_over = 0;  ///< JSON and OBJ files in folders that were not taken as scenes.
+    std::size_t passed_over = 0;  ///< JSON files and models in folders that were not taken as scenes.
+    std::size_t passed_over_models = 0;
     std::optional<BaselineTally> baseline;
     Severity fail_on = Severity::error;
 };
@@ -53,6 +54,9 @@ std::string summary_line(const Report& report);
 
 inline constexpr std::string_view truncation_notice =
     "The report is truncated: a search stopped at its limit, so there may be more findings.";
+
+/// "3 other JSON or model files", with how to have the models checked.
+std::string files_passed_over(const Report& report);
 
 /// Sentences on what the findings leave out: truncated scenes, files passed over, and the baseline.
 std::vector<std::string> notes_on(const Report& report);

@@ -66,7 +66,17 @@ void write_sarif_remark(JsonWriter& json, const Annotation& note) {
     json.key("region").begin_object();
     json.key("startLine").count(note.region.line).key("startColumn").count(note.region.column);
     json.key("endLine").count(note.region.end_line).key("endColumn").count(note.region.end_column);
-    json.end_object().end_object().end_object().end_array();
+    json.end_object().end_object();
+    if (!note.pointer.empty()) {
+        json.key("logicalLocations").begin_array().begin_object();
+        json.key("fullyQualifiedName")
+            .string(note.pointer)
+            .key("kind")
+            .string("object")
+            .end_object()
+            .end_array();
+    }
+    json.end_object().end_array();
 }
 
 void write_sarif_result(JsonWriter& json, const Annotation& note) {

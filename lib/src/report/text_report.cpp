@@ -23,7 +23,7 @@ std::string inked(const std::string& text, Ink ink, const TextStyle& style) {
     return style.colour ? fmt::format("\x1b[{}m{}\x1b[0m", static_cast<int>(ink), text) : text;
 }
 
-/// "  and 39 more like it, at lines 15, 16, 17, …".
+/// "  and 39 more like it, at lines 15, 16, 17, …", or at pointers in a file that has no lines.
 std::string repeats_line(const std::vector<const Finding*>& repeats) {
     constexpr std::size_t most_listed = 6;
     std::set<std::uint32_t> lines;
@@ -36,6 +36,15 @@ std::string repeats_line(const std::vector<const Finding*>& repeats) {
     for (const std::uint32_t line : lines) {
         text += listed > 0 ? ", " : lines.size() == 1 ? ", at line " : ", at lines ";
         text += ++listed > most_listed ? "…" : std::to_string(line);
+    }
+    if (!lines.empty()) return text;
+    std::set<std::string_view> pointers;
+    for (const Finding* finding : repeats) {
+        const std::string& pointer = finding->location.pointer;
+        if (pointer.empty() || !pointers.insert(pointer).second) continue;
+        text += pointers.size() == 1 ? ", at " : ", ";
+        if (pointers.size() > most_listed) return text + "…";
+        text += log_safe(pointer);
     }
     return text;
 }

@@ -78,7 +78,8 @@ std::string first_few(const std::vector<std::string>& ids) {
 }
 
 std::string place_of(std::string_view path, const Location& location) {
-    if (location.line == 0) return std::string(path);
+    if (location.line == 0)
+        return fmt::format("{}{}{}", path, location.pointer.empty() ? "" : "#", location.pointer);
     if (location.column == 0) return fmt::format("{}:{}", path, location.line);
     return fmt::format("{}:{}:{}", path, location.line, location.column);
 }

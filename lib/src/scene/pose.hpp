@@ -23,11 +23,16 @@ inline Vec2 plan_heading(const Rotation& rotation, const Mat3& turn) {
     return heading_of(angles != nullptr ? angles->y : euler_angles(turn).y);
 }
 
-/// Takes an item's mesh into the item's own frame: the up axis, and then the scale.
+/// Turns `up` upward, and then scales.
+inline Mat3 scaled_axes(const Vec3& s, UpAxis up) {
+    return up == UpAxis::y ? Mat3(s.x, 0, 0, 0, s.y, 0, 0, 0, s.z) : Mat3(s.x, 0, 0, 0, 0, -s.z, 0, s.y, 0);
+}
+
+/// Takes an item's mesh into the item's own frame: the up axis, the scale, and then the shear.
 inline Mat3 mesh_axes(const Item& item) {
-    const Vec3& s = item.scale;
-    return item.mesh_up == UpAxis::y ? Mat3(s.x, 0, 0, 0, s.y, 0, 0, 0, s.z)
-                                     : Mat3(s.x, 0, 0, 0, 0, -s.z, 0, s.y, 0);
+    const Mat3 axes = scaled_axes(item.scale, item.mesh_up);
+    const Vec3& shear = item.shear;
+    return shear == Vec3(0) ? axes : Mat3(1, 0, 0, shear[0], 1, 0, shear[1], shear[2], 1) * axes;
 }
 
 /// The item's box, or its mesh's bounds, in its own frame.

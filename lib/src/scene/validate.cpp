@@ -160,8 +160,9 @@ Fault fault_in(const Item& item) {
     if (item.attach_to != Attachment::none && item.parent.empty()) {
         return fmt::format("has attachTo \"{}\" but no parent to attach to", name_of(item.attach_to));
     }
+    if (!item.mesh && item.shear != Vec3(0)) return "has a shear, which only a mesh can have";
     NumberCheck numbers;
-    numbers("position", item.position)("scale", item.scale, Sign::not_zero);
+    numbers("position", item.position)("scale", item.scale, Sign::not_zero)("shear", item.shear);
     if (!item.mesh) {
         numbers("dimensions", *item.dimensions, Sign::positive)(
             "scaled size", *item.dimensions * glm::abs(item.scale), Sign::positive);

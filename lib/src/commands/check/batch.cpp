@@ -32,14 +32,20 @@ struct FileJob {
     std::unique_ptr<World> world;
 };
 
+/// Returns the path of the scene's settings, which are then among the batch's.
+std::string load_settings_for(const std::string& scene_path, const SettingsSource& source, Batch& batch) {
+    std::string path = settings_path_for(scene_path, source);
+    if (!batch.settings.contains(path)) {
+        batch.settings[path] = load_settings(path, source);
+        batch.inputs.push_back(path);
+    }
+    return path;
+}
+
 std::vector<FileJob> plan_jobs(const SceneFiles& found, const SettingsSource& source, Batch& batch) {
     std::vector<FileJob> jobs;
     for (const SceneFile& file : found.files) {
-        const std::string path = settings_path_for(file.path, source);
-        if (!batch.settings.contains(path)) {
-            batch.settings[path] = load_settings(path, source);
-            batch.inputs.push_back(path);
-        }
+        const std::string path = load_settings_for(file.path, source, batch);
         jobs.push_back({.file = file,
                         .settings_path = path,
                         .settings = &batch.settings[path],
@@ -99,16 +105,19 @@ void gather_job(FileJob& job, Batch& batch) {
 }  // namespace
 
 Batch check_batch(const LintOptions& options) {
-    const SceneFiles found = find_scene_files(options.paths);
-    Batch batch{.report = {.passed_over = found.obj_files, .fail_on = options.fail_on}};
+    Batch batch{.report = {.fail_on = options.fail_on}};
+    const SceneFiles found = find_scene_files(options.paths, [&](const std::string& path) {
+        const std::string settings_path = load_settings_for(path, options.settings, batch);
+        return Inclusion{batch.settings[settings_path].include, settings_path};
+    });
+    batch.report.passed_over = batch.report.passed_over_models = found.models;
     std::vector<FileJob> jobs = plan_jobs(found, options.settings, batch);
     run_file_jobs(jobs, options);
     for (FileJob& job : jobs) gather_job(job, batch);
 
     if (!batch.report.scenes.empty()) return batch;
-    throw Error(fmt::format("found no scene in {} (passed over {}){}", first_few(options.paths),
-                            counted(batch.report.passed_over, "other JSON or OBJ file"),
-                            found.obj_files > 0 ? "; to check an OBJ file, name it" : ""));
+    throw Error(fmt::format("found no scene in {}: passed over {}", first_few(options.paths),
+                            files_passed_over(batch.report)));
 }
 
 }  // namespace plumb

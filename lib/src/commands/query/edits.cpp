@@ -113,7 +113,7 @@ void set_block(QueryService& service, Fields& request, JsonWriter& /*answer*/) {
 void save(QueryService& service, Fields& request, JsonWriter& /*answer*/) {
     const auto path = request.required<std::string>("path");
     request.finish();
-    if (path == "-" || has_extension(path, ".obj"))
+    if (path == "-" || has_model_name(path))
         throw Error("save writes native JSON to a file, so it cannot write to " + in_quotes(path));
     const Scene scene = service.world.scene();
     refuse_overwriting({path}, service.options.inputs);

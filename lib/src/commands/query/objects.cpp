@@ -1,9 +1,13 @@
 #include "commands/query/objects.hpp"
 
+#include <fmt/core.h>
+
 #include <map>
+#include <set>
 
 #include "formats/native/made_ids.hpp"
 #include "formats/native/object_writer.hpp"
+#include "world/store/state.hpp"
 
 namespace plumb {
 namespace {
@@ -20,18 +24,34 @@ std::shared_ptr<const Mesh> load_requested_mesh(QueryService& service, const std
     return service.meshes->load(path);
 }
 
-std::string unused_id(const World& world, TwinNames& twins, const std::string& made) {
-    std::string id = twins.distinct(made);
-    while (world.find(id) || world.wall_of_opening(id)) id = twins.distinct(made);
-    return id;
+/// The ids made up for one request, which are not in the world yet.
+using MadeIds = std::set<std::string>;
+
+/// `made`, or for a twin "MADE-2", "MADE-3" and so on.
+std::string unused_id(const World& world, MadeIds& twins, const std::string& made) {
+    const auto twin = [&](std::size_t n) { return n == 1 ? made : fmt::format("{}-{}", made, n); };
+    const auto is_taken = [&](std::size_t n) {
+        const std::string id = twin(n);
+        return twins.contains(id) || world.state().find_body(id) != no_body;
+    };
+    // Among a few, the first gap is found. Past them a binary search finds some gap, or else the end.
+    constexpr std::size_t few = 64;
+    std::size_t taken = 0;
+    std::size_t free = 1;
+    while (is_taken(free)) taken = std::exchange(free, free < few ? free + 1 : 2 * free);
+    while (free - taken > 1) {
+        const std::size_t middle = (taken + free) / 2;
+        (is_taken(middle) ? taken : free) = middle;
+    }
+    return *twins.insert(twin(free)).first;
 }
 
 template <class Record>
-void read_strictly(QueryService& service, JsonValue written, Record& object, TwinNames& twins,
+void read_strictly(QueryService& service, JsonValue written, Record& object, MadeIds& twins,
                    std::string_view host = {});
 
 /// An opening that keeps its id keeps its place in the file.
-void replace_openings(QueryService& service, JsonValue list, Wall& wall, TwinNames& twins) {
+void replace_openings(QueryService& service, JsonValue list, Wall& wall, MadeIds& twins) {
     std::map<std::string, Source> sources;
     for (const Opening& opening : std::exchange(wall.openings, {}))
         sources.emplace(opening.id, opening.source);
@@ -43,7 +63,7 @@ void replace_openings(QueryService& service, JsonValue list, Wall& wall, TwinNam
 }
 
 template <class Record>
-void read_strictly(QueryService& service, JsonValue written, Record& object, TwinNames& twins,
+void read_strictly(QueryService& service, JsonValue written, Record& object, MadeIds& twins,
                    std::string_view host) {
     Fields fields(written);
     service.objects.read(fields, object);
@@ -93,7 +113,7 @@ void change_record(QueryService& service, JsonValue changes, Record& object) {
     if constexpr (std::is_same_v<Record, Item>) {
         if (changes["mesh"].type() == JsonType::absent) changed.mesh = object.mesh;
     }
-    TwinNames twins;
+    MadeIds twins;
     read_strictly(service, merged_fields(service.scratch, object, changes), changed, twins);
     object = std::move(changed);
 }
@@ -101,12 +121,12 @@ void change_record(QueryService& service, JsonValue changes, Record& object) {
 }  // namespace
 
 void read_new_object(QueryService& service, JsonValue written, AnyObject& object) {
-    TwinNames twins;
+    MadeIds twins;
     std::visit([&](auto& record) { read_strictly(service, written, record, twins); }, object);
 }
 
 std::string read_new_opening(QueryService& service, JsonValue written, Wall& wall) {
-    TwinNames twins;
+    MadeIds twins;
     read_strictly(service, written, wall.openings.emplace_back(), twins, wall.id);
     return wall.openings.back().id;
 }

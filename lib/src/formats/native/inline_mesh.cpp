@@ -46,7 +46,8 @@ Mesh read_inline_mesh(Fields& fields) {
 }  // namespace
 
 void read_value(JsonValue value, Mesh& out) {
-    if (!value.is_object()) throw_expected("the path of an OBJ file, or vertices and faces", value);
+    if (!value.is_object())
+        throw_expected("the path of an OBJ, glTF or GLB file, or vertices and faces", value);
     Fields fields(value);
     try {
         out = read_inline_mesh(fields);

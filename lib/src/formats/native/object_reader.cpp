@@ -131,6 +131,8 @@ void ObjectReader::read_own(Fields& fields, Item& item) {
     read_kind_among(fields, kinds, item.kind);
     fields.read("standoff", item.standoff);
     fields.read("recessed", item.recessed);
+    fields.read("shear", item.shear);
+    fields.read("moves", item.moves);
 }
 
 void ObjectReader::read_mesh(Fields& fields, Item& item) {

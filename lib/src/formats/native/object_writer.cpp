@@ -144,6 +144,8 @@ void write_own_fields(JsonWriter& json, const Item& item) {
     changed("collides", &Item::collides);
     changed("standoff", &Item::standoff);
     changed("recessed", &Item::recessed);
+    changed("shear", &Item::shear);
+    changed("moves", &Item::moves);
 }
 
 void write_own_fields(JsonWriter& json, const Blocks& blocks) {

@@ -6,9 +6,12 @@
 #include <unordered_map>
 
 #include "base/limits.hpp"
+#include "base/output.hpp"
 #include "base/parallel.hpp"
 #include "formats/json/source.hpp"
 #include "formats/native/allow.hpp"
+#include "formats/native/inline_mesh.hpp"
+#include "formats/native/shared_meshes.hpp"
 #include "formats/native/version.hpp"
 
 namespace plumb {
@@ -32,6 +35,13 @@ void check_native_version(JsonValue version, const std::string& path) {
         path, at.line, at.column,
         fmt::format("the scene is of version {}, but this plumb reads version {}{}", version.describe(),
                     native_version, number > native_version ? ": use a newer plumb" : ""));
+}
+
+Mesh shared_mesh(JsonValue entry) {
+    if (!entry.is_object()) throw_expected("vertices and faces", entry);
+    Mesh mesh;
+    read_value(entry, mesh);
+    return mesh;
 }
 
 }  // namespace
@@ -183,6 +193,7 @@ void NativeReader::read_root(JsonValue root) {
     fields.take("$schema");
     fields.take("id");
     fields.take("levels");
+    if (root["meshes"].is_object()) fields.take("meshes");
     scene_.labels = objects_.read_labels(fields);
     const JsonValue ground = fields.take("ground");
     if (ground.type() == JsonType::null) scene_.ground.reset();
@@ -205,23 +216,32 @@ void NativeReader::read_root(JsonValue root) {
            "has a fault");
 }
 
-void NativeReader::load_meshes(MeshCache& meshes) {
+void NativeReader::load_meshes(JsonValue shared, MeshCache& meshes) {
     struct Outcome {
+        JsonValue entry;  ///< Of the scene's own meshes; absent for a file.
         std::shared_ptr<const Mesh> mesh;
         std::string failure;
     };
     const ObjectReader::MeshRequests requests = objects_.take_mesh_requests();
     if (requests.empty()) return;
+    std::unordered_map<std::string, JsonValue> entries;
+    for (const JsonValue entry : shared.is_object() ? shared : JsonValue())
+        entries.try_emplace(shared_mesh_mark + std::string(entry.key()), entry);
     std::unordered_map<const Mesh*, Outcome> outcomes;
     std::vector<const Mesh*> stand_ins;
     for (const auto& [written, stand_in] : requests) {
         stand_ins.push_back(stand_in.get());
-        outcomes.try_emplace(stand_in.get());
+        const auto entry = entries.find(written);
+        outcomes[stand_in.get()].entry = entry == entries.end() ? JsonValue() : entry->second;
     }
     parallel_for(stand_ins.size(), 1, [&](std::size_t index, std::size_t /*end*/) {
         Outcome& outcome = outcomes.at(stand_ins[index]);
         try {
-            outcome.mesh = meshes.load(stand_ins[index]->path);
+            outcome.mesh = outcome.entry ? std::make_shared<const Mesh>(shared_mesh(outcome.entry))
+                                         : meshes.load(stand_ins[index]->path);
+        } catch (const BadValue& error) {
+            outcome.failure = fmt::format("{}, at line {}, {}", in_quotes(outcome.entry.key()),
+                                          error.position.line, error.cause());
         } catch (const Error& error) {
             outcome.failure = error.what();
         }
@@ -242,7 +262,7 @@ void NativeReader::load_meshes(MeshCache& meshes) {
 
 void NativeReader::finish(JsonValue root, MeshCache& meshes) {
     read_root(root);
-    load_meshes(meshes);
+    load_meshes(root["meshes"], meshes);
 }
 
 }  // namespace plumb

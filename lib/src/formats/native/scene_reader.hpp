@@ -33,7 +33,8 @@ private:
     void add_cell(const JsonPath& path, JsonValue value);
     void report_bad_cells(const Blocks& blocks);
     void read_root(JsonValue root);
-    void load_meshes(MeshCache& meshes);
+    /// `shared` is the scene's own `meshes`.
+    void load_meshes(JsonValue shared, MeshCache& meshes);
 
     /// Gives the object an id if it has none, and reports its flaws. Returns whether it can be used.
     template <class Record>

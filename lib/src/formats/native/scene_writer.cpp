@@ -12,6 +12,7 @@
 #include "formats/native/allow.hpp"
 #include "formats/native/inline_mesh.hpp"
 #include "formats/native/object_writer.hpp"
+#include "formats/native/shared_meshes.hpp"
 #include "formats/native/version.hpp"
 #include "scene/contents.hpp"
 
@@ -53,6 +54,7 @@ public:
             json_.end_array();
         }
         write_levels(scene);
+        write_shared_meshes();
         json_.end_object();
         sink_(text_ += '\n');
     }
@@ -65,6 +67,7 @@ private:
         const auto items = sorted_by_level(scene, scene.items);
         const auto blocks = sorted_by_level(scene, scene.blocks);
         const auto unchecked = sorted_by_level(scene, scene.unchecked);
+        shared_.emplace(items);
         json_.key("levels").begin_array();
         for (std::size_t level = 0; level < scene.levels.size(); ++level) {
             write_identity(json_.begin_object(), scene.levels[level]);
@@ -78,6 +81,16 @@ private:
             json_.end_object();
         }
         json_.end_array();
+    }
+
+    void write_shared_meshes() {
+        if (shared_->entries().empty()) return;
+        json_.key("meshes").begin_object();
+        for (const auto& [name, mesh] : shared_->entries()) {
+            write_inline_mesh(json_.key(name), *mesh);
+            drain();
+        }
+        json_.end_object();
     }
 
     template <class Record>
@@ -111,8 +124,13 @@ private:
     void write_contents(const Item& item) {
         if (!item.mesh) return;
         json_.key("mesh");
-        if (item.mesh->path.empty()) return write_inline_mesh(json_, *item.mesh);
-        json_.string(std::filesystem::path(item.mesh->path).lexically_proximate(folder_).native());
+        if (const std::string reference = shared_->reference_of(item); !reference.empty()) {
+            json_.string(reference);
+        } else if (item.mesh->path.empty()) {
+            write_inline_mesh(json_, *item.mesh);
+        } else {
+            json_.string(std::filesystem::path(item.mesh->path).lexically_proximate(folder_).native());
+        }
     }
 
     void write_contents(const Blocks& blocks) {
@@ -131,6 +149,7 @@ private:
 
     std::filesystem::path folder_;
     Sink sink_;
+    std::optional<SharedMeshes> shared_;
     std::string text_;
     JsonWriter json_{text_, JsonWriter::Layout::indented};
 };

@@ -10,10 +10,10 @@
 #include <unordered_set>
 
 #include "base/utf8.hpp"
+#include "formats/bare_scene.hpp"
 #include "formats/doubtful_encoding.hpp"
 #include "formats/obj/parser.hpp"
 #include "geometry/bounds.hpp"
-#include "scene/names.hpp"
 
 namespace plumb {
 namespace {
@@ -74,32 +74,16 @@ std::vector<ObjPart> split_parts(const ObjFile& file, std::vector<ObjPart> parts
     return all;
 }
 
-void mark_static(std::vector<ObjPart>& parts, const std::vector<Selector>& selectors) {
-    for (ObjPart& part : parts) {
-        for (const Selector& selector : selectors)
-            part.is_static |= selects(selector, part.identity, Kind::item);
-    }
+void mark_static(std::vector<ObjPart>& parts, const ObjOptions& options) {
+    for (ObjPart& part : parts) part.is_static |= is_marked_static(part.identity, options);
 }
 
-Flaw nothing_to_compare(const Item& only, bool split) {
-    return {Severity::warning, only.id, 0,
-            fmt::format("{} is the only item, so nothing was compared: {}", only.id,
-                        split ? "even with --split it is one connected piece"
-                              : "use --split to make each connected piece an item"),
-            only.source};
-}
-
-void place_on_one_level(Scene& scene) {
+double lowest_vertex(const Scene& scene) {
     Bounds bounds;
     for (const Item& item : scene.items) {
         for (const Vec3& vertex : item.mesh->geometry.vertices) extend(bounds, vertex);
     }
-    scene.ground = bounds.min.y;
-    scene.heights_from = HeightsFrom::level;
-    // With a colon, which a name in the file is unlikely to have, since all ids must differ.
-    scene.levels.emplace_back().id = "level:0";
-    scene.allow.push_back({Rule::hanging, Selector{Selector::Field::id, "*"}, std::nullopt,
-                           "in an OBJ file, walls and roofs are items"});
+    return bounds.min.y;
 }
 
 }  // namespace
@@ -107,8 +91,7 @@ void place_on_one_level(Scene& scene) {
 Scene read_obj_scene(ByteInput& bytes, const LoadOptions& load) {
     TextInput input(bytes);
     const ObjOptions& options = load.obj;
-    if (!(options.scale > 0) || std::isinf(options.scale))
-        throw Error("the scale of an OBJ file must be above 0");
+    check_scale(options);
     ObjFile file = parse_obj(input, options.scale);
     if (options.up == UpAxis::z) {
         for (Vec3& vertex : file.faces.vertices) vertex = {vertex.x, vertex.z, 0 - vertex.y};
@@ -117,10 +100,10 @@ Scene read_obj_scene(ByteInput& bytes, const LoadOptions& load) {
         input.name() == "-" ? "stdin" : std::filesystem::path(input.name()).stem().string();
     FaceParts faces(file.faces);
     std::vector<ObjPart> parts = named_parts(file, stem);
-    mark_static(parts, options.static_items);
+    mark_static(parts, options);
     if (options.split) {
         parts = split_parts(file, std::move(parts), faces);
-        mark_static(parts, options.static_items);
+        mark_static(parts, options);
     }
 
     Scene scene;
@@ -131,10 +114,8 @@ Scene read_obj_scene(ByteInput& bytes, const LoadOptions& load) {
         item.mesh = std::make_shared<const Mesh>(faces.mesh_of(part.faces));
         item.is_static = part.is_static;
     }
-    place_on_one_level(scene);
-    if (scene.items.size() == 1)
-        scene.flaws.push_back(nothing_to_compare(scene.items.front(), options.split));
-    scene.is_converted = true;
+    scene.ground = lowest_vertex(scene);
+    finish_bare_scene(scene, options, "an OBJ file");
     // Exporters often write comments in the system's own encoding, which harms nothing.
     const auto has_ascii_id = [](const Item& item) {
         return std::all_of(item.id.begin(), item.id.end(), is_ascii);
@@ -146,7 +127,8 @@ Scene read_obj_scene(ByteInput& bytes, const LoadOptions& load) {
 
 Mesh read_obj_mesh(ByteInput& bytes) {
     TextInput input(bytes);
-    if (input.peek().starts_with('{')) bytes.fail("this is JSON, but a mesh must be an OBJ file");
+    if (input.peek().starts_with('{'))
+        bytes.fail("this is JSON, but a mesh must be an OBJ, glTF or GLB file");
     return whole_mesh(parse_obj(input).faces);
 }
 

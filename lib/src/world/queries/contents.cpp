@@ -37,7 +37,8 @@ Scene World::scene() const {
                .allow = own.allow,
                .flaws = own.flaws,
                .containers = own.containers,
-               .is_converted = own.is_converted};
+               .is_converted = own.is_converted,
+               .inputs = own.inputs};
     copy_listed<Slab>(*state_, copy);
     copy_listed<Wall>(*state_, copy);
     copy_listed<Ceiling>(*state_, copy);

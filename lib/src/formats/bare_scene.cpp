@@ -1,0 +1,43 @@
+#include "formats/bare_scene.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "scene/names.hpp"
+
+namespace plumb {
+namespace {
+
+Flaw nothing_to_compare(const Item& only, bool split) {
+    return {Severity::warning, only.id, 0,
+            fmt::format("{} is the only item, so nothing was compared: {}", only.id,
+                        split ? "even with --split it is one connected piece"
+                              : "use --split to make each connected piece an item"),
+            only.source};
+}
+
+}  // namespace
+
+void check_scale(const ObjOptions& options) {
+    if (!(options.scale > 0) || std::isinf(options.scale)) throw Error("the scale of a file must be above 0");
+}
+
+bool is_marked_static(const Object& item, const ObjOptions& options) {
+    return std::any_of(options.static_items.begin(), options.static_items.end(),
+                       [&](const Selector& selector) { return selects(selector, item, Kind::item); });
+}
+
+void finish_bare_scene(Scene& scene, const ObjOptions& options, std::string_view format) {
+    scene.heights_from = HeightsFrom::level;
+    // With a colon, which a name in the file is unlikely to have, since all ids must differ.
+    scene.levels.emplace_back().id = "level:0";
+    scene.allow.push_back({Rule::hanging, Selector{Selector::Field::id, "*"}, std::nullopt,
+                           fmt::format("in {}, walls and roofs are items", format)});
+    if (scene.items.size() == 1)
+        scene.flaws.push_back(nothing_to_compare(scene.items.front(), options.split));
+    scene.is_converted = true;
+}
+
+}  // namespace plumb

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <plumb/world.hpp>
+#include <vector>
+
+namespace plumb {
+
+/// It refers to the world, which must outlive it unedited.
+struct SolidObject {
+    const Object* object = nullptr;
+    Kind kind = Kind::item;
+    const Level* level = nullptr;
+    Bounds bounds;  ///< In the world, and tight.
+};
+
+/// Each object that has a solid, by id. A grid of blocks is one object.
+std::vector<SolidObject> solid_objects(const World& world);
+
+}  // namespace plumb
