@@ -44,7 +44,9 @@ enum class Rule : std::uint8_t {
     door_blocked,
     clearance,
     data,
-    unchecked
+    unchecked,
+    buried,
+    truncated
 };
 enum class Attachment : std::uint8_t { none, wall, wall_side, ceiling };
 enum class Side : std::uint8_t { front, back };

@@ -95,6 +95,7 @@ struct Elevations {
 struct PlacementOptions {
     std::vector<std::string> ignore_ids;  ///< These and what descends from them.
     Distances distances;
+    std::vector<Allow> allow;  ///< On top of the scene's own.
 };
 
 struct Placement {

@@ -14,6 +14,8 @@ inline constexpr std::uint64_t decoded_bytes = std::uint64_t{4} << 30U;  ///< Wh
 inline constexpr double coordinate = 1e9;  ///< Metres, either way from the origin.
 inline constexpr std::uint64_t grid_cells = std::uint64_t{512} * 512 * 512;
 inline constexpr unsigned collisions_per_item = 20;
+inline constexpr unsigned grazes_per_item = 1000;
+inline constexpr unsigned near_items_per_item = 200;  ///< That `clearance` reports.
 inline constexpr std::uint64_t findings = 1'000'000;
 
 }  // namespace plumb::limits

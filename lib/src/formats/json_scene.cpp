@@ -11,6 +11,7 @@
 #include "formats/pascal/reader.hpp"
 #include "formats/readers.hpp"
 #include "formats/text/tokens.hpp"
+#include "formats/units.hpp"
 #include "scene/contents.hpp"
 
 namespace plumb {
@@ -138,6 +139,7 @@ Scene read_json_scene(ByteInput& bytes, const LoadOptions& options) {
     const auto offer = [&](const JsonPath& path, JsonValue value) { return reader.offer(path, value); };
     Scene scene = reader.finish(document.read(input, offer), *options.meshes);
     if (has_objects_or_errors(scene)) warn_of_doubtful_encoding(input, scene);
+    warn_of_other_units(scene);
     return scene;
 }
 

@@ -16,7 +16,8 @@ struct Candidate {
 };
 
 Candidate read_candidate(const QueryService& service, Fields& request) {
-    Candidate candidate{.options = {.distances = service.options.settings.distances}};
+    Candidate candidate{.options = {.distances = service.options.settings.distances,
+                                    .allow = service.options.settings.allow}};
     candidate.item.dimensions = request.required<Vec3>("dimensions");
     request.read("rotation", candidate.item.rotation);
     request.read("ignoreIds", candidate.options.ignore_ids);

@@ -3,75 +3,23 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <filesystem>
 #include <plumb/runtime.hpp>
-#include <unordered_map>
-#include <unordered_set>
 
 #include "base/utf8.hpp"
 #include "formats/bare_scene.hpp"
 #include "formats/doubtful_encoding.hpp"
-#include "formats/obj/parser.hpp"
+#include "formats/obj/parts.hpp"
 #include "geometry/bounds.hpp"
 
 namespace plumb {
 namespace {
 
-struct ObjPart {
-    Object identity;
-    FaceNumbers faces;
-    bool is_static = false;
-};
-
-Source source_of_face(const ObjFile& file, std::uint32_t face) {
-    const std::uint32_t line = file.face_lines[face];
-    return {line, 1, line, 2};
-}
-
-/// Faces without a name go under `stem`.
-std::vector<ObjPart> named_parts(const ObjFile& file, const std::string& stem) {
-    std::vector<ObjPart> parts;
-    std::unordered_map<std::string_view, std::size_t> places;
-    const auto add_run = [&](const ObjName& run, std::uint32_t end) {
-        if (run.first_face == end) return;
-        const std::string& name = run.name.empty() ? stem : run.name;
-        const auto [place, is_new] = places.try_emplace(name, parts.size());
-        if (is_new) parts.push_back({{name, nullptr, run.source}});
-        for (std::uint32_t face = run.first_face; face < end; ++face)
-            parts[place->second].faces.push_back(face);
-    };
-    const ObjName unnamed{{}, 0, source_of_face(file, 0)};
-    const ObjName* run = &unnamed;
-    for (const ObjName& next : file.objects.empty() ? file.groups : file.objects) {
-        add_run(*run, next.first_face);
-        run = &next;
-    }
-    add_run(*run, file.faces.size());
-    return parts;
-}
-
-/// The pieces of "rock" are "rock#1", "rock#2" and so on, each with the name "rock".
-std::vector<ObjPart> split_parts(const ObjFile& file, std::vector<ObjPart> parts, FaceParts& faces) {
-    std::unordered_set<std::string> taken;
-    for (const ObjPart& part : parts) taken.insert(part.identity.id);
-    std::vector<ObjPart> all;
-    for (ObjPart& part : parts) {
-        std::vector<FaceNumbers> pieces = faces.pieces_of(part.faces);
-        if (pieces.size() == 1) {
-            all.push_back(std::move(part));
-            continue;
-        }
-        const auto labels = std::make_shared<const Labels>(Labels{part.identity.id});
-        std::size_t number = 0;
-        for (FaceNumbers& piece : pieces) {
-            std::string id = part.identity.id;
-            while (taken.contains(id)) id = fmt::format("{}#{}", part.identity.id, ++number);
-            const Source source = source_of_face(file, piece.front());
-            all.push_back({{std::move(id), labels, source}, std::move(piece), part.is_static});
-        }
-    }
-    return all;
+Flaw stated_unit_warning(const StatedUnit& stated) {
+    return {.severity = Severity::warning,
+            .message = fmt::format("The file says that it is in {}, and was read as metres: give --scale {}",
+                                   stated.unit.name, stated.unit.metres),
+            .source = {stated.line, 1, stated.line, 2}};
 }
 
 void mark_static(std::vector<ObjPart>& parts, const ObjOptions& options) {
@@ -102,7 +50,7 @@ Scene read_obj_scene(ByteInput& bytes, const LoadOptions& load) {
     std::vector<ObjPart> parts = named_parts(file, stem);
     mark_static(parts, options);
     if (options.split) {
-        parts = split_parts(file, std::move(parts), faces);
+        parts = split_parts(file, parts, faces);
         mark_static(parts, options);
     }
 
@@ -116,6 +64,9 @@ Scene read_obj_scene(ByteInput& bytes, const LoadOptions& load) {
     }
     scene.ground = lowest_vertex(scene);
     finish_bare_scene(scene, options, "an OBJ file");
+    // Any scale but the default shows that the user has seen to it.
+    if (file.unit && file.unit->unit.metres != 1 && options.scale == 1)
+        scene.flaws.push_back(stated_unit_warning(*file.unit));
     // Exporters often write comments in the system's own encoding, which harms nothing.
     const auto has_ascii_id = [](const Item& item) {
         return std::all_of(item.id.begin(), item.id.end(), is_ascii);

@@ -61,6 +61,7 @@ public:
         stream.exceptions(std::ios::badbit);
         tinyobj::LoadObjWithCallback(stream, callbacks, this);
         check_complete();
+        file_.unit = statements_.stated_unit();
         return std::move(file_);
     }
 
@@ -106,17 +107,23 @@ private:
     void add_vertex() {
         Vec3 vertex{0};
         int count = 0;
+        std::string_view bad_extra;
         std::string_view rest = statements_.arguments();
         for (std::string_view word; !(word = take_word(rest)).empty(); ++count) {
             const std::optional<double> number = marks_.read(word, statements_.arguments());
-            if (!number) statements_.fail(word, why_not_a_number(word));
+            // A keyword here is a statement that lost its line break.
+            if (!number && (count < 3 || obj_keyword(word) != ObjKeyword::unknown))
+                statements_.fail(word, why_not_a_number(word));
+            if (!number && bad_extra.empty()) bad_extra = word;
             if (count >= 3) continue;
             vertex[count] = *number * scale_;
             if (std::abs(vertex[count]) <= limits::coordinate) continue;
             statements_.fail(word, fmt::format("{} is past the limit of {:.0f} m from the origin",
                                                in_quotes(word), limits::coordinate));
         }
-        // A weight, a colour or both may follow.
+        // A weight, a colour or both may follow. Scanners write nan for a colour that they did not see.
+        if (!bad_extra.empty() && (count < 6 || count > 9))
+            statements_.fail(bad_extra, why_not_a_number(bad_extra));
         if (count < 3 || count == 5 || count > 9) {
             statements_.fail(statements_.first_word(),
                              fmt::format("a vertex needs 3 coordinates, not {}", count));
@@ -157,10 +164,16 @@ private:
         return static_cast<std::uint32_t>(vertex);
     }
 
+    [[nodiscard]] std::uint32_t vertex_count() const {
+        return static_cast<std::uint32_t>(file_.faces.vertices.size());
+    }
+
     void add_face(std::span<const tinyobj::index_t> corners) {
         for (std::size_t i = 0; i < corners.size(); ++i) {
             file_.faces.corners.push_back(resolve(corners[i].vertex_index, corner_words_[i]));
         }
+        if (!file_.objects.empty() && file_.objects.back().first_face == file_.faces.size())
+            file_.objects.back().end_vertex = vertex_count();
         try {
             file_.faces.end_face();
         } catch (const Error& error) {
@@ -175,7 +188,11 @@ private:
         const TextPosition end = statements_.position_of(arguments.substr(arguments.size()));
         std::vector<ObjName>& names =
             statements_.keyword() == ObjKeyword::object ? file_.objects : file_.groups;
-        names.push_back({name, file_.faces.size(), {start.line, start.column, end.line, end.column}});
+        names.push_back({name,
+                         file_.faces.size(),
+                         {start.line, start.column, end.line, end.column},
+                         vertex_count(),
+                         vertex_count()});
     }
 
     void check_complete() const {

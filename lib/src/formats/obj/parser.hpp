@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "formats/face_list.hpp"
-#include "formats/text/text_input.hpp"
+#include "formats/obj/statements.hpp"
 
 namespace plumb {
 
@@ -15,6 +15,9 @@ struct ObjName {
     std::string name;
     std::uint32_t first_face = 0;
     Source source;
+    /// The vertices between the statement and its first face.
+    std::uint32_t first_vertex = 0;
+    std::uint32_t end_vertex = 0;
 };
 
 struct ObjFile {
@@ -22,6 +25,7 @@ struct ObjFile {
     std::vector<std::uint32_t> face_lines;
     std::vector<ObjName> objects;
     std::vector<ObjName> groups;
+    std::optional<StatedUnit> unit;
 };
 
 /// Reads a file that has at least one face, with its vertices multiplied by `scale`.

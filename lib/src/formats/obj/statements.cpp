@@ -68,6 +68,12 @@ bool ObjStatements::advance() {
         line_ = static_cast<std::uint32_t>(line->number);
         joints_.clear();
         split(line->text);
+        is_in_header_ = is_in_header_ && keyword_ != ObjKeyword::vertex;
+        if (is_in_header_ && !unit_ && first_word_.starts_with('#')) {
+            constexpr std::size_t longest_remark = 200;
+            if (const auto unit = unit_stated_in(line->text.substr(0, longest_remark)))
+                unit_ = {*unit, line_};
+        }
         if (first_word_.empty() || first_word_.starts_with('#') || first_word_.starts_with("//")) continue;
         if (arguments_.ends_with('\\')) join_continued_lines();
         return true;

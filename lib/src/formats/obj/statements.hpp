@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "formats/text/line_reader.hpp"
+#include "formats/units.hpp"
 
 namespace plumb {
 
@@ -23,6 +24,12 @@ enum class ObjKeyword : std::uint8_t {
 /// In any letter case.
 ObjKeyword obj_keyword(std::string_view word);
 
+/// What a comment says that the file is measured in.
+struct StatedUnit {
+    LengthUnit unit;
+    std::uint32_t line = 0;
+};
+
 /// Cuts OBJ text into statements: it drops comments and blank lines, and joins continued lines.
 class ObjStatements {
 public:
@@ -37,6 +44,8 @@ public:
     /// Where a view into the statement starts in the file.
     [[nodiscard]] TextPosition position_of(std::string_view part) const;
     [[nodiscard]] std::uint32_t line() const { return line_; }
+    /// From the comments before the first vertex.
+    [[nodiscard]] const std::optional<StatedUnit>& stated_unit() const { return unit_; }
 
     [[noreturn]] void fail(std::string_view part, const std::string& cause) const;
 
@@ -55,6 +64,8 @@ private:
     std::string_view arguments_;
     ObjKeyword keyword_ = ObjKeyword::unknown;
     std::uint32_t line_ = 0;
+    bool is_in_header_ = true;
+    std::optional<StatedUnit> unit_;
 };
 
 }  // namespace plumb
