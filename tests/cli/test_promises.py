@@ -105,6 +105,6 @@ class Manual(CliTest):
 
     def test_the_commands_page_has_every_option(self):
         page = (ROOT / "docs" / "commands.md").read_text()
-        for command in ("check", "elevations", "below", "raycast", "query", "plan", "export"):
+        for command in ("check", "objects", "elevations", "below", "raycast", "query", "plan", "export"):
             for option in re.findall(r"--[a-z-]+", self.plumb(command, "--help", status=0).stdout):
                 self.assertTrue(re.search(rf"{option}\b", page), f"docs/commands.md lacks {option}")

@@ -7,9 +7,9 @@ import unittest
 
 from harness import CliTest, box, faulty, labels, level_of
 
-COMMANDS = ["check", "elevations", "below", "raycast", "query", "plan", "export", "rules"]
+COMMANDS = ["check", "objects", "elevations", "below", "raycast", "query", "plan", "export", "rules"]
 DOWN = ["--origin", "0,5,0", "--direction", "0,-1,0"]
-READERS = [["elevations"], ["below"], ["raycast", *DOWN], ["query"], ["plan", "-o", "p.svg"], ["export", "-o", "e.obj"]]
+READERS = [["objects"], ["elevations"], ["below"], ["raycast", *DOWN], ["query"], ["plan", "-o", "p.svg"], ["export", "-o", "e.obj"]]
 
 
 class Usage(CliTest):

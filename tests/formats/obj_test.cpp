@@ -32,6 +32,7 @@ TEST_CASE("an OBJ file is the same however its exporter writes it") {
                                    with_all_replaced(plain, "v 2", "  V +2.e0"),
                                    with_all_replaced(plain, "0.5", "0,5"),
                                    with_all_replaced(plain, "0 0 2", "0 0 2 1 0.5 0"),
+                                   with_all_replaced(plain, "0 0 2", "0 0 2 nan -nan(ind) 1.#QNAN"),
                                    "# C:\\scans\\\n" + plain,
                                    "# \xc4\xa3\xd0\xcd\xce\xc4\nmtllib C:\\gone\\\n" + plain,
                                    "f 1 2 3\nVERTICES",
@@ -58,6 +59,8 @@ TEST_CASE("a bad OBJ line is refused with its place") {
     const std::pair<const char*, const char*> cases[] = {{"v 0 0 -1.#IND00", "4:7: \"-1.#IND00\" is not a"},
                                                          {"v nan 0 0", "4:3: \"nan\" is not a finite number"},
                                                          {"v 1 2", "4:1: a vertex needs 3 coordinates"},
+                                                         {"v 1 2 3 x", "4:9: \"x\" is not a number"},
+                                                         {"v 1 2 3 v 4 5 6", "4:9: \"v\" is not a number"},
                                                          {"v 1 2 3x", "4:7: \"3x\" is not a number"},
                                                          {"v 1,5 0 0", "4:3: \"1,5\" has a comma"},
                                                          {"v 2e9 0 0", "4:3: \"2e9\" is past the limit"},
@@ -93,6 +96,22 @@ TEST_CASE("objects are items, or groups if there are none") {
     CHECK(scene.allow.at(0).rule == Rule::hanging);
     CHECK(scene.flaws.empty());
     CHECK(load_scene_from_memory(to_native_json(scene)).items[0].mesh->faces == scene.items[0].mesh->faces);
+}
+
+TEST_CASE("an object that comes again is a copy, unless it goes on with the same vertices") {
+    const auto twice = [](const char* statement) {
+        return fmt::format("{0}\nVERTICESf -3 -2 -1\n{0}\nVERTICESf -3 -2 -1\n", statement);
+    };
+    CHECK(item_ids(load_obj(twice("o a"))) == "a@1 a~2@6 ");
+    CHECK(load_obj(twice("o a")).items[1].labels->name == "a");
+    CHECK(item_ids(load_obj(twice("o"))) == "yard@1 yard~2@6 ");
+    CHECK(item_ids(load_obj(twice("g a"))) == "a@1 ");
+    CHECK(item_ids(load_obj(twice("o a") + "o a~2\nf 1 2 3")) == "a@1 a~3@6 a~2@11 ");
+    CHECK(item_ids(load_obj(twice("o a"), {.split = true})) == "a#1@5 a#2@10 ");
+    CHECK(load_obj(twice("o a") + "o a\nf 3 2 1").items[0].mesh->faces == std::vector<std::uint32_t>{0, 2});
+    // One for each material, after all the vertices; and copies whose vertices come before their names.
+    CHECK(item_ids(load_obj("o a\nVERTICESVERTICESf 1 2 3\no a\nf 4 5 6")) == "a@1 ");
+    CHECK(item_ids(load_obj("VERTICESo a\nf 1 2 3\nVERTICESo a\nf 4 5 6")) == "a@4 a~2@9 ");
 }
 
 TEST_CASE("a corner that no triangle needs is not kept in the mesh") {
