@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include <array>
 #include <numeric>
 #include <plumb/runtime.hpp>
 #include <set>
@@ -23,6 +24,15 @@ TEST_CASE("hash slots hold what a set holds, through collisions and removals") {
         is_there ? slots.erase(hash, value) : slots.insert(hash, value);
         if (!plain.insert(value).second) plain.erase(value);
     }
+}
+
+TEST_CASE("no thread is spare inside work that is shared among threads") {
+    set_thread_count(2);
+    std::array<bool, 2> spare{true, true};
+    parallel_for(2, 1, [&](std::size_t index, std::size_t /*end*/) { spare[index] = has_a_spare_thread(); });
+    CHECK(spare == std::array{false, false});
+    CHECK(has_a_spare_thread());
+    set_thread_count(0);
 }
 
 TEST_CASE("work shared among threads comes back in order, and so does an exception") {

@@ -1,6 +1,8 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
+#include <cmath>
+#include <thread>
 
 #include "formats/json/document.hpp"
 #include "formats/json/fields.hpp"
@@ -8,6 +10,9 @@
 
 namespace plumb::testing {
 namespace {
+
+/// The reader starts with three pieces, to learn whether the text is long.
+constexpr std::size_t last_byte_read_at_first = 3 * 65536 - 1;
 
 std::string json_refusal(const std::string& text) {
     return error_from([&] { JsonDocument().read(text, "f"); });
@@ -34,7 +39,7 @@ TEST_CASE("JSON comes back as it was written, without comments and trailing comm
 TEST_CASE("values and places do not depend on where the input is cut into pieces") {
     const std::string tail = "/* é\n*/ {\"沙发\\n\": -12.5, // c\n \"é\": [\"x\", false ,] } ]";
     for (std::size_t shift = 0; shift <= tail.size(); ++shift) {
-        const std::string text = "[" + std::string(65535 - shift, ' ') + tail;
+        const std::string text = "[" + std::string(last_byte_read_at_first - shift, ' ') + tail;
         TextInput input = TextInput::from_memory(text, "f");
         JsonDocument document;
         const JsonValue object = document.read(input).at(0);
@@ -50,7 +55,7 @@ TEST_CASE("a list of numbers is the same at any length and spacing, and at the e
     for (const std::string list : {"[7]", "[1, -2.5,0]", "[1,2,3,4]", "[1,2,3,4,5]", "[1,2,]", "[1,  2 ]",
                                    "[1,2e1]", "[1,0.1234567890123456]"}) {
         for (std::size_t shift = 0; shift <= list.size(); ++shift) {
-            const std::string text = std::string(65535 - shift, ' ') + '\n' + list;
+            const std::string text = std::string(last_byte_read_at_first - shift, ' ') + '\n' + list;
             TextInput input = TextInput::from_memory(text, "f");
             JsonDocument document;
             const JsonValue root = document.read(input);
@@ -63,6 +68,62 @@ TEST_CASE("a list of numbers is the same at any length and spacing, and at the e
             }
         }
     }
+}
+
+TEST_CASE("a number has its written digits and the nearest value") {
+    JsonDocument document;
+    for (const std::string text : {"-0", "-0.0", "0", "1E+2", "-9007199254740993", "18446744073709551615",
+                                   "-9223372036854775809", "0.1000000000000000055", "4.9e-324", "1e-999"}) {
+        const JsonValue value = document.read(text);
+        CHECK(value.text() == text);
+        CHECK(value.number() == std::strtod(text.c_str(), nullptr));
+        CHECK(std::signbit(value.number()) == (text[0] == '-'));
+    }
+}
+
+TEST_CASE("unusual blanks part values, and are text within a string") {
+    using namespace std::string_literals;
+    JsonDocument document;
+    const JsonValue root =
+        document.read("\ufeff[1\u00a0,\f\"\u00a0,]\"\u3000,true/*\0 \"*/,//\0]\n\v]\x1a\0"s);
+    CHECK(root.to_json() == "[1,\"\u00a0,]\",true]");
+    CHECK(root.at(2).start_position().column == 14);
+    CHECK(root.end_position().line == 2);
+    CHECK(root.end_position().column == 3);
+}
+
+TEST_CASE("long text is consumed in order on the calling thread, and its first fault is the one told") {
+    constexpr std::uint32_t count = 20'000;
+    std::string text = "[";
+    for (std::uint32_t n = 0; n < count; ++n) text += "{\"é\": " + std::to_string(n) + "},\n";
+    for (const unsigned threads : {1U, 2U}) {
+        set_thread_count(threads);
+        std::uint32_t right = 0;
+        std::uint32_t refused = count;
+        bool is_elsewhere = false;
+        const JsonConsumer consumer = [&, caller = std::this_thread::get_id()](const JsonPath& path,
+                                                                               JsonValue value) {
+            if (path.size() != 1) return false;
+            if (path.index(0) == refused) throw Error("refused");
+            if (value["é"].number() == right && value.start_position().line == right + 1) ++right;
+            is_elsewhere = is_elsewhere || std::this_thread::get_id() != caller;
+            return true;
+        };
+        const auto refusal = [&](const std::string& tail) {
+            right = 0;
+            return error_from([&] { JsonDocument().read(text + tail, "f", consumer); });
+        };
+        CHECK(refusal("]") == "no error");
+        CHECK(right == count);
+        CHECK(!is_elsewhere);
+        CHECK_SAYS(refusal("[1"), "f:20001:3: the text ends inside the list opened at 20001:1");
+        for (const std::uint32_t index : {0U, count / 2, count - 1}) {
+            refused = index;
+            CHECK(refusal("oops") == "refused");
+            CHECK(right == index);
+        }
+    }
+    set_thread_count(0);
 }
 
 TEST_CASE("a consumer sees each value with its path, and what it takes is dropped") {
@@ -95,6 +156,21 @@ TEST_CASE("broken JSON gets its place and a cause") {
         {"[NaN]", "not a finite number"},
         {"[1e999]", "limit"},
         {"[0,05]", "f:1:4: \"05\" is not how JSON writes a number"},
+        {"05", "f:1:1: \"05\" is not how JSON writes a number"},
+        {"[truest]", "f:1:2: \"truest\" is not JSON"},
+        {"[1/2]", "f:1:3: \"/\" is not JSON"},
+        {R"({"a": 1,05})", "decimal point, not a comma"},
+        {R"({"a", 1})", "f:1:5: expected a colon after the key, but found \",\""},
+        {R"(["a" "b"])", "f:1:6: expected a comma or ], but found \"b\""},
+        {"[1, /* c */ , 2]", "f:1:13: expected a value"},
+        {"[1],", "f:1:4: there is more text"},
+        {R"(["é\ud83dé"])", "f:1:2: this string holds half of a \\u surrogate pair"},
+        {R"(["\uDE00"])", "half of a \\u surrogate pair"},
+        {R"(["\ud83d\ude00\q"])", "a backslash that starts no escape"},
+        {R"(["C:\users"])", "a backslash that starts no escape"},
+        {R"(["a\")", "f:1:2: the text ends inside this string"},
+        {"1, // c", "f:1:2: there is more text"},
+        {"[1, /*/", "f:1:5: this comment is never closed"},
         {"[1.]", "not how JSON writes a number"},
         {R"(["meshes\cube.obj"])", "f:1:2: this string holds a backslash"},
         {"[\"a\tb\"]", "control character"},

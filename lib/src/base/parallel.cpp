@@ -23,6 +23,12 @@ namespace plumb {
 namespace {
 
 std::atomic<unsigned> chosen_thread_count{0};
+thread_local unsigned shared_jobs_under_way = 0;
+
+struct SharedJob {
+    SharedJob() { ++shared_jobs_under_way; }
+    ~SharedJob() { --shared_jobs_under_way; }
+};
 
 #ifdef PLUMB_PLAIN_THREADS
 /// The thread sanitizer cannot see the locks inside a prebuilt oneTBB, so its builds use plain threads.
@@ -81,11 +87,20 @@ unsigned thread_count() {
     return cores;
 }
 
+bool has_a_spare_thread() {
+    return shared_jobs_under_way == 0 && thread_count() > 1;
+}
+
 void parallel_for(std::size_t count, std::size_t grain,
                   const std::function<void(std::size_t, std::size_t)>& work) {
     const std::size_t jobs = (count + grain - 1) / grain;
     const auto job = [&](std::size_t index) { work(index * grain, std::min(count, (index + 1) * grain)); };
-    if (jobs > 1 && thread_count() > 1) return run_jobs(jobs, job);
+    if (jobs > 1 && thread_count() > 1) {
+        return run_jobs(jobs, [&](std::size_t index) {
+            const SharedJob shared;
+            job(index);
+        });
+    }
     for (std::size_t index = 0; index < jobs; ++index) job(index);
 }
 

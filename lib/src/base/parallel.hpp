@@ -6,10 +6,12 @@
 #include <iterator>
 #include <vector>
 
-/// The only way the library starts work on other threads.
+/// With `relay`, the only way the library starts work on other threads.
 namespace plumb {
 
 unsigned thread_count();
+/// Whether one more thread keeps within the count. Inside a `parallel_for`, the others are taken.
+bool has_a_spare_thread();
 
 /// Calls `work(begin, end)` for each run of `grain` indices in [0, count). The runs are the same on any
 /// thread count. It may be nested, and called while holding a lock. An exception reaches the caller.

@@ -2,36 +2,86 @@
 
 #include <fmt/core.h>
 
-#include <cstring>
+#include <cmath>
 #include <iterator>
 #include <limits>
 #include <nlohmann/json.hpp>
+#include <plumb/runtime.hpp>
 
 #include "base/limits.hpp"
+#include "base/relay.hpp"
 #include "formats/json/syntax_errors.hpp"
-#include "formats/text/tokens.hpp"
 #include "scene/names.hpp"
 
 namespace plumb {
 namespace {
 
-/// Whether `word`, if it is a number at all, is spelt as JSON requires: not +1, .5, 01 or 1.
-bool has_json_spelling(std::string_view word) {
-    if (word.starts_with('-')) word.remove_prefix(1);
-    if (word.empty() || !is_digit(word[0])) return false;
-    if (word.size() > 1 && word[0] == '0' && is_digit(word[1])) return false;
-    std::size_t point = 1;
-    while (point < word.size() && is_digit(word[point])) ++point;
-    return point == word.size() || word[point] != '.' ||
-           (point + 1 < word.size() && is_digit(word[point + 1]));
-}
+constexpr std::size_t most_text_bytes = std::numeric_limits<std::uint32_t>::max();
+constexpr const char* too_much_text = "the text of one value is past the limit of 4 GiB";
 
-/// The input iterator that nlohmann reads. It hands over one token at a time, so at each SAX event the
-/// scanner stands on the token that caused it, and knows its place.
-///
-/// nlohmann copies each character twice and reads numbers through the C locale. So a value that the scanner
-/// has read in full is handed over as "", and `TapeBuilder` takes the real one from the scanner.
-class TokenFeed {
+/// Puts events on the tape, and offers each finished value to the consumer.
+class TapeBuilder {
+public:
+    TapeBuilder(JsonTape& tape, const std::string& name, const JsonConsumer& consumer)
+        : tape_(tape), name_(name), consumer_(consumer) {}
+
+    void add_all(const JsonEvents& events) {
+        const char* text = events.text.data();
+        for (const JsonNode& event : events.nodes) {
+            const std::size_t bytes = std::size_t{event.key_size} + event.size;
+            event.type == JsonType::absent ? close(event.end) : add(event, {text, bytes});
+            text += bytes;
+        }
+    }
+
+    [[noreturn]] void fail(TextPosition where, const std::string& cause) const {
+        throw Error(name_, where.line, where.column, cause);
+    }
+
+private:
+    void add(const JsonNode& event, std::string_view text) {
+        const auto index = static_cast<std::uint32_t>(tape_.nodes.size());
+        tape_.nodes.emplace_back(event).key_start = static_cast<std::uint32_t>(tape_.text_size);
+        const std::size_t size = tape_.text_size + text.size();
+        if (size > most_text_bytes) fail(event.start, too_much_text);
+        if (size > tape_.text.size()) tape_.text.resize(size + size / 2);
+        text.copy(tape_.text.data() + tape_.text_size, text.size());
+        tape_.text_size = size;
+        if (event.type < JsonType::array) return finish(index);
+        if (tape_.open.size() == limits::json_nesting) {
+            fail(event.start,
+                 fmt::format("the JSON is nested deeper than the limit of {} levels", limits::json_nesting));
+        }
+        tape_.open.push_back({index, 0});
+    }
+
+    void close(TextPosition end) {
+        const std::uint32_t index = tape_.open.back().node;
+        tape_.open.pop_back();
+        tape_.nodes[index].span = static_cast<std::uint32_t>(tape_.nodes.size()) - index;
+        tape_.nodes[index].end = end;
+        finish(index);
+    }
+
+    void finish(std::uint32_t index) {
+        if (tape_.open.empty()) return;
+        const JsonNode& node = tape_.nodes[index];
+        if (consumer_ && consumer_(JsonPath(tape_, index), JsonValue(&node, tape_.text.data()))) {
+            tape_.text_size = node.key_start;
+            tape_.nodes.resize(index);
+        } else {
+            ++tape_.nodes[tape_.open.back().node].size;
+        }
+        ++tape_.open.back().members;
+    }
+
+    JsonTape& tape_;
+    const std::string& name_;
+    const JsonConsumer& consumer_;
+};
+
+/// The feed as the input iterator that nlohmann reads.
+class FeedIterator {
 public:
     // NOLINTBEGIN(readability-identifier-naming)
     using iterator_category = std::input_iterator_tag;
@@ -41,180 +91,87 @@ public:
     using reference = char;
     // NOLINTEND(readability-identifier-naming)
 
-    explicit TokenFeed(JsonScanner* scanner = nullptr) : scanner_(scanner) {}
+    explicit FeedIterator(JsonFeed* feed = nullptr) : feed_(feed) {}
 
-    char operator*() const { return *at_; }
-    TokenFeed& operator++() {
-        ++at_;
+    char operator*() const { return byte_; }
+    FeedIterator& operator++() {
+        has_byte_ = false;
         return *this;
     }
-    /// Only ever compared with the end. That is when the parser wants more, so the scanner moves on here.
-    bool operator!=(const TokenFeed& /*end*/) const { return at_ != end_ || next_token(); }
-    bool operator==(const TokenFeed& end) const { return !(*this != end); }
+    /// Only ever compared with the end. The feed moves on here, so that it is never ahead of the parser.
+    bool operator!=(const FeedIterator& /*end*/) const { return has_byte_ = has_byte_ || feed_->next(byte_); }
+    bool operator==(const FeedIterator& end) const { return !(*this != end); }
 
 private:
-    bool next_token() const {
-        scanner_->advance();
-        const JsonToken& token = scanner_->token();
-        const bool lifted = token.kind >= JsonToken::Kind::plain_string;
-        const std::string_view text = lifted ? std::string_view("\"\"") : token.text;
-        at_ = text.data();
-        end_ = at_ + text.size();
-        return at_ != end_;
-    }
-
-    JsonScanner* scanner_;
-    mutable const char* at_ = nullptr;
-    mutable const char* end_ = nullptr;
+    JsonFeed* feed_;
+    mutable char byte_ = 0;
+    mutable bool has_byte_ = false;
 };
 
-/// The SAX handler.
-class TapeBuilder {
+/// The SAX handler. It notes each value with its place, and passes them on in batches.
+class EventRecorder {
 public:
-    TapeBuilder(const JsonScanner& scanner, JsonTape& tape, const JsonConsumer& consumer)
-        : scanner_(scanner), token_(scanner.token()), tape_(tape), consumer_(consumer) {}
+    EventRecorder(JsonFeed& feed, JsonEvents& events, PassBatch pass)
+        : feed_(feed), events_(events), pass_(pass) {}
 
-    bool start_object(std::size_t /*size*/) { return open(JsonType::object); }
-    bool start_array(std::size_t /*size*/) { return open(JsonType::array); }
-    bool end_object() { return close(); }
-    bool end_array() { return close(); }
+    bool start_object(std::size_t /*size*/) { return add(JsonType::object); }
+    bool start_array(std::size_t /*size*/) { return add(JsonType::array); }
+    bool end_object() { return add(JsonType::absent); }
+    bool end_array() { return add(JsonType::absent); }
+    bool null() { return add(JsonType::null); }
+    bool boolean(bool value) { return add(JsonType::boolean, value ? 1 : 0); }
+    bool number_unsigned(std::uint64_t value) { return add_number(static_cast<double>(value)); }
+    /// These are all written with a minus, which "-0" keeps.
+    bool number_integer(std::int64_t value) {
+        return add_number(std::copysign(static_cast<double>(value), -1.0));
+    }
+    bool number_float(double value, const std::string& /*in_the_locale*/) { return add_number(value); }
+    static bool binary(const nlohmann::json::binary_t& /*value*/) { return false; }
 
-    bool key(const std::string& unescaped) {
-        if (token_.kind > JsonToken::Kind::plain_string) fail_at_token();
-        key_size_ = append_text(string_text(unescaped));
+    bool key(const std::string& text) {
+        feed_.end_string();
+        key_size_ = append(text);
         awaits_value_ = true;
         return true;
     }
 
-    bool string(const std::string& unescaped) {
-        if (token_.kind == JsonToken::Kind::number_list) return add_number_list();
-        if (token_.kind != JsonToken::Kind::word)
-            return add_scalar(JsonType::string, string_text(unescaped), 0);
-        if (double number = 0; parse_plain_number(token_.text, number))
-            return add_scalar(JsonType::number, token_.text, number);
-        return add_word(token_.text);
+    bool string(const std::string& text) {
+        feed_.end_string();
+        return add(JsonType::string, 0, append(text));
     }
 
-    bool parse_error(std::size_t /*offset*/, const std::string& /*token*/, const std::exception& error) {
-        if (std::strstr(error.what(), "- invalid string: ") == nullptr) fail_at_token();
-        scanner_.fail(token_.start, why_not_a_json_string(error.what()));
+    static bool parse_error(std::size_t /*offset*/, const std::string& /*token*/,
+                            const std::exception& /*error*/) {
+        return false;
     }
 
-    // The feed hands over none of these.
-    bool null() { fail_at_token(); }
-    bool boolean(bool /*value*/) { fail_at_token(); }
-    bool number_integer(std::int64_t /*value*/) { fail_at_token(); }
-    bool number_unsigned(std::uint64_t /*value*/) { fail_at_token(); }
-    bool number_float(double /*value*/, const std::string& /*text*/) { fail_at_token(); }
-    bool binary(const nlohmann::json::binary_t& /*value*/) { fail_at_token(); }
+    [[nodiscard]] bool awaits_value() const { return awaits_value_; }
 
 private:
-    [[noreturn]] void fail_at_token() const {
-        const std::string_view text = token_.text;
-        const bool stray = token_.kind == JsonToken::Kind::word && !tape_.open.empty() &&
-                           !parse_number(text) && text != "true" && text != "false" && text != "null";
-        scanner_.fail(token_.start,
-                      stray ? why_not_a_json_word(text) : why_unexpected(scanner_, tape_, awaits_value_));
-    }
-
-    [[nodiscard]] std::string_view string_text(const std::string& unescaped) const {
-        return token_.kind == JsonToken::Kind::plain_string ? token_.text : unescaped;
-    }
-
-    std::uint32_t append_text(std::string_view text) {
-        const std::size_t size = tape_.text_size + text.size();
-        if (size > tape_.text.size()) {
-            if (size > std::numeric_limits<std::uint32_t>::max()) {
-                scanner_.fail(token_.start, "the text of one value is past the limit of 4 GiB");
-            }
-            tape_.text.resize(size + size / 2);
-        }
-        text.copy(tape_.text.data() + tape_.text_size, text.size());
-        tape_.text_size = size;
+    std::uint32_t append(std::string_view text) {
+        if (text.size() > most_text_bytes) throw Error(too_much_text);
+        events_.text += text;
         return static_cast<std::uint32_t>(text.size());
     }
 
-    std::uint32_t add_node(JsonType type, TextPosition start) {
-        JsonNode& node = tape_.nodes.emplace_back();
-        node.type = type;
-        node.key_start = static_cast<std::uint32_t>(tape_.text_size) - key_size_;
-        node.key_size = std::exchange(key_size_, 0);
-        node.start = start;
+    bool add_number(double value) { return add(JsonType::number, value, append(feed_.text())); }
+
+    bool add(JsonType type, double number = 0, std::uint32_t size = 0) {
+        // Enough to repay waking a thread, and few enough to stay in the processor's cache.
+        constexpr std::size_t batch_nodes = 2048;
+        constexpr std::size_t batch_bytes = std::size_t{1} << 16U;
+        events_.nodes.push_back(
+            {number, 0, std::exchange(key_size_, 0), size, 1, feed_.start(), feed_.end(), type});
         awaits_value_ = false;
-        return static_cast<std::uint32_t>(tape_.nodes.size() - 1);
+        if (events_.nodes.size() < batch_nodes && events_.text.size() < batch_bytes) return true;
+        const bool is_wanted = pass_();
+        events_.clear();
+        return is_wanted;
     }
 
-    bool add_scalar(JsonType type, std::string_view text, double number) {
-        return add_scalar(type, text, number, token_.start, token_.end);
-    }
-
-    bool add_scalar(JsonType type, std::string_view text, double number, TextPosition start,
-                    TextPosition end) {
-        const std::uint32_t index = add_node(type, start);
-        tape_.nodes[index].number = number;
-        tape_.nodes[index].size = append_text(text);
-        return finish(index, end);
-    }
-
-    bool add_number_list() {
-        const auto position_of = [&](const char* byte) {
-            return TextPosition{token_.start.line,
-                                token_.start.column + static_cast<std::uint32_t>(byte - token_.text.data())};
-        };
-        open(JsonType::array);
-        for (const auto& [text, value] : scanner_.numbers()) {
-            add_scalar(JsonType::number, text, value, position_of(text.data()),
-                       position_of(text.data() + text.size()));
-        }
-        return close();
-    }
-
-    bool add_word(std::string_view word) {
-        if (has_json_spelling(word)) {
-            if (const std::optional<double> number = parse_any_number(word)) {
-                return add_scalar(JsonType::number, word, *number);
-            }
-        }
-        if (word == "true" || word == "false")
-            return add_scalar(JsonType::boolean, {}, word == "true" ? 1 : 0);
-        if (word == "null") return add_scalar(JsonType::null, {}, 0);
-        scanner_.fail(token_.start, why_not_a_json_word(word));
-    }
-
-    bool open(JsonType type) {
-        if (tape_.open.size() == limits::json_nesting) {
-            scanner_.fail(token_.start, fmt::format("the JSON is nested deeper than the limit of {} levels",
-                                                    limits::json_nesting));
-        }
-        tape_.open.push_back({add_node(type, token_.start), 0});
-        return true;
-    }
-
-    bool close() {
-        const std::uint32_t index = tape_.open.back().node;
-        tape_.open.pop_back();
-        tape_.nodes[index].span = static_cast<std::uint32_t>(tape_.nodes.size()) - index;
-        return finish(index, token_.end);
-    }
-
-    bool finish(std::uint32_t index, TextPosition end) {
-        JsonNode& node = tape_.nodes[index];
-        node.end = end;
-        if (tape_.open.empty()) return true;
-        if (consumer_ && consumer_(JsonPath(tape_, index), JsonValue(&node, tape_.text.data()))) {
-            tape_.text_size = node.key_start;
-            tape_.nodes.resize(index);
-        } else {
-            ++tape_.nodes[tape_.open.back().node].size;
-        }
-        ++tape_.open.back().members;
-        return true;
-    }
-
-    const JsonScanner& scanner_;
-    const JsonToken& token_;
-    JsonTape& tape_;
-    const JsonConsumer& consumer_;
+    JsonFeed& feed_;
+    JsonEvents& events_;
+    PassBatch pass_;
     std::uint32_t key_size_ = 0;
     bool awaits_value_ = false;
 };
@@ -230,21 +187,34 @@ std::string JsonPath::pointer(std::size_t steps) const {
 }
 
 JsonValue JsonDocument::read(TextInput& input, const JsonConsumer& consumer) {
-    scanner_.reset({}, &input, input.name());
-    return parse(consumer);
+    feed_.reset({}, &input);
+    return parse(input.name(), consumer);
 }
 
 JsonValue JsonDocument::read(std::string_view text, const std::string& name, const JsonConsumer& consumer) {
-    scanner_.reset(text, nullptr, name);
-    return parse(consumer);
+    feed_.reset(text, nullptr);
+    return parse(name, consumer);
 }
 
-JsonValue JsonDocument::parse(const JsonConsumer& consumer) {
+JsonValue JsonDocument::parse(const std::string& name, const JsonConsumer& consumer) {
     tape_.nodes.clear();
     tape_.open.clear();
     tape_.text_size = 0;
-    TapeBuilder builder(scanner_, tape_, consumer);
-    nlohmann::json::sax_parse(TokenFeed(&scanner_), TokenFeed(), &builder);
+    events_.clear();
+    TapeBuilder builder(tape_, name, consumer);
+    bool is_sound = false;
+    bool awaits_value = false;
+    const auto run_parser = [&](PassBatch pass) {
+        EventRecorder recorder(feed_, events_, pass);
+        is_sound = nlohmann::json::sax_parse(FeedIterator(&feed_), FeedIterator(), &recorder,
+                                             nlohmann::json::input_format_t::json, /*strict=*/true,
+                                             /*ignore_comments=*/true);
+        awaits_value = recorder.awaits_value();
+    };
+    constexpr std::size_t bytes_worth_a_thread = std::size_t{1} << 17U;
+    relay(events_, feed_.has(bytes_worth_a_thread), run_parser,
+          [&](const JsonEvents& events) { builder.add_all(events); });
+    if (!is_sound) builder.fail(feed_.start(), why_json_is_broken(feed_, tape_, awaits_value));
     return {tape_.nodes.data(), tape_.text.data()};
 }
 

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "formats/json/scanner.hpp"
+#include "formats/json/feed.hpp"
 #include "formats/json/value.hpp"
 #include "formats/text/text_input.hpp"
 
@@ -23,6 +23,17 @@ struct JsonTape {
     std::vector<OpenContainer> open;
     std::string text;  ///< Only grows; what lies past `text_size` is spare.
     std::size_t text_size = 0;
+};
+
+/// What the parser has found, on its way to the tape. An absent node closes a container.
+struct JsonEvents {
+    std::vector<JsonNode> nodes;
+    std::string text;  ///< The key and then the text of each node.
+
+    void clear() {
+        nodes.clear();
+        text.clear();
+    }
 };
 
 /// The steps from the root to a value that has just been read. The root has none.
@@ -54,6 +65,7 @@ private:
 using JsonConsumer = std::function<bool(const JsonPath&, JsonValue)>;
 
 /// Reads JSON that may have comments and trailing commas. Reading again reuses the memory.
+/// Long text is parsed on a second thread while the caller's runs the consumer.
 /// Text that is broken or nested past the limit throws `Error`, with its place and cause.
 class JsonDocument {
 public:
@@ -63,10 +75,11 @@ public:
     JsonValue read(std::string_view text, const std::string& name = {}, const JsonConsumer& consumer = {});
 
 private:
-    JsonValue parse(const JsonConsumer& consumer);
+    JsonValue parse(const std::string& name, const JsonConsumer& consumer);
 
-    JsonScanner scanner_;
-    JsonTape tape_;
+    JsonFeed feed_;
+    JsonEvents events_;
+    alignas(128) JsonTape tape_;  ///< Shares no cache line with what the parser's thread writes.
 };
 
 }  // namespace plumb

@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <nlohmann/json.hpp>
+
 #include "base/output.hpp"
+#include "base/words.hpp"
 #include "formats/text/tokens.hpp"
 
 namespace plumb {
@@ -15,8 +18,6 @@ std::string what_json_expects(char previous, bool in_array, bool awaits_value) {
     }
     return in_array ? "a comma or ]" : "a comma or }";
 }
-
-}  // namespace
 
 std::string why_not_a_json_word(std::string_view word) {
     const char32_t first = first_character(word).code;
@@ -39,12 +40,30 @@ std::string why_not_a_json_word(std::string_view word) {
            " is not JSON: keys and text need double quotes, and true, false and null lower case";
 }
 
-std::string why_unexpected(const JsonScanner& scanner, const JsonTape& tape, bool awaits_value) {
-    const JsonToken& token = scanner.token();
-    const bool ended = token.kind == JsonToken::Kind::end;
-    if (tape.open.empty() && !tape.nodes.empty()) return "there is more text after the end of the JSON";
-    if (tape.open.empty())
-        return ended ? "there is no JSON here" : "JSON cannot start with " + in_quotes(token.text);
+/// `written` runs from the opening quote to the byte at which the parser gave up.
+std::string why_not_a_json_string(std::string written, bool is_cut_short) {
+    if (is_cut_short) return "the text ends inside this string: is it cut short?";
+    if (written.back() == '\n') return "this string is not closed on its line";
+    if (static_cast<unsigned char>(written.back()) < ' ')
+        return "this string holds a tab or another control character: escape it";
+    // Surrogates are to blame if the string is sound without them.
+    for (std::size_t at = 0; (at = written.find("\\u", at)) != std::string::npos; at += 2) {
+        if (lower_case(written[at + 2]) == 'd') written[at + 2] = '0';
+    }
+    while (!is_ascii(written.back())) written.pop_back();
+    if (nlohmann::json::accept(written) || nlohmann::json::accept(written + '"'))
+        return "this string holds half of a \\u surrogate pair";
+    return R"(this string holds a backslash that starts no escape: write \\, or / in a path)";
+}
+
+std::string why_unexpected(const JsonFeed& feed, const JsonTape& tape, bool awaits_value) {
+    using Token = JsonFeed::Token;
+    const bool ended = feed.token() == Token::end;
+    std::string_view text = feed.text();
+    if (feed.token() == Token::string) text = text.substr(1, text.size() - 2);
+    const std::string found =
+        in_quotes(feed.token() == Token::punctuation ? std::string(1, feed.mark()) : text);
+    if (tape.open.empty()) return ended ? "there is no JSON here" : "JSON cannot start with " + found;
 
     const JsonNode& open = tape.nodes[tape.open.back().node];
     const bool in_array = open.type == JsonType::array;
@@ -52,22 +71,34 @@ std::string why_unexpected(const JsonScanner& scanner, const JsonTape& tape, boo
         return fmt::format("the text ends inside the {} opened at {}:{}: is it cut short?",
                            in_array ? "list" : "object", open.start.line, open.start.column);
     }
-    const bool splits_a_number = token.kind == JsonToken::Kind::word && is_digit(token.text[0]) &&
-                                 scanner.previous() == ',' && tape.nodes.back().type == JsonType::number;
+    const bool splits_a_number = feed.token() == Token::word && is_digit(text[0]) && feed.previous() == ',' &&
+                                 tape.nodes.back().type == JsonType::number;
+    const bool has_escapes = feed.token() == Token::string && text.find('\\') != std::string_view::npos;
     return fmt::format("expected {}, but found {}{}",
-                       what_json_expects(scanner.previous(), in_array, awaits_value),
-                       token.kind == JsonToken::Kind::escaped_string ? "a string" : in_quotes(token.text),
+                       what_json_expects(feed.previous(), in_array, awaits_value),
+                       has_escapes ? "a string" : found,
                        splits_a_number ? ": write numbers with a decimal point, not a comma" : "");
 }
 
-std::string why_not_a_json_string(std::string_view parser_message) {
-    const auto says = [&](std::string_view words) {
-        return parser_message.find(words) != std::string_view::npos;
-    };
-    if (says("invalid string: control"))
-        return "this string holds a tab or another control character: escape it";
-    if (says("invalid string: surrogate")) return "this string holds half of a \\u surrogate pair";
-    return R"(this string holds a backslash that starts no escape: write \\, or / in a path)";
+}  // namespace
+
+std::string why_json_is_broken(const JsonFeed& feed, const JsonTape& tape, bool awaits_value) {
+    using Token = JsonFeed::Token;
+    if (feed.token() == Token::open_comment) return "this comment is never closed";
+    const std::string_view text = feed.text();
+    const bool is_word = feed.token() == Token::word;
+    const bool is_sound = (!is_word && feed.token() != Token::string) || nlohmann::json::accept(text);
+    // The parser takes the 0 of 05 for a whole value.
+    const bool is_first = feed.previous() == 0;
+    if (tape.open.empty() && !is_first) return "there is more text after the end of the JSON";
+    if (is_sound) return why_unexpected(feed, tape, awaits_value);
+    if (!is_word) return why_not_a_json_string(std::string(text), feed.is_cut_short());
+    // Such as the 05 of "width": 1,05.
+    const bool is_for_a_key = !tape.open.empty() &&
+                              tape.nodes[tape.open.back().node].type == JsonType::object &&
+                              feed.previous() != ':';
+    return is_for_a_key && parse_number(text) ? why_unexpected(feed, tape, awaits_value)
+                                              : why_not_a_json_word(text);
 }
 
 }  // namespace plumb

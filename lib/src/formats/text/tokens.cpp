@@ -16,7 +16,9 @@ std::optional<double> parse_any_decimal(std::string_view text) {
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
     if (end != text.data() + text.size()) return std::nullopt;
     if (error != std::errc::result_out_of_range) return value;
-    const bool tiny = text.find('-') != std::string_view::npos || text.starts_with("0.0");
+    const std::size_t exponent = text.find_first_of("eE");
+    const bool tiny =
+        exponent == std::string_view::npos ? text.starts_with("0.0") : text[exponent + 1] == '-';
     return tiny ? 0 : HUGE_VAL;
 }
 
