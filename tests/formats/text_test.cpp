@@ -50,6 +50,20 @@ TEST_CASE("Western 8-bit text is read, and other alphabets are doubted") {
     CHECK(doubt("one\r\ntwo\n\xf1\xf2\xee\xeb\n") == 3);
 }
 
+TEST_CASE("bytes that iconv refuses lose none of the text around them") {
+    using namespace std::string_literals;
+    const auto text_of = [](const std::string& bytes) {
+        return all_text_of(TextInput::from_memory(bytes, "a"));
+    };
+    CHECK(text_of("a\x81\x8d\x8f\x90\x9d\x9e") == "a\u0081\u008d\u008f\u0090\u009dž");
+    CHECK(text_of("é \xe9 沙\xe6\xb2") == "é é 沙æ²");
+    CHECK(text_of("x\0\x3d\xd8y\0\x3d\xdcz\0\x3d\xd8"s) == "x\ufffdy\ufffdz\ufffd");
+    CHECK(text_of("x\0y\0\n"s) == "xy\n");
+    CHECK(text_of("\0\0\0x\0\x11\0\0\0\0\0y\0"s) == "x\ufffdy\ufffd");
+    const std::string long_text(50'000, 'x');
+    CHECK(text_of(in_wide_units(long_text, 2, true)) == long_text);
+}
+
 TEST_CASE("what is not text is named") {
     const auto refusal = [](const std::string& bytes) {
         return error_from([&] { all_text_of(TextInput::from_memory(bytes, "a")); });
@@ -91,8 +105,8 @@ TEST_CASE("numbers are read to the nearest double") {
     CHECK(parse_number("-.5") == -0.5);
     CHECK(parse_number("\u22121.5E+2") == -150);
     CHECK(parse_number("1e-999") == 0);
-    for (const char* bad :
-         {"", "-", ".", "--1", "+-1", "nan", "inf", "1e999", "1,5", "1.2.3", "0x10", "1e", "2m"}) {
+    for (const char* bad : {"", "-", ".", "--1", "+-1", "nan", "inf", "1e999", "0.01e999", "1,5", "1.2.3",
+                            "0x10", "1e", "2m"}) {
         CHECK_MESSAGE(!parse_number(bad), bad);
     }
     Random random(2);

@@ -1,10 +1,13 @@
 #include "formats/text/decoder.hpp"
 
 #include <fmt/core.h>
+#include <iconv.h>
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <cstring>
+#include <plumb/runtime.hpp>
 #include <utility>
 
 #include "base/utf8.hpp"
@@ -12,9 +15,7 @@
 namespace plumb {
 namespace {
 
-using namespace std::string_view_literals;
-
-constexpr char32_t byte_order_mark = 0xfeff;
+constexpr std::string_view byte_order_mark = "\ufeff";
 
 struct Signature {
     std::string_view start;
@@ -41,21 +42,19 @@ constexpr std::array<Signature, 14> foreign_signatures{{
     {"```", "a block of Markdown", "remove the lines of backticks"},
 }};
 
-/// Bytes 0x80 to 0x9f of Windows-1252; the rest equal their code points.
-constexpr std::u16string_view windows_1252 =
-    u"\u20ac\x81\u201a\u0192\u201e\u2026\u2020\u2021\u02c6\u2030\u0160\u2039\u0152\x8d\u017d\x8f"
-    u"\x90\u2018\u2019\u201c\u201d\u2022\u2013\u2014\u02dc\u2122\u0161\u203a\u0153\x9d\u017e\u0178";
-
-/// The length of the leading run of ASCII that has no carriage return, found eight bytes at a time.
-std::size_t plain_ascii_run(std::string_view bytes) {
-    constexpr std::uint64_t ones = 0x0101010101010101U;
+/// The length of the leading run of valid UTF-8. ASCII is passed eight bytes at a time.
+std::size_t utf8_run(std::string_view bytes) {
     std::size_t length = 0;
-    for (std::uint64_t word = 0; length + sizeof word <= bytes.size(); length += sizeof word) {
-        std::memcpy(&word, bytes.data() + length, sizeof word);
-        if (((word | ((word ^ (ones * '\r')) - ones)) & (ones * 0x80)) != 0) break;
+    while (true) {
+        for (std::uint64_t word = 0; length + sizeof word <= bytes.size(); length += sizeof word) {
+            std::memcpy(&word, bytes.data() + length, sizeof word);
+            if ((word & 0x8080808080808080U) != 0) break;
+        }
+        if (length == bytes.size()) return length;
+        const Utf8Character character = first_character(bytes.substr(length));
+        if (!character.valid) return length;
+        length += character.bytes;
     }
-    while (length < bytes.size() && is_ascii(bytes[length]) && bytes[length] != '\r') ++length;
-    return length;
 }
 
 }  // namespace
@@ -75,89 +74,95 @@ std::optional<std::string> foreign_content(std::string_view head) {
     return std::nullopt;
 }
 
-TextDecoder::TextDecoder(std::string_view head) {
-    // Without a mark, the zero bytes of the first character tell: every format here starts with ASCII.
+/// Without a mark, the zero bytes of the first character tell: every format here starts with ASCII.
+TextDecoder::Encoding TextDecoder::encoding_of(std::string_view head) {
     const auto zero = [&](std::size_t at) { return at < head.size() && head[at] == '\0'; };
-    if (head.starts_with("\xff\xfe"sv) || (!zero(0) && zero(1))) {
-        unit_bytes_ = zero(2) && zero(3) ? 4 : 2;
-    } else if (head.starts_with("\xfe\xff"sv) || zero(0)) {
-        unit_bytes_ = zero(1) ? 4 : 2;
-        big_endian_ = true;
-    }
+    if (head.starts_with("\xff\xfe") || (!zero(0) && zero(1)))
+        return zero(2) && zero(3) ? Encoding{"UTF-32LE", 4} : Encoding{"UTF-16LE", 2};
+    if (head.starts_with("\xfe\xff") || zero(0))
+        return zero(1) ? Encoding{"UTF-32BE", 4} : Encoding{"UTF-16BE", 2};
+    return {"WINDOWS-1252", 1};  // For the bytes that are not UTF-8.
+}
+
+TextDecoder::TextDecoder(std::string_view head) : encoding_(encoding_of(head)) {}
+
+void TextDecoder::Closer::operator()(void* converter) const {
+    iconv_close(converter);
 }
 
 void TextDecoder::decode(std::string_view bytes, bool last, std::string& out) {
     if (!held_.empty()) bytes = held_.append(bytes);
-    const std::size_t used =
-        unit_bytes_ == 1 ? decode_narrow(bytes, last, out) : decode_wide(bytes, last, out);
-    held_ = std::string(bytes.substr(used));
+    encoding_.unit_bytes == 1 ? decode_narrow(bytes, last, out) : decode_wide(bytes, last, out);
+    held_ = std::string(bytes);
 }
 
-std::size_t TextDecoder::decode_narrow(std::string_view bytes, bool last, std::string& out) {
-    std::size_t at = 0;
-    while (at < bytes.size()) {
-        const std::string_view rest = bytes.substr(at);
-        if (const std::size_t run = at_start_ || after_return_ ? 0 : plain_ascii_run(rest); run > 0) {
-            out.append(rest.data(), run);
-            line_ += static_cast<std::uint64_t>(std::count(rest.data(), rest.data() + run, '\n'));
-            legacy_run_ = 0;
-            at += run;
-            continue;
-        }
-        const Utf8Character character = first_character(rest);
-        if (character.cut_short && !last) break;
-        character.valid ? put(character.code, out) : put_legacy(rest[0], out);
-        at += character.bytes;
+bool TextDecoder::convert(std::string_view& bytes, std::string& out) {
+    if (!converter_) {
+        iconv_t opened = iconv_open("UTF-8", encoding_.name);
+        if (reinterpret_cast<std::intptr_t>(opened) == -1)
+            throw Error(
+                fmt::format("this system cannot convert {} text: save the file as UTF-8", encoding_.name));
+        converter_.reset(opened);
     }
-    return at;
-}
-
-char32_t TextDecoder::unit_at(std::string_view bytes, std::size_t at) const {
-    char32_t unit = 0;
-    for (std::size_t i = 0; i < unit_bytes_; ++i) {
-        unit = unit << 8U | static_cast<unsigned char>(bytes[at + (big_endian_ ? i : unit_bytes_ - 1 - i)]);
+    int failure = E2BIG;
+    for (std::array<char, 4096> text; failure == E2BIG;) {
+        char* from = const_cast<char*>(bytes.data());
+        std::size_t left = bytes.size();
+        char* to = text.data();
+        std::size_t room = text.size();
+        failure =
+            iconv(converter_.get(), &from, &left, &to, &room) == static_cast<std::size_t>(-1) ? errno : 0;
+        bytes = {from, left};
+        put({text.data(), to}, out);
     }
-    return unit;
+    return failure != EINVAL;
 }
 
-std::size_t TextDecoder::decode_wide(std::string_view bytes, bool last, std::string& out) {
-    const auto is_high = [](char32_t unit) { return unit >= 0xd800 && unit < 0xdc00; };
-    const auto is_low = [](char32_t unit) { return unit >= 0xdc00 && unit < 0xe000; };
-    std::size_t at = 0;
-    for (; at + unit_bytes_ <= bytes.size(); at += unit_bytes_) {
-        char32_t code = unit_at(bytes, at);
-        const bool has_next = at + 2 * unit_bytes_ <= bytes.size();
-        if (is_high(code) && !has_next && !last) return at;
-        if (is_high(code) && has_next && is_low(unit_at(bytes, at + unit_bytes_))) {
-            at += unit_bytes_;
-            code = 0x10000 + ((code - 0xd800) << 10U) + (unit_at(bytes, at) - 0xdc00);
-        }
-        put(is_high(code) || is_low(code) || code > 0x10ffff ? replacement_character : code, out);
+void TextDecoder::decode_narrow(std::string_view& bytes, bool last, std::string& out) {
+    while (true) {
+        const std::string_view run = bytes.substr(0, utf8_run(bytes));
+        put(run, out);
+        if (std::any_of(run.begin(), run.end(), is_ascii)) legacy_run_ = 0;
+        bytes.remove_prefix(run.size());
+        if (bytes.empty() || (!last && first_character(bytes).cut_short)) return;
+        put_legacy(bytes[0], out);
+        bytes.remove_prefix(1);
     }
-    if (!last || at == bytes.size()) return at;
-    // A tool that takes the file for 8-bit text may have added a final newline.
-    put(bytes.back() == '\n' ? U'\n' : replacement_character, out);
-    return bytes.size();
 }
 
-void TextDecoder::put(char32_t code, std::string& out) {
-    if (at_start_ && code == byte_order_mark) return;
-    at_start_ = false;
-    if (std::exchange(after_return_, code == '\r') && code == '\n') return;
-    if (code == '\r') code = '\n';
-    if (code == '\n') ++line_;
-    append_utf8(out, code);
+void TextDecoder::decode_wide(std::string_view& bytes, bool last, std::string& out) {
+    while (!bytes.empty() && (convert(bytes, out) || last) && !bytes.empty()) {
+        // A tool that takes the file for 8-bit text may have added a final newline.
+        put(bytes.size() < encoding_.unit_bytes && bytes.back() == '\n' ? "\n" : "\ufffd", out);
+        bytes.remove_prefix(std::min(bytes.size(), encoding_.unit_bytes));
+    }
 }
 
 void TextDecoder::put_legacy(char byte, std::string& out) {
     // Western languages have accents here and there, where other alphabets fill whole words.
     constexpr unsigned longest_western_run = 2;
-    const auto value = static_cast<unsigned char>(byte);
-    const char32_t code = value < 0xa0 ? windows_1252[value - 0x80U] : value;
-    if (code != U'\u00a0') ++legacy_run_;
-    if (doubtful_line_ == 0 && (legacy_run_ > longest_western_run || is_control(code)))
-        doubtful_line_ = line_;
-    put(code, out);
+    std::string_view left(&byte, 1);
+    convert(left, out);
+    // The five bytes that Windows-1252 leaves undefined stand for the controls of the same number.
+    const bool is_undefined = !left.empty();
+    if (is_undefined) put(std::string{'\xc2', byte}, out);
+    if (byte != '\xa0') ++legacy_run_;
+    if (doubtful_line_ == 0 && (legacy_run_ > longest_western_run || is_undefined)) doubtful_line_ = line_;
+}
+
+void TextDecoder::put(std::string_view text, std::string& out) {
+    while (at_start_ && text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
+    at_start_ = at_start_ && text.empty();
+    const auto before = static_cast<std::ptrdiff_t>(out.size());
+    while (!text.empty()) {
+        if (after_return_ && text[0] == '\n') text.remove_prefix(1);
+        const std::size_t length = std::min(text.find('\r'), text.size());
+        out.append(text, 0, length);
+        after_return_ = length < text.size();
+        if (after_return_) out += '\n';
+        text.remove_prefix(length + (after_return_ ? 1 : 0));
+    }
+    line_ += static_cast<std::uint64_t>(std::count(out.begin() + before, out.end(), '\n'));
 }
 
 }  // namespace plumb

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -26,15 +27,26 @@ public:
     [[nodiscard]] std::uint64_t doubtful_line() const { return doubtful_line_; }
 
 private:
-    /// Each returns the number of bytes it used.
-    std::size_t decode_narrow(std::string_view bytes, bool last, std::string& out);
-    std::size_t decode_wide(std::string_view bytes, bool last, std::string& out);
-    [[nodiscard]] char32_t unit_at(std::string_view bytes, std::size_t at) const;
-    void put(char32_t code, std::string& out);
-    void put_legacy(char byte, std::string& out);
+    struct Encoding {
+        const char* name;  ///< As iconv knows it.
+        std::size_t unit_bytes;
+    };
+    struct Closer {
+        void operator()(void* converter) const;
+    };
 
-    std::size_t unit_bytes_ = 1;
-    bool big_endian_ = false;
+    static Encoding encoding_of(std::string_view head);
+    /// Each appends the text of `bytes` and takes them, but for a last character that may yet be completed.
+    void decode_narrow(std::string_view& bytes, bool last, std::string& out);
+    void decode_wide(std::string_view& bytes, bool last, std::string& out);
+    /// Stops at the first character that iconv refuses. Returns false if that one is only cut short.
+    bool convert(std::string_view& bytes, std::string& out);
+    void put_legacy(char byte, std::string& out);
+    /// Appends UTF-8 without its byte-order mark, and with LF for CRLF and CR.
+    void put(std::string_view text, std::string& out);
+
+    Encoding encoding_;
+    std::unique_ptr<void, Closer> converter_;  ///< Opened at first need, which UTF-8 never has.
     std::string held_;
     bool at_start_ = true;
     bool after_return_ = false;
