@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <span>
 #include <vector>
 
 /// Lists that may be long. Huge pages spare each random read a page-table walk, and for a list of a million,
@@ -9,6 +10,8 @@
 namespace plumb {
 
 inline constexpr std::size_t cache_line = 64;  ///< Bytes.
+/// Aligning a block takes time and wastes memory, which a list this short does not repay.
+inline constexpr std::size_t most_unaligned_bytes = 4096;
 
 /// A block starts at a cache line, and a large one asks for huge pages.
 void* allocate_block(std::size_t bytes);
@@ -34,14 +37,18 @@ struct LargeAllocator {
     bool operator==(const LargeAllocator&) const = default;
 
 private:
-    /// Aligning a block takes time and wastes memory, which a short list does not repay.
-    static bool is_short(std::size_t count) { return count * sizeof(Value) <= 4096; }
+    static bool is_short(std::size_t count) { return count * sizeof(Value) <= most_unaligned_bytes; }
 };
 
 /// Growing it leaves numbers and members without an initialiser unset, so that their pages are first touched
 /// by the threads that fill them.
 template <class Value>
 using LargeVector = std::vector<Value, LargeAllocator<Value>>;
+
+template <class Value>
+std::span<const std::byte> bytes_of(const LargeVector<Value>& values) {
+    return std::as_bytes(std::span(values));
+}
 
 /// Asks the processor for values that will soon be read, without waiting for them.
 template <class Value>

@@ -81,9 +81,9 @@ TEST_CASE("the BVH is the same on any number of threads, and within its memory t
     set_thread_count(3);
     const WideTree shared = mesh_index::build_wide_tree(mesh);
     set_thread_count(0);
-    CHECK(same_bytes(alone.nodes.bytes(), shared.nodes.bytes()));
-    CHECK(same_bytes(alone.leaves.bytes(), shared.leaves.bytes()));
-    CHECK(alone.nodes.bytes().size() + alone.leaves.bytes().size() < 60 * std::size_t{mesh.size()});
+    CHECK(same_bytes(bytes_of(alone.nodes), bytes_of(shared.nodes)));
+    CHECK(same_bytes(bytes_of(alone.leaves), bytes_of(shared.leaves)));
+    CHECK(bytes_of(alone.nodes).size() + bytes_of(alone.leaves).size() < 60 * std::size_t{mesh.size()});
 }
 
 TEST_CASE("triangles that nest ever smaller do not make the BVH too deep") {

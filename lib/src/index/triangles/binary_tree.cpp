@@ -43,7 +43,7 @@ BinaryTree::Slots BinaryTree::slots_of(const Node& inner) {
 }
 
 BinaryTree::Costs BinaryTree::grow(Node& node, const TriangleGroup& group, unsigned depth) {
-    node = {group.box, group.triangles, nullptr, {}, true};
+    node = {group.box, group.triangles.data(), group.triangles.size(), nullptr, {}, true};
     const float visits = leaf_cost * group.box.exposure();
     const bool fits_leaf = group.triangles.size() <= tree_width;
     Costs as_leaf;

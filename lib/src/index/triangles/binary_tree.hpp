@@ -12,9 +12,11 @@ namespace plumb::mesh_index {
 /// on GPUs Through Compressed Wide BVHs" (2017).
 class BinaryTree {
 public:
+    /// No member has an initialiser, so that the nodes which are never used take no memory.
     struct Node {
         BuildBox box;
-        std::span<const BoxedTriangle> triangles;
+        const BoxedTriangle* triangles;
+        std::size_t triangle_count;
         const Node* children;  ///< Two side by side, or null.
         /// By the number of slots: how many the first child gets, or 0 if this node is best kept in one.
         std::array<std::uint8_t, tree_width + 1> first_share;
@@ -40,7 +42,7 @@ private:
     Costs grow(Node& node, const TriangleGroup& group, unsigned depth);
 
     float cost_of_leaf_memory_ = 0;
-    LargeArray<Node> nodes_;
+    LargeVector<Node> nodes_;
     std::atomic<std::size_t> used_{1};
 };
 

@@ -38,6 +38,7 @@ struct BuildBox {
 /// A triangle's box. The spare fourth lanes hold its number and its size.
 class BoxedTriangle {
 public:
+    BoxedTriangle() = default;
     BoxedTriangle(const BuildBox& box, std::uint32_t triangle)
         : low_and_number_(std::bit_cast<Int4>(box.low)), high_and_size_(box.high) {
         const Float4 size = box.high - box.low;

@@ -42,7 +42,7 @@ void BvhIndex::nearest_hits(std::span<const Ray> rays, std::span<std::optional<T
 }
 
 std::size_t BvhIndex::memory_bytes() const {
-    return sizeof(*this) + tree_.nodes.bytes().size() + tree_.leaves.bytes().size();
+    return sizeof(*this) + bytes_of(tree_.nodes).size() + bytes_of(tree_.leaves).size();
 }
 
 void BvhIndex::offer_along(HitSearch& search, Until until) const {

@@ -104,12 +104,13 @@ private:
 
     /// An odd number of cache lines, or the flights would crowd into a few of the cache's sets.
     static constexpr std::size_t flight_stride = sizeof(Flight) | cache_line;
-    LargeArray<std::byte> flights_{most_flights * flight_stride};
+    static_assert(most_flights * flight_stride > most_unaligned_bytes);
+    LargeVector<std::byte> flights_ = LargeVector<std::byte>(most_flights * flight_stride);
 
     // By the kind of link. One that leads nowhere fetches the first leaf, which costs less than a branch.
     static constexpr std::array<std::size_t, 3> sizes{sizeof(WideNode), sizeof(WideLeaf), sizeof(WideLeaf)};
-    std::array<const std::byte*, 3> arrays_{tree_.nodes.bytes().data(), tree_.leaves.bytes().data(),
-                                            tree_.leaves.bytes().data()};
+    std::array<const std::byte*, 3> arrays_{bytes_of(tree_.nodes).data(), bytes_of(tree_.leaves).data(),
+                                            bytes_of(tree_.leaves).data()};
     std::array<Queue, 3> queues_;
     std::array<std::size_t, 3> counts_{0, 0, most_flights};
 };

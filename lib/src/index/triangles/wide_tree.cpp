@@ -28,8 +28,8 @@ BuildBox rounded_outward(const Bounds& box, const TreeFrame& frame) {
     return {low - rounding(low), high + rounding(high)};
 }
 
-LargeArray<BoxedTriangle> box_triangles(const CheckedMesh& mesh, const TreeFrame& frame) {
-    LargeArray<BoxedTriangle> boxed(mesh.size());
+LargeVector<BoxedTriangle> box_triangles(const CheckedMesh& mesh, const TreeFrame& frame) {
+    LargeVector<BoxedTriangle> boxed(mesh.size());
     parallel_for(mesh.size(), 65536, [&](std::size_t begin, std::size_t end) {
         for (auto triangle = static_cast<std::uint32_t>(begin); triangle < end; ++triangle) {
             boxed[triangle] = {rounded_outward(mesh.bounds_of(triangle), frame), triangle};
@@ -46,7 +46,7 @@ void pack_leaf(WideLeaf& leaf, const BinaryTree::Node& source, const CheckedMesh
     leaf.lattice[3] = WideLeaf::last_step / std::max({size[0], size[1], size[2], 0x1p-20F});
     leaf.triangles.fill(WideLeaf::unused);
     const Vec3 corner(leaf.lattice[0], leaf.lattice[1], leaf.lattice[2]);
-    for (std::size_t slot = 0; slot < source.triangles.size(); ++slot) {
+    for (std::size_t slot = 0; slot < source.triangle_count; ++slot) {
         const std::uint32_t triangle = source.triangles[slot].triangle();
         leaf.triangles[slot] = static_cast<std::int32_t>(triangle);
         const Corners corners = mesh.corners(triangle);
@@ -101,13 +101,13 @@ WideTree build_wide_tree(const CheckedMesh& mesh) {
     WideTree tree;
     if (mesh.size() == 0) return tree;
     tree.frame = frame_for(mesh);
-    LargeArray<BoxedTriangle> boxed = box_triangles(mesh, tree.frame);
-    const BinaryTree binary({boxed.data(), boxed.size()});
+    LargeVector<BoxedTriangle> boxed = box_triangles(mesh, tree.frame);
+    const BinaryTree binary(boxed);
 
     Folding folding;
     tree.root = folding.add(binary.root());
-    tree.nodes = LargeArray<WideNode>(folding.nodes.size());
-    tree.leaves = LargeArray<WideLeaf>(folding.leaves.size());
+    tree.nodes.resize(folding.nodes.size());
+    tree.leaves.resize(folding.leaves.size());
     constexpr std::size_t grain = 4096;
     parallel_for(tree.nodes.size(), grain, [&](std::size_t begin, std::size_t end) {
         for (std::size_t n = begin; n < end; ++n) pack_node(tree.nodes[n], folding.nodes[n]);

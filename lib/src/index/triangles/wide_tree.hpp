@@ -4,9 +4,9 @@
 #include <cmath>
 #include <cstdint>
 
+#include "base/large_vector.hpp"
 #include "index/float4.hpp"
 #include "index/triangles/checked_mesh.hpp"
-#include "index/triangles/large_array.hpp"
 
 /// The BVH as rays walk it: eight boxes a node and eight triangles a leaf, in rows that one vector can load.
 namespace plumb::mesh_index {
@@ -68,8 +68,8 @@ struct TreeFrame {
 struct WideTree {
     TreeFrame frame;
     Link root = no_link;
-    LargeArray<WideNode> nodes;
-    LargeArray<WideLeaf> leaves;
+    LargeVector<WideNode> nodes;
+    LargeVector<WideLeaf> leaves;
 };
 
 /// Built on all threads, and the same to the byte on any number of them.
