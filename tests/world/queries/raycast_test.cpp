@@ -1,29 +1,15 @@
 #include <doctest/doctest.h>
 
 #include <plumb/runtime.hpp>
+#include <set>
 
-#include "support/random_scene.hpp"
+#include "support/plain_yard.hpp"
 #include "world/queries/drawing.hpp"
 
 using namespace plumb;
 using namespace plumb::testing;
 
 namespace {
-
-double plain_hit(const TriangleMesh& mesh, const Ray& ray) {
-    double nearest = infinity;
-    for (const auto& [i, j, k] : mesh.triangles) {
-        const std::array<Vec3, 3> at{mesh.vertices[i] - ray.origin, mesh.vertices[j] - ray.origin,
-                                     mesh.vertices[k] - ray.origin};
-        const Vec3 sides(glm::dot(glm::cross(at[0], at[1]), ray.direction),
-                         glm::dot(glm::cross(at[1], at[2]), ray.direction),
-                         glm::dot(glm::cross(at[2], at[0]), ray.direction));
-        const double distance = glm::dot(glm::cross(at[0], at[1]), at[2]) / (sides.x + sides.y + sides.z);
-        if ((smallest(sides) > 0 || largest(sides) < 0) && distance >= 0)
-            nearest = std::min(nearest, distance);
-    }
-    return nearest;
-}
 
 std::string crossings_of(const World& world, const Ray& ray) {
     std::string text;
@@ -33,30 +19,52 @@ std::string crossings_of(const World& world, const Ray& ray) {
 
 }  // namespace
 
-TEST_CASE(
-    "rays hit what a test of every triangle of every solid hits, on both indexes and any number of threads") {
+TEST_CASE("rays hit what a plain test of every solid hits, on both indexes and any number of threads") {
     Random random(1);
-    const Scene scene = RandomScene(random).whole();
-    std::vector<TriangleMesh> surfaces;
-    for_each_surface(World(scene), [&](const Object& /*object*/, Kind /*kind*/, const TriangleMesh& surface) {
-        surfaces.push_back(surface);
-    });
+    const PlainYard yard(random);
     std::vector<Ray> rays(5000);
-    for (Ray& ray : rays) {
-        const Vec3 origin = Vec3(6, 3, 6) + random_direction(random) * 30.0;
-        ray = {origin, glm::normalize(random.point(0, 12) * Vec3(1, 0.4, 1) - origin)};
-    }
+    for (Ray& ray : rays) ray = PlainYard::ray_into(random);
     for (const IndexKind kind : {IndexKind::bvh, IndexKind::grid}) {
         set_thread_count(kind == IndexKind::bvh ? 3 : 1);
-        const std::vector<std::optional<RayHit>> hits = World(scene, {kind}).raycast(rays);
-        for (std::size_t i = 0; i < rays.size(); i += 17) {
-            double wanted = 99;
-            for (const TriangleMesh& surface : surfaces)
-                wanted = std::min(wanted, plain_hit(surface, rays[i]));
-            REQUIRE(hits[i].value_or(RayHit{"", 99}).distance == doctest::Approx(wanted).epsilon(1e-9));
+        const World world(yard.scene(), {kind});
+        REQUIRE(world.flaws().empty());
+        const std::vector<std::optional<RayHit>> hits = world.raycast(rays);
+        std::set<char> kinds_hit;
+        for (std::size_t i = 0; i < rays.size(); i += 7) {
+            CAPTURE(i);
+            const double wanted = yard.distance(rays[i]);
+            REQUIRE(hits[i].has_value() == (wanted < infinity));
+            if (!hits[i]) continue;
+            REQUIRE(hits[i]->distance == doctest::Approx(wanted).epsilon(1e-9));
+            REQUIRE(yard.distance(rays[i], hits[i]->id) == doctest::Approx(wanted).epsilon(1e-9));
+            kinds_hit.insert(hits[i]->id[0]);
         }
+        CHECK(std::string(kinds_hit.begin(), kinds_hit.end()) == "bcdghikmsw");
     }
     set_thread_count(0);
+}
+
+TEST_CASE("the surfaces that are drawn are those that a plain test of every solid hits") {
+    Random random(2);
+    const PlainYard yard(random);
+    std::vector<TriangleMesh> surfaces;
+    for_each_surface(World(yard.scene()), [&](const Object& /*object*/, Kind /*kind*/,
+                                              const TriangleMesh& surface) { surfaces.push_back(surface); });
+    for (int n = 0; n < 200; ++n) {
+        const Ray ray = PlainYard::ray_into(random);
+        double drawn = 99;
+        for (const TriangleMesh& surface : surfaces) drawn = std::min(drawn, plain_mesh_hit(surface, ray));
+        REQUIRE(drawn == doctest::Approx(std::min(99.0, yard.distance(ray))).epsilon(1e-9));
+    }
+}
+
+TEST_CASE("a curved wall is as far from the centre of its arc all the way round") {
+    // A chord of 8 m that bulges by 2 m lies 3 m from the centre of a circle of 5 m.
+    const World world(scene_of(with(wall("w", {-4, 0}, {4, 0}, 0.2), [](Wall& w) { w.curve_offset = 2; })));
+    for (int step = -9; step <= 9; ++step) {
+        const Ray ray{{0, 1, 3}, {std::sin(step / 10.0), 0, -std::cos(step / 10.0)}};
+        CHECK(std::abs(world.raycast(ray).value_or(RayHit{}).distance - 4.9) < 0.001);
+    }
 }
 
 TEST_CASE("a solid of many pieces is crossed once on the way in and once on the way out") {
