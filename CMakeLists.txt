@@ -32,6 +32,7 @@ endif()
 if(PLUMB_SANITIZE)
   add_compile_options(-fsanitize=${PLUMB_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${PLUMB_SANITIZE})
+  add_compile_definitions(PLUMB_VALIDATE)
 endif()
 
 include(GNUInstallDirs)

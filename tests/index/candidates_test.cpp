@@ -33,6 +33,7 @@ TEST_CASE("the box tree misses nothing, built at once and through edits") {
         for (int step = 0; step < 1500; ++step) {
             const auto edited = static_cast<BoxTree::Id>(random.whole(0, 399));
             tree.set(edited, boxes[edited] = random.chance(0.8) ? random_bounds(random, around) : Bounds{});
+            REQUIRE(tree.broken_invariant().empty());
             Bounds wanted = random_bounds(random, around);
             if (!is_empty(boxes[edited]) && step % 2 == 0) wanted = {boxes[edited].max, boxes[edited].max};
             std::multiset<BoxTree::Id> found;
@@ -102,6 +103,7 @@ TEST_CASE("the hash grid reports each rectangle that overlaps, once") {
         } else {
             grid.insert(edited, plain[edited] = in_plan(random_bounds(random, Vec3(0))));
         }
+        REQUIRE(grid.broken_invariant().empty());
         const Rect wanted = in_plan(random_bounds(random, Vec3(0)));
         std::multiset<HashGrid::Id> found;
         std::multiset<HashGrid::Id> meeting;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cassert>
 #include <cstdint>
 #include <utility>
 
@@ -24,6 +25,7 @@ public:
     }
 
     void insert(std::uint64_t hash, std::uint32_t value) {
+        assert(value != none);
         reserve(++size_);
         put({fold(hash), value});
     }
@@ -46,6 +48,8 @@ public:
         --size_;
     }
 
+    [[nodiscard]] std::size_t size() const { return size_; }
+
     void reserve(std::size_t count) {
         std::size_t wanted = slots_.empty() ? 4 : slots_.size();
         while (wanted * 2 < count * 3) wanted *= 2;
@@ -53,11 +57,6 @@ public:
         for (const Slot& slot : std::exchange(slots_, LargeVector<Slot>(wanted))) {
             if (slot.value != none) put(slot);
         }
-    }
-
-    /// Asks the processor for the slot that a look-up of `hash` will soon read.
-    void prefetch(std::uint64_t hash) const {
-        if (!slots_.empty()) __builtin_prefetch(&slots_[home(fold(hash))]);
     }
 
     /// The value that a look-up of `hash` will probably find, in a table that has held any. It takes no
@@ -78,7 +77,7 @@ private:
     [[nodiscard]] std::size_t after(std::size_t at) const { return (at + 1) & (slots_.size() - 1); }
     [[nodiscard]] std::size_t slot_of(std::uint64_t hash, std::uint32_t value) const {
         std::size_t at = home(fold(hash));
-        while (slots_[at].value != value) at = after(at);
+        for (; slots_[at].value != value; at = after(at)) assert(slots_[at].value != none);
         return at;
     }
     void put(const Slot& slot) {

@@ -112,6 +112,7 @@ void BoxTree::build(std::span<Entry> entries, std::uint32_t at, std::uint32_t le
         return;
     }
     const std::size_t lower = split(entries, depth);
+    assert(lower > 0 && lower < entries.size());
     const std::uint32_t right = left + 1;
     parents_[left] = parents_[right] = at;
     const auto build_half = [&](std::size_t half, std::size_t /*end*/) {

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <array>
+#include <cassert>
 #include <cstdint>
 #include <span>
+#include <string_view>
 
 #include "base/function_ref.hpp"
 #include "base/large_vector.hpp"
@@ -90,12 +92,18 @@ public:
     /// empty.
     [[nodiscard]] const Node& subtree_around(const Bounds& box) const;
 
+    /// The first invariant that does not hold, or nothing. It reads the whole tree.
+    [[nodiscard]] std::string_view broken_invariant() const;
+
     /// For walks of other kinds.
     [[nodiscard]] std::size_t node_count() const { return nodes_.size(); }
     [[nodiscard]] std::uint32_t index_of(const Node& node) const {
         return static_cast<std::uint32_t>(&node - nodes_.data());
     }
-    [[nodiscard]] const Node& root() const { return nodes_[root_]; }
+    [[nodiscard]] const Node& root() const {
+        assert(!empty());
+        return nodes_[root_];
+    }
     [[nodiscard]] const Node& node(std::uint32_t index) const { return nodes_[index]; }
     [[nodiscard]] Bounds bounds_of(const Node& node) const {
         const Box& box = node.box;
@@ -104,6 +112,7 @@ public:
     }
 
 private:
+    friend struct BoxTreeDamage;  ///< For the tests of `broken_invariant`.
     struct Entry;
 
     [[nodiscard]] Box round_outward(const Bounds& bounds) const;
@@ -125,10 +134,8 @@ private:
         if (node.is_leaf()) return visit(node.right);
         const Node& left = nodes_[node.left];
         const Node& right = nodes_[node.right];
-        const bool meets_right = right.box.meets(box);
-        if (meets_right && !right.is_leaf()) __builtin_prefetch(&nodes_[right.left]);
         if (left.box.meets(box) && !query_under(left, box, visit)) return false;
-        return !meets_right || query_under(right, box, visit);
+        return !right.box.meets(box) || query_under(right, box, visit);
     }
 
     template <class Score, class Visit>

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <utility>
+#include <vector>
 
 #include "base/hash.hpp"
 #include "index/box_tree.hpp"
@@ -25,6 +26,7 @@ void BoxTree::prefetch_near(Id id) const {
 }
 
 void BoxTree::set(Id id, const Bounds& bounds) {
+    assert(id != none);
     if (holds(id)) {
         if (!is_empty(bounds) && move_in_place(leaves_[id], round_outward(bounds))) return;
         detach_leaf(leaves_[id]);
@@ -64,6 +66,7 @@ void BoxTree::free_node(std::uint32_t at) {
 }
 
 void BoxTree::replace_child(std::uint32_t parent, std::uint32_t child, std::uint32_t with) {
+    assert(parent == none || nodes_[parent].left == child || nodes_[parent].right == child);
     parents_[with] = parent;
     (parent == none                 ? root_
      : nodes_[parent].left == child ? nodes_[parent].left
@@ -95,6 +98,7 @@ void BoxTree::insert_leaf(std::uint32_t leaf) {
 }
 
 void BoxTree::detach_leaf(std::uint32_t leaf) {
+    assert(nodes_[leaf].is_leaf());
     const std::uint32_t parent = parents_[leaf];
     if (parent == none) {
         root_ = none;
@@ -108,6 +112,7 @@ void BoxTree::detach_leaf(std::uint32_t leaf) {
 
 /// Returns whether the box changed.
 bool BoxTree::refit(std::uint32_t at) {
+    assert(!nodes_[at].is_leaf());
     const Box box = around(nodes_[nodes_[at].left].box, nodes_[nodes_[at].right].box);
     return std::exchange(nodes_[at].box, box) != box;
 }
@@ -143,6 +148,44 @@ void BoxTree::rotate(std::uint32_t at) {
     replace_child(at, best.child, best.grandchild);
     replace_child(host, best.grandchild, best.child);
     nodes_[host].box = best.box;
+}
+
+std::string_view BoxTree::broken_invariant() const {
+    std::vector<bool> is_seen(nodes_.size());
+    const auto see = [&](std::uint32_t at) {
+        return at < nodes_.size() && !is_seen[at] && (is_seen[at] = true);
+    };
+    std::vector<std::uint32_t> waiting;
+    if (!empty()) {
+        if (!see(root_) || parents_[root_] != none) return "the root is no node, or has a parent";
+        waiting.push_back(root_);
+    }
+    std::ptrdiff_t leaves = 0;
+    while (!waiting.empty()) {
+        const std::uint32_t at = waiting.back();
+        waiting.pop_back();
+        const Node& node = nodes_[at];
+        if (node.is_leaf()) {
+            if (!holds(node.right) || leaves_[node.right] != at) return "a leaf is not found by its id";
+            if (!node.box.meets(node.box)) return "a leaf's box is empty or not a number";
+            ++leaves;
+            continue;
+        }
+        for (const std::uint32_t child : {node.left, node.right}) {
+            if (!see(child) || parents_[child] != at) return "a node is not its children's only parent";
+            waiting.push_back(child);
+        }
+        if (node.box != around(nodes_[node.left].box, nodes_[node.right].box))
+            return "a box is not the smallest around its children";
+    }
+    if (leaves + std::count(leaves_.begin(), leaves_.end(), none) != std::ssize(leaves_))
+        return "an id has a leaf that is not in the tree";
+    for (std::uint32_t at = first_free_; at != none; at = parents_[at]) {
+        if (!see(at)) return "a free node is in use";
+    }
+    if (std::find(is_seen.begin(), is_seen.end(), false) != is_seen.end())
+        return "a node is neither in use nor free";
+    return {};
 }
 
 }  // namespace plumb

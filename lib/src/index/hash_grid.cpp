@@ -1,6 +1,8 @@
 #include "index/hash_grid.hpp"
 
 #include <bit>
+#include <cassert>
+#include <numeric>
 #include <span>
 
 #include "base/hash.hpp"
@@ -59,6 +61,7 @@ std::uint32_t HashGrid::run_of(const Place& place) const {
 }
 
 std::uint32_t& HashGrid::first_free_run(std::uint32_t room) {
+    assert(std::has_single_bit(room));
     const auto size_class = static_cast<std::size_t>(std::countr_zero(room));
     if (size_class >= free_runs_.size()) free_runs_.resize(size_class + 1, no_run);
     return free_runs_[size_class];
@@ -97,6 +100,7 @@ void HashGrid::free_run(std::uint32_t run, std::uint32_t room) {
 }
 
 void HashGrid::insert(Id id, const Rect& rect) {
+    assert(rect.min.x <= rect.max.x && rect.min.y <= rect.max.y);
     const std::int32_t tier = tier_for(rect);
     entries_in_tier_.resize(std::max(entries_in_tier_.size(), static_cast<std::size_t>(tier) + 1));
     ++entries_in_tier_[tier];
@@ -108,6 +112,7 @@ void HashGrid::insert(Id id, const Rect& rect) {
 }
 
 void HashGrid::remove(Id id, const Rect& rect) {
+    assert(holds(id, rect));
     const std::int32_t tier = tier_for(rect);
     --entries_in_tier_[tier];
     for_each_place(range_of(rect, tier), [&](const Place& place) {
@@ -165,6 +170,57 @@ void HashGrid::prefetch_near(const Vec2& point) const {
 std::size_t HashGrid::cells_taken() const {
     return static_cast<std::size_t>(std::count_if(
         stays_.begin(), stays_.end(), [](const Stay& stay) { return stay.place.tier != unused; }));
+}
+
+std::size_t HashGrid::size() const {
+    return std::accumulate(entries_in_tier_.begin(), entries_in_tier_.end(), std::size_t{0});
+}
+
+bool HashGrid::holds(Id id, const Rect& rect) const {
+    const std::uint32_t run = run_of(range_of(rect, tier_for(rect)).first);
+    return run != no_run &&
+           std::any_of(&stays_[run], &stays_[run] + stays_[run].count, [&](const Stay& stay) {
+               return stay.id == id && stay.rect.min == rect.min && stay.rect.max == rect.max;
+           });
+}
+
+std::string_view HashGrid::broken_invariant() const {
+    std::vector<std::uint32_t> entries(entries_in_tier_.size());
+    std::size_t runs = 0;
+    std::size_t room_seen = 0;
+    // Over each stay, less over each cell that its entry should have: nothing is left if the two agree.
+    std::uint64_t checksum = 0;
+    for (std::size_t run = 0; run < stays_.size(); ++run) {
+        const Stay& first = stays_[run];
+        if (first.place.tier == unused) continue;
+        if (first.count == 0 || run + room_for(first.count) > stays_.size())
+            return "a cell has a wrong count";
+        if (run_of(first.place) != run) return "a cell is not found by its place";
+        for (const Stay& stay : std::span(&first, first.count)) {
+            const std::int32_t tier = tier_for(stay.rect);
+            if (stay.place != first.place || stay.place.tier != tier || tier >= std::ssize(entries))
+                return "an entry is in a wrong cell";
+            checksum += mix_bits(hash_of(stay.place) + stay.id);
+            const Range range = range_of(stay.rect, tier);
+            if (stay.place != range.first) continue;
+            ++entries[tier];
+            for_each_place(range,
+                           [&](const Place& place) { checksum -= mix_bits(hash_of(place) + stay.id); });
+        }
+        ++runs;
+        room_seen += room_for(first.count);
+        run += first.count - 1;
+    }
+    if (checksum != 0) return "an entry is not in just the cells that it covers";
+    if (runs != cells_.size() || entries != entries_in_tier_) return "the cells or entries are miscounted";
+    for (std::size_t size_class = 0; size_class < free_runs_.size(); ++size_class) {
+        for (std::uint32_t run = free_runs_[size_class]; run != no_run; run = stays_[run].count) {
+            room_seen += std::size_t{1} << size_class;
+            if (run >= stays_.size() || stays_[run].place.tier != unused || room_seen > stays_.size())
+                return "a free run is in use";
+        }
+    }
+    return room_seen == stays_.size() ? "" : "a run is neither in use nor free";
 }
 
 }  // namespace plumb

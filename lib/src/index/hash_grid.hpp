@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 #include <vector>
 
 #include "base/function_ref.hpp"
@@ -32,8 +33,14 @@ public:
     [[nodiscard]] bool was_ever_used() const { return !stays_.empty(); }
     /// How many cells the entries take, summed over them.
     [[nodiscard]] std::size_t cells_taken() const;
+    [[nodiscard]] std::size_t size() const;
+    /// Whether `id` was inserted with just this rectangle.
+    [[nodiscard]] bool holds(Id id, const Rect& rect) const;
+    /// The first invariant that does not hold, or nothing. It reads the whole grid.
+    [[nodiscard]] std::string_view broken_invariant() const;
 
 private:
+    friend struct HashGridDamage;  ///< For the tests of `broken_invariant`.
     struct Place {
         std::int32_t x = 0;
         std::int32_t y = 0;

@@ -33,6 +33,10 @@ public:
     void query(const WallPatch& patch, FunctionRef<void(HashGrid::Id)> visit) const {
         grid_.query(face_rect(patch), visit);
     }
+    [[nodiscard]] bool holds(HashGrid::Id id, const WallPatch& patch) const {
+        return grid_.holds(id, face_rect(patch));
+    }
+    [[nodiscard]] const HashGrid& grid() const { return grid_; }
 
 private:
     static Rect face_rect(const WallPatch& patch) {

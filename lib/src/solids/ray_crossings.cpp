@@ -142,16 +142,7 @@ void nearest_crossings(const Solid& solid, std::span<const Ray> rays,
     for (const Ray& ray : rays) local.push_back(view.local(ray));
     std::vector<std::optional<TriangleHit>> hits(rays.size());
     view.index().nearest_hits(local, hits);
-    // The triangles are scattered in memory, so each is asked for ahead of its turn, and then its corners.
-    constexpr std::size_t ahead = 8;
-    const TriangleMesh& mesh = solid.mesh->geometry();
     for (std::size_t i = 0; i < hits.size(); ++i) {
-        if (i + 2 * ahead < hits.size() && hits[i + 2 * ahead])
-            __builtin_prefetch(&mesh.triangles[hits[i + 2 * ahead]->triangle]);
-        if (i + ahead < hits.size() && hits[i + ahead]) {
-            for (const std::uint32_t vertex : mesh.triangles[hits[i + ahead]->triangle])
-                __builtin_prefetch(&mesh.vertices[vertex]);
-        }
         crossings[i] = hits[i] ? std::optional(view.crossing(*hits[i], rays[i])) : std::nullopt;
     }
 }

@@ -5,7 +5,7 @@
 
 #include "support/files.hpp"
 #include "support/random_scene.hpp"
-#include "world/store/state.hpp"
+#include "world/build/invariants.hpp"
 
 using namespace plumb;
 using namespace plumb::testing;
@@ -82,6 +82,7 @@ TEST_CASE("after any edits, every answer is that of a fresh load") {
         const auto seed = static_cast<std::uint64_t>(step % 11);
         const std::string answers = some_answers(world, seed);
         if (step % 5 != 0) continue;
+        REQUIRE(std::string(broken_invariant(world.state())) == std::string());
         const World fresh(world.scene());
         REQUIRE(answers == some_answers(fresh, seed));
         if (step % 250 == 0) REQUIRE(all_answers(world) == all_answers(fresh));

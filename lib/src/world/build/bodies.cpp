@@ -1,5 +1,7 @@
 #include "world/build/bodies.hpp"
 
+#include <cassert>
+
 namespace plumb {
 
 BodyId new_body(WorldState& world, Role role, Kind kind, std::uint32_t slot, std::uint32_t level) {
@@ -16,6 +18,8 @@ BodyId new_body(WorldState& world, Role role, Kind kind, std::uint32_t slot, std
 }
 
 void free_body(WorldState& world, BodyId body) {
+    assert(world.bodies[body].role != Role::free && !world.tree.holds(body));
+    assert(world.bodies[body].parent == no_body && world.bodies[body].first_child == no_body);
     world.bodies[body] = {};
     world.free_bodies.push_back(body);
 }
@@ -32,6 +36,7 @@ void acquire_mesh(WorldState& world, std::uint32_t item_slot) {
 void release_mesh(WorldState& world, std::uint32_t item_slot) {
     if (std::exchange(world.items[item_slot].mesh, nullptr) == nullptr) return;
     const auto shared = world.meshes.find(world.scene.items[item_slot].mesh.get());
+    assert(shared != world.meshes.end() && shared->second.users > 0);
     if (--shared->second.users == 0) world.meshes.erase(shared);
 }
 

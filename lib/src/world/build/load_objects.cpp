@@ -102,9 +102,7 @@ private:
 
     /// Of two objects with one id, the one written first stays.
     void enter_ids() {
-        constexpr std::size_t ahead = 16;
         for (BodyId body = 0; body < hashes_.size(); ++body) {
-            if (body + ahead < hashes_.size()) world_.bodies_by_id.prefetch(hashes_[body + ahead]);
             const BodyId other = world_.bodies_by_id.find(hashes_[body], [&](BodyId known) {
                 return world_.object(known).id == world_.object(body).id;
             });

@@ -7,19 +7,23 @@
 
 namespace plumb {
 
-void list_on_level(WorldState& world, BodyId body, Listing listing) {
-    const auto list = [&](HashGrid& grid, const Rect& rect) {
-        listing == Listing::enter ? grid.insert(body, rect) : grid.remove(body, rect);
-    };
+void for_level_entries(const WorldState& world, BodyId body,
+                       FunctionRef<void(HashGrid PlacedLevel::*, const Rect&)> visit) {
     const Body& listed = world.bodies[body];
-    if (listed.role == Role::slab && !world.slabs[listed.slot].solid().prisms().empty()) {
-        list(world.levels[listed.level].slabs, world.slabs[listed.slot].rect());
-    }
+    if (listed.role == Role::slab && !world.slabs[listed.slot].solid().prisms().empty())
+        visit(&PlacedLevel::slabs, world.slabs[listed.slot].rect());
     if (listed.role == Role::wall &&
         glm::distance(world.wall(body).start, world.wall(body).end) >= tolerances::wall_joint) {
         for (const Vec2& end : {world.wall(body).start, world.wall(body).end})
-            list(world.levels[listed.level].wall_ends, {end, end});
+            visit(&PlacedLevel::wall_ends, {end, end});
     }
+}
+
+void list_on_level(WorldState& world, BodyId body, Listing listing) {
+    for_level_entries(world, body, [&](HashGrid PlacedLevel::*which, const Rect& rect) {
+        HashGrid& grid = world.levels[world.bodies[body].level].*which;
+        listing == Listing::enter ? grid.insert(body, rect) : grid.remove(body, rect);
+    });
 }
 
 PlanIndex::Spot spot_of(const WorldState& world, BodyId body) {

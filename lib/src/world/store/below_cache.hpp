@@ -31,6 +31,8 @@ public:
     void prefetch_for(BodyId body) const;
     /// Frees the entries about a thing that is gone.
     void free(const Ref& subject);
+    /// Of the tree of spaces.
+    [[nodiscard]] std::string_view broken_invariant() const { return spaces_.broken_invariant(); }
 
 private:
     enum class Standing : std::uint8_t { stale, with_its_body, by_its_space };

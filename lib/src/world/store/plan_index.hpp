@@ -8,6 +8,10 @@
 
 namespace plumb {
 
+inline bool wraps(const Bounds& outer, const Bounds& inner) {
+    return meet(outer, {inner.min, inner.min}) && meet(outer, {inner.max, inner.max});
+}
+
 /// What takes up the plan: a hash grid for each level, and one for what hangs from each ceiling.
 class PlanIndex {
 public:
@@ -32,6 +36,11 @@ public:
         prefetch(&spots_[body]);
         floors_[level].grid.prefetch_near(point);
     }
+
+    /// Whether the body has a spot that covers this one, or none if this is empty.
+    [[nodiscard]] bool covers(BodyId body, const Spot& spot) const;
+    /// The first invariant that does not hold, or nothing. It reads every grid.
+    [[nodiscard]] std::string_view broken_invariant() const;
 
 private:
     struct Floor {
