@@ -172,7 +172,7 @@ TEST_CASE("Draco's primitives are decompressed, in both its encodings") {
         CHECK_SAYS(refusal_of(with_changed_json(draft, ":  0", ": 5")),
                    "KHR_draco_mesh_compression: its Draco data has no positions");
         CHECK_SAYS(refusal_of(with_changed_json(draft, R"("count": 4)", R"("count": 2000000000)")),
-                   "/accessors/0: takes the file's decoded size past");
+                   "/accessors/0: has a count of 2000000000, which");
         GltfDraft cut = draft;
         cut.views[0] = R"({"buffer": 0, "byteLength": 20})";
         CHECK_SAYS(refusal_of(cut.glb()), "its Draco data is damaged");

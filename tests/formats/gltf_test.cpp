@@ -197,6 +197,8 @@ TEST_CASE("glTF is told by what it holds, and its buffers are found beside it") 
         CHECK(scene.inputs == std::vector{buffer});
     }
     CHECK(load_scene_from_memory(draft.glb(), "level.json").items.at(0).source.line == 0);
+    CHECK_THROWS_AS(load_scene_from_memory(R"({"asset": {"version": "1.0"}, "root": {}})", "tileset.json"),
+                    NotAScene);
     const char* native =
         R"({"levels": [{"items": [{"id": "a", "position": [0, 0, 0], "dimensions": [1, 1, 1]}]}]})";
     CHECK(listed_ids(load_scene_from_memory(native, "level.gltf")) == "a ");

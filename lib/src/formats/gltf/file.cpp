@@ -126,13 +126,16 @@ bool holds_gltf(ByteInput& bytes) {
     TextInput input(bytes);
     if (!input.peek().starts_with('{')) return false;
     const bool is_named_so = has_extension(bytes.name(), ".gltf") || has_extension(bytes.name(), ".glb");
+    // Other formats have an asset's version too, such as 3D Tiles.
     bool has_version = false;
+    bool has_accessors = false;
     const auto look = [&](const JsonPath& path, JsonValue value) {
         const std::string_view top = path.key(0);
         has_version |= path.size() == 2 && top == "asset" && value.key() == "version";
-        if (has_version && (is_named_so || top == "accessors")) throw FormatKnown{true};
+        has_accessors |= top == "accessors";
+        if (has_version && (is_named_so || has_accessors)) throw FormatKnown{true};
         const bool is_pascal_node = same_word(top, "nodes") && path.size() > 1 && !path.in_array(1);
-        if (same_word(top, "levels") || same_word(top, "graph") || (is_pascal_node && !has_version))
+        if (same_word(top, "levels") || same_word(top, "graph") || (is_pascal_node && !has_accessors))
             throw FormatKnown{false};
         return true;
     };
@@ -143,7 +146,7 @@ bool holds_gltf(ByteInput& bytes) {
     } catch (const Error&) {
         // Whichever reader gets the file says what is wrong with it.
     }
-    return has_version || is_named_so;
+    return is_named_so;
 }
 
 }  // namespace plumb

@@ -50,7 +50,7 @@ private:
 /// Whether it is a GLB, or JSON that is glTF rather than a scene of ours or Pascal's.
 bool holds_gltf(ByteInput& bytes);
 
-/// A list's entry or a number that the screen has passed.
+/// An index, a count or an offset that the screen has passed; 0 if it is absent.
 inline std::uint32_t whole_number(JsonValue value) {
     return static_cast<std::uint32_t>(value.number());
 }

@@ -144,7 +144,8 @@ std::optional<GltfPrimitive> GltfMeshes::measure(const std::string& pointer,
                           whole_number(draco["attributes"]["POSITION"]),
                           gltf_.accessors[position->second].normalized, indices ? corners : 3 * vertices,
                           vertices};
-        file_.charge(fmt::format("/accessors/{}", position->second), vertices, sizeof(Vec3));
+        check_draco_count(position->second, *measured.draco);
+        if (indices) check_draco_count(whole_number(indices), *measured.draco);
     } else {
         measured.positions_pointer = fmt::format("/accessors/{}", position->second);
         measured.positions = accessors_.vectors(position->second, 3);
@@ -156,25 +157,37 @@ std::optional<GltfPrimitive> GltfMeshes::measure(const std::string& pointer,
     for (std::size_t target = 0; target < std::min(weights.size(), primitive.targets.size()); ++target) {
         const auto offsets = primitive.targets[target].find("POSITION");
         if (weights[target] == 0 || offsets == primitive.targets[target].end()) continue;
-        measured.morphs.push_back(
-            {accessors_.vectors(offsets->second, 3, measured.positions.count), weights[target]});
+        measured.morphs.push_back({accessors_.vectors(offsets->second, 3, vertices), weights[target]});
     }
     file_.charge(pointer, measured.triangles, 3 * sizeof(std::uint32_t));
-    file_.charge(pointer, std::min(vertices, corners), sizeof(Vec3) * (1 + measured.morphs.size()));
+    file_.charge(pointer, measured.draco ? vertices : std::min(vertices, corners),
+                 sizeof(Vec3) * (1 + measured.morphs.size()));
     return measured;
+}
+
+void GltfMeshes::check_draco_count(std::size_t accessor, const DracoData& data) const {
+    // Draco has no exact bound. A flat, even grid, which it packs best, comes to about 20 indices a byte.
+    constexpr std::size_t most_for_a_byte = 10'000;
+    const std::size_t count = gltf_.accessors[accessor].count;
+    if (count <= most_for_a_byte * data.bytes.size()) return;
+    file_.fail(
+        fmt::format("/accessors/{}", accessor),
+        fmt::format("has a count of {}, which {} bytes of Draco data cannot hold", count, data.bytes.size()));
 }
 
 void GltfMeshes::decode() {
     // Few runs, as each has its own table of places.
     constexpr std::size_t runs = 16;
     const std::size_t grain = requests_.size() / runs + 1;
+    const auto is_draco = [](const GltfPrimitive& primitive) { return primitive.draco.has_value(); };
     std::vector<std::optional<Error>> failures(runs);
     parallel_for(requests_.size(), grain, [&](std::size_t begin, std::size_t end) {
         PrimitiveAssembler assembler(file_);
         try {
             for (std::size_t index = begin; index < end; ++index) {
                 const auto& [mesh, primitives] = requests_[index];
-                if (!primitives.front().draco) mesh->geometry.triangles.reserve(triangles_in(primitives));
+                if (std::none_of(primitives.begin(), primitives.end(), is_draco))
+                    mesh->geometry.triangles.reserve(triangles_in(primitives));
                 for (const GltfPrimitive& primitive : primitives) assembler.add(primitive, mesh->geometry);
             }
         } catch (const Error& error) {

@@ -49,6 +49,7 @@ private:
 
     std::optional<GltfPrimitive> measure(const std::string& pointer, const tinygltf::Primitive& primitive,
                                          JsonValue written, const std::vector<double>& weights);
+    void check_draco_count(std::size_t accessor, const DracoData& data) const;
 
     GltfFile& file_;
     const tinygltf::Model& gltf_;
