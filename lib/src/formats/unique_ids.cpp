@@ -9,15 +9,17 @@ std::string UniqueIds::take(const std::string& name) {
     return std::exchange(uses.is_taken, true) ? numbered(name + '~', uses.repeats) : name;
 }
 
-std::string UniqueIds::take_unreserved(const std::string& name) {
-    const auto [uses, is_new] = names_.try_emplace(name, Uses{.is_taken = true});
-    return is_new ? name : numbered(name + '~', uses->second.repeats);
+std::string UniqueIds::take_instance(const std::string& id, std::size_t number) {
+    std::string made = id + '[' + std::to_string(number) + ']';
+    const auto namesake = names_.find(made);
+    if (namesake == names_.end()) return made;
+    return numbered(made + '~', namesake->second.repeats);
 }
 
-std::string UniqueIds::numbered(const std::string& stem, std::uint32_t& last) {
+std::string UniqueIds::numbered(const std::string& stem, std::uint32_t& last) const {
     while (true) {
         std::string id = stem + std::to_string(++last);
-        if (names_.try_emplace(id, Uses{.is_taken = true}).second) return id;
+        if (!names_.contains(id)) return id;
     }
 }
 

@@ -6,15 +6,16 @@
 
 namespace plumb {
 
-/// Makes ids out of names that a file may repeat.
+/// Makes ids out of names that a file may repeat. Only the names are stored: an id's last number and what
+/// stands before it tell how it was made, so two made ids never clash.
 class UniqueIds {
 public:
-    /// Keeps `name` for the first that takes it, even if a repeat of another name would come to it sooner.
+    /// For every name in the file, before any is taken. No made id will then be one of them.
     void reserve(const std::string& name) { names_.try_emplace(name); }
     /// "NAME" the first time, and then "NAME~2", "NAME~3" and so on.
     std::string take(const std::string& name);
-    /// The same for a name that we made up, which gives way to one that is reserved.
-    std::string take_unreserved(const std::string& name);
+    /// "ID[N]", for one instance of an object.
+    std::string take_instance(const std::string& id, std::size_t number);
     /// "ID#1", "ID#2" and so on, for the connected pieces of one object.
     std::string take_piece(const std::string& id) { return numbered(id + '#', names_[id].pieces); }
 
@@ -24,7 +25,7 @@ private:
         std::uint32_t repeats = 1;
         std::uint32_t pieces = 0;
     };
-    std::string numbered(const std::string& stem, std::uint32_t& last);
+    std::string numbered(const std::string& stem, std::uint32_t& last) const;
 
     std::unordered_map<std::string, Uses> names_;
 };

@@ -1,12 +1,11 @@
 // Measures reading a GLB into a scene, against tinygltf's own load, and as its nodes grow.
 // The exit status tells whether the answers were right; a missed target is only printed.
 
-#include <tiny_gltf.h>
-
 #include <cmath>
 #include <plumb/files.hpp>
 
 #include "bench/process.hpp"
+#include "formats/gltf/tinygltf.hpp"
 #include "support/files.hpp"
 #include "support/gltf_files.hpp"
 
@@ -77,7 +76,11 @@ bool measure_levels() {
         tinygltf::Model model;
         std::string error;
         std::string warning;
-        return tinygltf::TinyGLTF().LoadBinaryFromFile(&model, &error, &warning, level);
+        // As its `LoadBinaryFromFile` does, which the library's copy is built without.
+        const std::string bytes = text_of(level);
+        return tinygltf::TinyGLTF().LoadBinaryFromMemory(&model, &error, &warning,
+                                                         reinterpret_cast<const unsigned char*>(bytes.data()),
+                                                         static_cast<unsigned>(bytes.size()));
     });
     const auto detail = [](const std::vector<double>& seconds) {
         return fmt::format("{:.1f} ms against {:.1f} ms", seconds[0] * 1e3, seconds[1] * 1e3);

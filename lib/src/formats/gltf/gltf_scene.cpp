@@ -119,7 +119,7 @@ private:
         if (!node.instances) return add_object(node, object, frame, is_static);
         const std::string id = object.id;
         for (std::size_t n = 0; n < node.instances->size(); ++n) {
-            object.id = ids_.take_unreserved(fmt::format("{}[{}]", id, n));
+            object.id = ids_.take_instance(id, n);
             add_object(node, object, nested_in(frame, (*node.instances)[n]),
                        is_static || is_marked_static(object, options_));
         }

@@ -14,15 +14,18 @@ bool may_share_its_mesh(const Item& item) {
 
 SharedMeshes::SharedMeshes(const std::vector<std::vector<const Item*>>& levels) {
     std::unordered_map<const Mesh*, const Item*> first_users;
-    UniqueIds names;
     for (const std::vector<const Item*>& items : levels) {
         for (const Item* item : items) {
             if (!may_share_its_mesh(*item)) continue;
             const auto [first, is_first] = first_users.try_emplace(item->mesh.get(), item);
             if (!is_first && places_.try_emplace(first->first, entries_.size()).second)
-                entries_.emplace_back(names.take(first->second->id), first->first);
+                entries_.emplace_back(first->second->id, first->first);
         }
     }
+    // A scene that no world has seen may repeat an id.
+    UniqueIds names;
+    for (const auto& entry : entries_) names.reserve(entry.first);
+    for (auto& entry : entries_) entry.first = names.take(entry.first);
 }
 
 std::string SharedMeshes::reference_of(const Item& item) const {
