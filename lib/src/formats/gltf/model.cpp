@@ -11,7 +11,7 @@
 namespace plumb {
 namespace {
 
-constexpr std::uint32_t no_node = 0xffffffff;
+constexpr std::uint32_t no_gltf_node = 0xffffffff;
 
 std::string node_pointer(std::size_t index) {
     return fmt::format("/nodes/{}", index);
@@ -88,10 +88,10 @@ private:
     /// Each node's parent. Fails unless the nodes make trees.
     [[nodiscard]] std::vector<std::uint32_t> checked_parents() const {
         const auto count = static_cast<std::uint32_t>(gltf_.nodes.size());
-        std::vector<std::uint32_t> parents(count, no_node);
+        std::vector<std::uint32_t> parents(count, no_gltf_node);
         for (std::uint32_t node = 0; node < count; ++node) {
             for (const int child : gltf_.nodes[node].children) {
-                if (parents[child] != no_node) {
+                if (parents[child] != no_gltf_node) {
                     file_.fail(
                         node_pointer(child),
                         fmt::format("is a child of /nodes/{} and again of /nodes/{}, but nodes must make "
@@ -101,11 +101,12 @@ private:
                 parents[child] = node;
             }
         }
-        std::vector<std::uint32_t> reached_from(count, no_node);
+        std::vector<std::uint32_t> reached_from(count, no_gltf_node);
         for (std::uint32_t first = 0; first < count; ++first) {
             std::uint32_t at = first;
-            for (; at != no_node && reached_from[at] == no_node; at = parents[at]) reached_from[at] = first;
-            if (at != no_node && reached_from[at] == first)
+            for (; at != no_gltf_node && reached_from[at] == no_gltf_node; at = parents[at])
+                reached_from[at] = first;
+            if (at != no_gltf_node && reached_from[at] == first)
                 file_.fail(node_pointer(at), "is its own ancestor: the nodes form a cycle");
         }
         return parents;
@@ -116,7 +117,7 @@ private:
         if (!gltf_.scenes.empty()) return gltf_.scenes[std::max(gltf_.defaultScene, 0)].nodes;
         std::vector<int> roots(parents.size());
         std::iota(roots.begin(), roots.end(), 0);
-        std::erase_if(roots, [&](int node) { return parents[node] != no_node; });
+        std::erase_if(roots, [&](int node) { return parents[node] != no_gltf_node; });
         return roots;
     }
 
