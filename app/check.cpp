@@ -52,7 +52,7 @@ void narrow_settings(const CheckFlags& flags, CheckSettings& settings) {
         for (const RuleInfo& info : rules()) {
             if (flags.selected.contains(info.rule)) {
                 settings.off.erase(info.rule);
-            } else if (info.rule != Rule::data) {
+            } else if (info.rule != Rule::data && info.rule != Rule::truncated) {
                 settings.off.insert(info.rule);
             }
         }

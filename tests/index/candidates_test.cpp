@@ -6,7 +6,6 @@
 #include "index/block_grid.hpp"
 #include "index/crowding.hpp"
 #include "index/hash_grid.hpp"
-#include "index/mesh_tree.hpp"
 #include "index/point_cloud.hpp"
 #include "support/scenes.hpp"
 
@@ -153,39 +152,4 @@ TEST_CASE("the block grid holds what a set holds, and finds the cell under each"
     }
     CHECK(grid.sorted_cells() == std::vector<Cell>(plain.begin(), plain.end()));
     CHECK(grid.size() == plain.size());
-}
-
-TEST_CASE("a mesh has an inside where it is closed, however it is wound") {
-    const Vec3 middle(0, 0.5, 0);  // Straight under a corner of the top's triangles.
-    TriangleMesh mesh = cube_mesh(2);
-    bool is_inside = true;
-    SUBCASE("outward") {}
-    SUBCASE("inward") {
-        mesh = inside_out(mesh);
-    }
-    SUBCASE("some faces each way") {
-        for (std::size_t triangle = 0; triangle < mesh.triangles.size(); triangle += 3)
-            std::swap(mesh.triangles[triangle][0], mesh.triangles[triangle][1]);
-    }
-    SUBCASE("with a fin") {
-        add_triangle(mesh, {-0.5, 1, -0.5}, {-0.5, 1, 0}, {0, 3, 0});
-    }
-    SUBCASE("with a mirrored part that overlaps it") {
-        TriangleMesh both = inside_out(boxes_mesh({{{-0.2, 0.2, -0.2}, {0.2, 1.4, 0.2}}}));
-        add_box(both, {{-0.5, 0, -0.5}, {0.5, 1, 0.5}});
-        mesh = both;
-    }
-    SUBCASE("not with a face missing") {
-        mesh.triangles.pop_back();
-        is_inside = false;
-    }
-    SUBCASE("not in a cavity") {
-        mesh = inside_out(boxes_mesh({{{-0.2, 0.2, -0.2}, {0.2, 0.8, 0.2}}}));
-        add_box(mesh, {{-0.5, 0, -0.5}, {0.5, 1, 0.5}});
-        CHECK(MeshTree(mesh).encloses({0.3, 0.5, 0}));
-        is_inside = false;
-    }
-    CHECK(MeshTree(mesh).encloses(middle) == is_inside);
-    CHECK_FALSE(MeshTree(mesh).encloses({0, -0.5, 0}));
-    CHECK_FALSE(MeshTree(mesh).encloses({0.5, -0.5, 0.5}));
 }

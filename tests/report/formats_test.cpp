@@ -16,7 +16,8 @@ Finding collision_of(const std::string& a, const std::string& b, double depth, s
             .ids = {a, b},
             .message = fmt::format("{} is {} m inside {}", a, depth, b),
             .location = {line, 3, line, 9},
-            .depth = depth};
+            .depth = depth,
+            .subject_location = {line, 3, line, 9}};
 }
 
 Report report_of(std::vector<Finding> findings, const std::string& path = "s.json") {

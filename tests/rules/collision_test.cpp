@@ -2,7 +2,7 @@
 
 #include <plumb/runtime.hpp>
 
-#include "support/scenes.hpp"
+#include "support/shapes.hpp"
 #include "support/town.hpp"
 
 using namespace plumb;
@@ -20,7 +20,8 @@ TEST_CASE("copies are one finding in place of their collisions, and each still c
           "duplicate a b c");
     CHECK(found_in(scene_of(box("a", Vec3(0)), box("b", Vec3(0)), box("c", {0.5, 0, 0}))) ==
           "collision a c; collision b c; duplicate a b");
-    CHECK(found_in(scene_of(box("a", Vec3(0)), box("b", {0.0001, 0, 0}))) == "collision a b");
+    CHECK(found_in(scene_of(box("a", Vec3(0)), box("b", {0.0009, 0, 0}))) == "duplicate a b");
+    CHECK(found_in(scene_of(box("a", Vec3(0)), box("b", {0.0011, 0, 0}))) == "collision a b");
     CHECK(found_in(scene_of(box("a", Vec3(0), {2, 1, 1}, 0.5), box("b", Vec3(0), {2, 1, 1}, -0.5))) ==
           "collision a b");
     CHECK(found_in(scene_of(model("a", cube_mesh()), model("b", cube_mesh()))) == "duplicate a b");
@@ -93,7 +94,10 @@ TEST_CASE(
     CHECK(whole.findings.size() == 40);
     CHECK_FALSE(whole.truncated);
     const CheckResult cut = check(World(pile));
-    CHECK(cut.findings.size() == 19 * 20 + 20 * 21 / 2);
+    CHECK(cut.findings.size() == 19 * 20 + 20 * 21 / 2 + 1);
+    CHECK(cut.findings.back().rule == Rule::truncated);
+    CHECK(cut.findings.back().severity == Severity::warning);
+    CHECK(cut.findings.back().ids.size() == 19);
     CHECK(cut.truncated);
 }
 
@@ -138,4 +142,89 @@ TEST_CASE("a town has exactly its planted faults, in the same words on any numbe
     }
     set_thread_count(0);
     CHECK(reports[0] == reports[1]);
+}
+
+TEST_CASE("grazes, allowed pairs and pairs that are not compared do not use up a search") {
+    const auto stage_among = [](const auto& change) {
+        Scene scene = scene_of(
+            fixed(box("pillar", {6, 0, 6}, {0.5, 3, 0.5})),
+            with(box("stage", {3.5, -0.01, 3.5}, {6, 1, 6}), [](Item& item) { item.margin = 0.02; }));
+        for (int n = 0; n < 1600; ++n) {
+            scene.items.push_back(
+                fixed(box(fmt::format("t{}", n),
+                          {0.6 + n % 40 * 0.14, -0.2, 0.6 + std::floor(n / 40.0) * 0.14}, {0.1, 0.2, 0.1})));
+            change(scene.items.back(), n);
+        }
+        return scene;
+    };
+    const auto collisions_in = [](Scene scene, CheckSettings settings = {}) {
+        CheckResult result = check(World(std::move(scene)), settings);
+        std::erase_if(result.findings,
+                      [](const Finding& finding) { return finding.rule != Rule::collision; });
+        return summary_of(result.findings) + (result.truncated ? ", truncated" : "");
+    };
+    CHECK(collisions_in(stage_among([](Item& tile, int n) { tile.position.y -= n < 900 ? 0 : 1; })) ==
+          "collision pillar stage");
+    CHECK(collisions_in(stage_among([](Item& /*tile*/, int /*n*/) {})) ==
+          "collision pillar stage, truncated");
+    CHECK(collisions_in(stage_among([](Item& tile, int /*n*/) { tile.position.y = 0; }),
+                        {.allow = {{Rule::collision, parse_selector("id:t*")}}}) == "collision pillar stage");
+    CHECK(collisions_in(stage_among([](Item& tile, int /*n*/) {
+              tile.parent = "stage";
+              tile.position -= Vec3(3.5, -0.3, 3.5);
+          })) == "collision pillar stage");
+}
+
+TEST_CASE("a duplicate is the same surface, however it is made") {
+    const auto is_a_copy = [](Item item) {
+        return found_in(scene_of(fixed(box("a", Vec3(0), Vec3(1), 0.4)), fixed(std::move(item)))) ==
+               "duplicate a b";
+    };
+    CHECK(is_a_copy(model("b", turned(cube_mesh(3), turn_about_y(0.4)), {0, 0.0009, 0})));
+    CHECK_FALSE(is_a_copy(model("b", turned(cube_mesh(3), turn_about_y(0.4)), {0, 0.0011, 0})));
+    CHECK_FALSE(is_a_copy(model("b", turned(bottomless_cube(), turn_about_y(0.4)))));
+    CHECK_MESSAGE(
+        found_in(scene_of(box("a", Vec3(0), {1, 0.0002, 1}), box("b", {0, 0.0002, 0}, {1, 0.0002, 1})))
+            .empty(),
+        "one card on another");
+    for (const double yaw : {0.0, 0.01, 0.03, 0.05, 0.1, 0.3}) {
+        const Item other = with(model("b", pot_mesh(), {0, yaw / 50, 0}),
+                                [&](Item& item) { item.rotation = Vec3(0, yaw, 0); });
+        CHECK(findings_in(scene_of(model("a", pot_mesh()), other), only({Rule::collision, Rule::duplicate}))
+                  .size() == 1);
+    }
+}
+
+TEST_CASE("the subject is the item, else the smaller, else the lower id, and it is not sent underground") {
+    const auto only_finding = [](Scene scene) {
+        return findings_in(std::move(scene), only({Rule::collision})).at(0);
+    };
+    const Finding in_wall =
+        only_finding(scene_of(wall("a", {0, 0}, {0.5, 0}), box("wardrobe", {0, 0, 1.01}, Vec3(2))));
+    CHECK(in_wall.subject == "wardrobe");
+    CHECK(glm::distance(in_wall.move.value_or(Vec3(0)), Vec3(0, 0, 0.04)) < 1e-9);
+    CHECK(only_finding(scene_of(box("a", Vec3(0)), box("b", {0.5, 0, 0}, Vec3(0.9)))).subject == "b");
+    CHECK(only_finding(
+              scene_of(box("b", Vec3(0)), model("a", turned(cube_mesh(2), turn_about_y(0.7)), {0.5, 0, 0})))
+              .subject == "a");
+
+    const Finding swallowed =
+        only_finding(scene_of(box("chest", Vec3(0), {2, 0.5, 2}), box("coin", Vec3(0), {0.1, 0.01, 0.1})));
+    CHECK(swallowed.depth.value_or(0) == doctest::Approx(0.01));
+    CHECK(swallowed.move.value_or(Vec3(0)).y == doctest::Approx(0.5));
+    const Finding sunk = only_finding(
+        scene_of(fixed(model("land", flat_land(20, 4))), model("rock", cube_mesh(), {9, -0.8, 9})));
+    CHECK(sunk.move.value_or(Vec3(0)).y == doctest::Approx(0.8));
+}
+
+TEST_CASE(
+    "a selector for a name covers its repeats, and a long list of entries excuses what a short one does") {
+    Scene scene = scene_of(box("crate", Vec3(0)), box("crate~2", {5, 0, 0}), box("crate~3", {10, 0, 0}));
+    scene.items[1].labels = std::make_shared<Labels>(Labels{.name = "crate"});
+    for (Item& item : scene.items) item.position.y = 1;
+    CheckSettings settings;
+    for (int n = 0; n < 50; ++n)
+        settings.allow.push_back({Rule::floating, parse_selector(fmt::format("id:other{}", n))});
+    settings.allow.push_back({Rule::floating, parse_selector("id:crate")});
+    CHECK(found_in(scene, settings) == "floating crate~3");
 }

@@ -4,7 +4,7 @@
 
 #include "scene/names.hpp"
 #include "support/brute_force.hpp"
-#include "support/scenes.hpp"
+#include "support/shapes.hpp"
 
 using namespace plumb;
 using namespace plumb::testing;
@@ -178,6 +178,7 @@ TEST_CASE("a crowded room has the same findings however it is turned, and wherev
             room.items.push_back(trial % 2 == 0 ? box(fmt::format("i{}", n), position)
                                                 : model(fmt::format("i{}", n), cube_mesh(), position));
             room.items.back().scale = random.point(0.3, 1.5);
+            room.items.back().collides = false;
         }
         Scene turned = room;
         const double yaw = random.real(-3, 3);
@@ -211,4 +212,66 @@ TEST_CASE("duplicates do not hold each other up") {
     CHECK(findings_in(scene, only({Rule::unstable})).size() == 2);
     CHECK(World(scene).below("a").below == "table");
     CHECK(World(scene_of(box("a", Vec3(0)), box("b", Vec3(0)))).below("a").below == "ground");
+}
+
+TEST_CASE("a mesh balances on the centre of its volume, or of its area if it has none") {
+    const auto on_a_stand = [](const TriangleMesh& mesh) {
+        return found_in(scene_of(box("stand", Vec3(0), {0.4, 0.5, 0.4}), model("a", mesh, {0, 0.5, 0})));
+    };
+    const Bounds foot{{-0.1, 0, -0.1}, {0.1, 0.3, 0.1}};
+    CHECK(on_a_stand(boxes_mesh({foot, {{-0.1, 0.3, -0.01}, {0.9, 0.31, 0.01}}})).empty());
+    CHECK(on_a_stand(boxes_mesh({foot, {{-0.1, 0.3, -0.1}, {0.9, 0.5, 0.1}}})) == "unstable a");
+    const TriangleMesh plate = sheet_mesh({-0.2, 0, -0.2}, {0, 0, 0.4}, {0.4, 0, 0});
+    CHECK(on_a_stand(joined(plate, sheet_mesh({0.2, 0, -0.01}, {0, 0, 0.02}, {1, 0, 0}))).empty());
+    CHECK(on_a_stand(joined(plate, sheet_mesh({0.2, 0, -0.2}, {0, 0, 0.4}, {1, 0, 0}))) == "unstable a");
+}
+
+TEST_CASE("what is beside an item steadies it only if it would stand without it") {
+    const Item table = box("table", Vec3(0));
+    const Item tipping = box("a", {0.8, 1, 0});
+    CHECK(found_in(scene_of(table, tipping, box("cupboard", {1.8, 0, 0}, {1, 2, 1}))).empty());
+    CHECK(found_in(scene_of(table, tipping, box("sign", {1.35, 1.2, 0}, {0.1, 0.5, 1}))) ==
+          "hanging sign; unstable a");
+    CHECK(found_in(scene_of(table, tipping, fixed(box("beam", {1.1, 2, 0}, Vec3(0.3))))) == "unstable a");
+}
+
+TEST_CASE("an item that collides is not also hanging or unstable") {
+    CHECK(found_in(scene_of(box("shelf", {0.8, 0.3, 4.4}, {1.1, 0.2, 1.4}),
+                            box("post", {1.2, 0, 4.3}, {0.3, 0.7, 0.5}))) == "collision post shelf");
+    CHECK(found_in(scene_of(wall("w", {0, 0}, {4, 0}), box("sink", {2, 0.6, 0.25}, Vec3(0.5)))) ==
+          "collision sink w");
+}
+
+TEST_CASE("an item is buried under terrain, but not under a roof, a small sheet or with an object under it") {
+    const auto land = [](double size) {
+        return fixed(model("land", land_mesh(size, 4, [](double x, double /*z*/) { return 3 + x / 20; })));
+    };
+    const Item chest = box("chest", {10, 0, 10});
+    const std::vector<Finding> found = findings_in(scene_of(
+        land(15), chest, box("key", {10, 1, 10}, Vec3(0.1)), fixed(box("house", {3, 2.5, 3}, Vec3(3)))));
+    REQUIRE(summary_of(found) == "buried chest");
+    CHECK(found[0].move.value_or(Vec3(0)).y == doctest::Approx(3.525));
+    CHECK(found_in(scene_of(land(14.9), chest)).empty());
+    CHECK(found_in(scene_of(land(15), chest, fixed(box("post", {1, 0, 1}, {0.2, 3.1, 0.2})))).empty());
+    CHECK(found_in(scene_of(fixed(model("ceiling", inside_out(flat_land(20, 2, 3)))), chest)).empty());
+    CHECK(findings_in(scene_of(land(15), box("chest", {10, 1, 10}))).at(0).message ==
+          "chest floats under land; raise it 2.525 m");
+}
+
+TEST_CASE("blocks of many grids hold each other as those of one do") {
+    Random random(8);
+    std::vector<Cell> all;
+    Scene mixed = scene_of();
+    for (int grid = 0; grid < 12; ++grid) add(mixed, blocks({}, fmt::format("g{}", grid)));
+    for (int n = 0; n < 400; ++n) {
+        for (int y = random.chance(0.1) ? 1 : 0; y < 3; ++y)
+            mixed.blocks[random.whole(0, 11)].cells.push_back(all.emplace_back(Cell{n % 20, y, n / 20}));
+    }
+    const auto hanging_in = [](Scene scene) {
+        std::size_t count = 0;
+        for (const Finding& finding : findings_in(std::move(scene))) count += finding.ids.size();
+        return count;
+    };
+    CHECK(hanging_in(mixed) == 1200 - all.size());
+    CHECK(hanging_in(scene_of(blocks(all))) == 1200 - all.size());
 }

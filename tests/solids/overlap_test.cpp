@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 
 #include "support/brute_force.hpp"
-#include "support/scenes.hpp"
+#include "support/shapes.hpp"
 
 using namespace plumb;
 using namespace plumb::testing;
@@ -161,7 +161,8 @@ TEST_CASE("open and double-sided boxes collide when aligned, and not when side b
     CHECK(depth_between(model("a", bottomless_cube()), model("b", bottomless_cube(), {0.5, 0, 0})) ==
           doctest::Approx(0.5).epsilon(0.002));
     CHECK(depth_between(model("a", bottomless_cube()), model("b", bottomless_cube(), {1, 0, 0})) == 0);
-    CHECK(depth_between(model("a", bottomless_cube()), box("under it", Vec3(0), Vec3(0.5))) == 0);
+    CHECK(depth_between(model("a", bottomless_cube()), box("in it", Vec3(0), Vec3(0.5))) ==
+          doctest::Approx(0.5).epsilon(0.004));
     CHECK(depth_between(
               model("a", bottomless_cube()),
               model("cabinet", boxes_mesh({{{-1, 0, -1}, {-0.5, 1, 1}}, {{0.5, 0, -1}, {1, 1, 1}}}))) == 0);
@@ -192,4 +193,84 @@ TEST_CASE("the depth in a wall or a slab does not depend on how it is cut up") {
                                [](Slab& s) { s.thickness = 1; }),
                           box("a", {3.01, -0.3, 3}, Vec3(0.1)));
     CHECK(findings_in(sunk, overlaps_only).at(0).depth.value_or(0) == doctest::Approx(0.3));
+}
+
+TEST_CASE("piles under a flush deck are through the terrain, however it is cut") {
+    const auto deck = [](double pile_bottom) {
+        return model("deck",
+                     boxes_mesh({{{-3, 0, -3}, {3, 0.2, 3}}, {{1.6, pile_bottom, 1.6}, {1.7, 0, 1.7}}}),
+                     {10.15, 0, 10.1});
+    };
+    Random random(6);
+    for (const TriangleMesh& land :
+         {flat_land(20, 1), flat_land(20, 90), subdivided(flat_land(20, 7), random, 0.4)}) {
+        CHECK(depth_between(fixed(model("land", land)), deck(-1)) == doctest::Approx(0.2).epsilon(0.002));
+        CHECK(depth_between(fixed(model("land", land)), deck(-0.0005)) == 0);
+    }
+    CHECK_MESSAGE(depth_between(model("floors", joined(flat_land(4, 2), flat_land(4, 2, 1))),
+                                model("between", cube_mesh(), {2, 0, 2})) == 0,
+                  "snug between two sheets");
+    const TriangleMesh room = inside_out(boxes_mesh({{{-2, 0, -2}, {2, 2.5, 2}}}));
+    CHECK_MESSAGE(
+        depth_between(model("room", room), model("pillar", boxes_mesh({{Vec3(0), {0.4, 2.5, 0.4}}}))) == 0,
+        "from floor to ceiling");
+}
+
+TEST_CASE("the sunk post of a fence is found however long the fence is") {
+    for (const std::uint32_t metres : {10U, 400U}) {
+        TriangleMesh land;
+        TriangleMesh fence = sheet_mesh({metres + 1.13, -0.25, 0.3}, {1, 0, 0}, {0, 1, 0}, 4);
+        for (std::uint32_t n = 0; n < metres + 3; ++n) add_sheet(land, {n, 0, 0}, {0, 0, 1}, {1, 0, 0});
+        for (std::uint32_t n = 0; n < metres; ++n) add_sheet(fence, {n + 0.13, 0, 0.3}, {1, 0, 0}, {0, 1, 0});
+        CHECK(depth_between(fixed(model("land", land)), model("fence", fence)) > 0.2);
+    }
+}
+
+TEST_CASE("the penetration is that of the deepest of many points tried in both") {
+    Random random(7);
+    int seen = 0;
+    for (int trial = 0; trial < 120; ++trial) {
+        CAPTURE(trial);
+        const auto some_box = [&](const char* id) {
+            return with(box(id, random.point(-0.4, 0.4), random.point(0.2, 1.2)),
+                        [&](Item& item) { item.rotation = random.point(-3, 3); });
+        };
+        std::array items{some_box("own"), fixed(some_box("other"))};
+        const PlainBox own = plain_box(items[0]);
+        const PlainBox other = plain_box(items[1]);
+        // The depth under the other's surface is concave, so ever smaller random steps climb to its top.
+        const auto depth_at = [&](const Vec3& point) {
+            return smallest(other.half - glm::abs((point - other.middle) * other.axes));
+        };
+        Vec3 deepest = own.middle;
+        for (int step = 0; step < 20'000; ++step) {
+            const Vec3 point =
+                own.nearest_to(deepest + random.point(-1, 1) * std::pow(0.9996, step) * random.real(0, 1));
+            if (depth_at(point) > depth_at(deepest)) deepest = point;
+        }
+        if (depth_at(deepest) < 0.003) continue;
+        ++seen;
+        for (int which = 0; which < 2; ++which) {
+            const Vec3 size = items[which].dimensions.value_or(Vec3(0));
+            if ((trial >> which & 1) != 0)
+                items[which].mesh =
+                    model("", boxes_mesh({{size * Vec3(-0.5, 0, -0.5), size * Vec3(0.5, 1, 0.5)}},
+                                         random.whole(1, 3)))
+                        .mesh;
+        }
+        const double found =
+            findings_in(scene_of(items[0], items[1]), overlaps_only).at(0).penetration.value_or(0);
+        CHECK(std::abs(found - depth_at(deepest)) <= std::max(0.001, depth_at(deepest) / 10));
+    }
+    CHECK(seen > 60);
+}
+
+TEST_CASE("a pane a little too wide is a little inside its wall, though far from free") {
+    const Wall pierced = with(wall("w", {0, 0}, {3, 0}, 0.3), [](Wall& w) {
+        w.openings = {{{"hole"}, Kind::opening, 1.5, 1, 1, 1}};
+    });
+    const Finding found =
+        findings_in(scene_of(pierced, box("pane", {1.5, 1, 0}, {1.008, 1, 0.1})), overlaps_only).at(0);
+    CHECK(std::abs(found.penetration.value_or(0) - 0.004) < 0.0005);
+    CHECK(found.message == "pane reaches 4 mm into w; parting them takes a move of about 20 cm");
 }

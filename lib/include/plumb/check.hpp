@@ -34,7 +34,7 @@ struct CheckSettings {
     bool data_warnings = true;  ///< With false, `data` reports only its errors.
 };
 
-/// Where a finding's first object was written, as in `Source`.
+/// Where an object was written, as in `Source`.
 struct Location {
     std::uint32_t line = 0;
     std::uint32_t column = 0;
@@ -63,6 +63,11 @@ struct Finding {
     std::optional<double> distance;
     std::string kind;       ///< `unchecked`: what the objects are.
     std::size_t count = 0;  ///< `unchecked`: how many.
+
+    std::string subject;  ///< The one of `ids` that should change; empty if there are none.
+    Location subject_location;
+    std::optional<Vec3> move;           ///< In the world. Applied to the subject, it ends this finding.
+    std::optional<double> penetration;  ///< How far under the other's surface the subject reaches.
 };
 
 struct CheckResult {

@@ -23,8 +23,8 @@ void read_rule_settings(JsonValue object, const std::string& path, CheckSettings
     // The severities, in their order, and then what turns a rule off.
     constexpr std::array<std::string_view, 4> choices{"info", "warning", "error", "off"};
     Fields fields(object);
-    for (std::size_t index = 0; index < enum_names<Rule>.size(); ++index) {
-        const auto choice = fields.choice(enum_names<Rule>[index], choices);
+    for (std::size_t index = 0; index < rule_names().size(); ++index) {
+        const auto choice = fields.choice(rule_names()[index], choices);
         if (!choice) continue;
         if (choices[*choice] == "off") {
             settings.off.insert(static_cast<Rule>(index));

@@ -25,6 +25,10 @@ class Convex {
 public:
     using Edge = std::array<std::uint8_t, 2>;
 
+    /// The faces of a box or a prism, as its corners: -Y, +Y, and then, for a box, -Z, +X, +Z and -X.
+    static constexpr std::array<std::array<std::uint32_t, 4>, 6> faces{
+        {{0, 1, 2, 3}, {7, 6, 5, 4}, {0, 4, 5, 1}, {1, 5, 6, 2}, {2, 6, 7, 3}, {3, 7, 4, 0}}};
+
     /// A box around `frame.origin`, `half` along each of the frame's axes.
     Convex(const Frame& frame, const Vec3& half);
     Convex(const Prism& prism, const Vec3& offset);

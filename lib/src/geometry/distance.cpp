@@ -2,16 +2,10 @@
 
 #include "geometry/separating_axes.hpp"
 #include "geometry/tolerances.hpp"
+#include "geometry/triangle.hpp"
 
 namespace plumb {
 namespace {
-
-double distance_to_segment(const Vec3& point, const Vec3& from, const Vec3& to) {
-    const Vec3 step = to - from;
-    const double part =
-        is_null(step) ? 0 : std::clamp(glm::dot(point - from, step) / glm::dot(step, step), 0.0, 1.0);
-    return glm::distance(point, from + step * part);
-}
 
 /// The distance between two segments if it is least away from their ends; otherwise infinity.
 double distance_across_edges(const Vec3& a_from, const Vec3& a_to, const Vec3& b_from, const Vec3& b_to) {
@@ -46,7 +40,8 @@ double distance_between(const Convex& piece, const Vec3& point) {
     if (piece.inset_of(point + to_plane) >= -tolerances::rounding) return glm::length(to_plane);
     double nearest = infinity;
     for (const auto [from, to] : piece.edges()) {
-        nearest = std::min(nearest, distance_to_segment(point, piece.corners()[from], piece.corners()[to]));
+        nearest = std::min(nearest, glm::distance(point, nearest_on_edge(point, piece.corners()[from],
+                                                                         piece.corners()[to])));
     }
     return nearest;
 }

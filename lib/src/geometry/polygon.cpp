@@ -158,4 +158,23 @@ Ring convex_hull(Ring points) {
     return hull;
 }
 
+Vec2 narrowest_span(std::span<const Vec2> hull) {
+    if (hull.size() < 3) return Vec2(0);
+    Vec2 narrowest{infinity};
+    std::size_t far = 1;
+    for (std::size_t i = 0; i < hull.size(); ++i) {
+        const Vec2 across = glm::normalize(front_of(hull[(i + 1) % hull.size()] - hull[i]));
+        const auto width_to = [&](std::size_t k) {
+            return std::abs(glm::dot(hull[k % hull.size()] - hull[i], across));
+        };
+        far = std::max(far, i + 1);
+        // Corners in line with the edge, but for rounding, must not end the climb.
+        while (far + 1 < i + hull.size() &&
+               width_to(far + 1) >= width_to(far) - 1e-12 * glm::distance(hull[far % hull.size()], hull[i]))
+            ++far;
+        if (width_to(far) < glm::length(narrowest)) narrowest = across * width_to(far);
+    }
+    return narrowest;
+}
+
 }  // namespace plumb

@@ -48,5 +48,7 @@ Interval part_on(const Quad& quad, const Vec2& from, const Vec2& to, double edge
 
 /// Andrew's monotone chain. Collinear points give their two ends.
 Ring convex_hull(Ring points);
+/// From one side of a convex hull to the other, where it is narrowest (rotating calipers).
+Vec2 narrowest_span(std::span<const Vec2> hull);
 
 }  // namespace plumb

@@ -61,6 +61,33 @@ Penetration penetration(const Convex& a, const Convex& b, double least) {
     return shortest;
 }
 
+Penetration penetration_not_down(const Convex& a, const Convex& b) {
+    Penetration shortest;
+    on_every_axis(a, b, [&](const Vec3& axis) {
+        const Vec3 unit = glm::normalize(axis);
+        const Interval first = a.shadow(unit);
+        const Interval second = b.shadow(unit);
+        for (const Penetration& way :
+             {Penetration{second.high - first.low, unit}, Penetration{first.high - second.low, -unit}}) {
+            if (way.direction.y >= -tolerances::rounding && way.depth < shortest.depth) shortest = way;
+        }
+        return true;
+    });
+    return shortest;
+}
+
+/// It is how far each face of the box can be drawn in before some axis parts the two.
+double deepest_in_box(const Convex& piece, const Frame& box, const Vec3& half) {
+    const Convex whole(box, half);
+    double deepest = smallest(half);
+    on_every_axis(piece, whole, [&](const Vec3& axis) {
+        deepest = std::min(deepest, depth_of(piece.shadow(axis), whole.shadow(axis)) /
+                                        glm::dot(glm::abs(axis * box.axes), Vec3(1)));
+        return true;
+    });
+    return deepest;
+}
+
 std::optional<Passage> passage(const Convex& a, const Convex& b, const Vec3& direction, double brush) {
     const std::optional<double> sideways = sideways_depth(a, b, direction, brush);
     if (!sideways) return std::nullopt;

@@ -14,6 +14,12 @@ struct Penetration {
     Vec3 direction{0, 1, 0};  ///< Of that move, for the first piece.
 };
 
+/// The shortest move of `a` that parts the two without going down.
+Penetration penetration_not_down(const Convex& a, const Convex& b);
+
+/// How far under the surface of `box` the deepest point of `piece` lies. The two overlap.
+double deepest_in_box(const Convex& piece, const Frame& box, const Vec3& half);
+
 /// Stops early, with some depth under `least`, once it is clear that the true one is under it too.
 Penetration penetration(const Convex& a, const Convex& b, double least = -infinity);
 

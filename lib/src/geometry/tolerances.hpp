@@ -33,6 +33,14 @@ inline constexpr double wall_snap = 0.05;
 /// Tipping over a drop no larger than this, such as the edge of a rug, is harmless.
 inline constexpr double harmless_drop = 0.1;
 
+/// A mesh this tall, and wider than this both other ways, has room for a person.
+inline constexpr double person_height = 2;
+inline constexpr double person_width = 1;
+/// A hole in its side is a way in if it is at least this large.
+inline constexpr double doorway_height = 1.7;
+inline constexpr double doorway_width = 0.5;
+/// Terrain is at least this wide both ways.
+inline constexpr double terrain_width = 15;
 /// The space that a door needs on each side.
 inline constexpr double door_space = 0.65;
 

@@ -5,11 +5,10 @@
 #include "geometry/bounds.hpp"
 #include "geometry/interval.hpp"
 #include "geometry/tolerances.hpp"
+#include "geometry/triangle.hpp"
 
 /// Quick ways to rule out that something meets a triangle.
 namespace plumb {
-
-using TriangleCorners = std::array<Vec3, 3>;
 
 /// A triangle's plane. A large sloping triangle has a far larger box, so its plane rules out much that its
 /// box cannot.
@@ -23,10 +22,11 @@ struct TrianglePlane {
         const double reach = glm::dot(half + tolerances::rounding, glm::abs(normal));
         return {height - reach, height + reach};
     }
-    [[nodiscard]] Interval heights_of(const TriangleCorners& corners) const {
+    [[nodiscard]] Interval heights_of(const TriangleCorners& corners,
+                                      double reach = tolerances::rounding) const {
         const Vec3 heights(glm::dot(corners[0] - point, normal), glm::dot(corners[1] - point, normal),
                            glm::dot(corners[2] - point, normal));
-        const double slack = largest(glm::abs(normal)) * 2 * tolerances::rounding;
+        const double slack = largest(glm::abs(normal)) * 2 * reach;
         return {smallest(heights) - slack, largest(heights) + slack};
     }
     /// How far something at these heights must travel along `motion`, at the least, to reach the plane.

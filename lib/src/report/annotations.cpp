@@ -38,7 +38,7 @@ Annotation truncation_annotation(const SceneReport& scene) {
 }
 
 Annotation finding_annotation(const SceneReport& scene, const Finding& finding) {
-    const Location& at = finding.location;
+    const Location& at = finding.subject_location;
     const std::string_view pointer = at.line == 0 ? at.pointer : std::string_view();
     return {.scene = &scene,
             .finding = &finding,

@@ -60,7 +60,8 @@ std::vector<DigestEntry> group_repeats(std::span<const SceneFinding> section) {
 bool is_larger_fault(const DigestEntry& a, const DigestEntry& b) {
     const auto order = [](const DigestEntry& entry) {
         const Finding* finding = entry.shown.finding;
-        return std::tuple(-size_of_fault(*finding), entry.shown.scene, finding->location.line, finding);
+        return std::tuple(-size_of_fault(*finding), entry.shown.scene, finding->subject_location.line,
+                          finding);
     };
     return order(a) < order(b);
 }
@@ -69,9 +70,11 @@ bool is_larger_fault(const DigestEntry& a, const DigestEntry& b) {
 
 Digest digest_of(const Report& report, Severity least, std::size_t most_per_rule) {
     std::map<std::pair<Severity, Rule>, std::vector<SceneFinding>> sections;
-    for (const SceneFinding& next : worst_first(report)) {
-        if (next.finding->severity >= least)
-            sections[{next.finding->severity, next.finding->rule}].push_back(next);
+    for (const SceneReport& scene : report.scenes) {
+        for (const Finding* finding : worst_first(scene.result)) {
+            if (finding->severity >= least)
+                sections[{finding->severity, finding->rule}].push_back({&scene, finding});
+        }
     }
 
     Digest digest;

@@ -17,6 +17,7 @@ void write_drop(JsonWriter& json, const std::optional<std::string>& below, std::
 
 void write_figures(JsonWriter& json, const Finding& finding) {
     if (finding.depth) json.key("depth").figure(*finding.depth).key("exact").boolean(finding.exact);
+    if (finding.penetration) json.key("penetration").figure(*finding.penetration);
     if (has_drop(finding.rule)) {
         write_drop(json, finding.below, finding.gap);
     }
@@ -27,6 +28,7 @@ void write_figures(JsonWriter& json, const Finding& finding) {
     if (finding.rule == Rule::unchecked)
         json.key("kind").string(finding.kind).key("count").count(finding.count);
     if (finding.point) json.key("point").figure(*finding.point);
+    if (finding.move) json.key("move").figure(*finding.move);
 }
 
 void write_location(JsonWriter& json, const Location& location) {
@@ -52,6 +54,9 @@ void write_finding(JsonWriter& json, const Finding& finding, std::string_view sc
     write_figures(json, finding);
     json.key("fingerprint").string(to_string(fingerprint_of(finding, scene_key)));
     write_location(json.key("location"), finding.location);
+    if (!finding.subject.empty())
+        write_location(json.key("subject").string(finding.subject).key("subjectLocation"),
+                       finding.subject_location);
     json.end_object();
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <glm/geometric.hpp>
 #include <tuple>
 
 #include "base/words.hpp"
@@ -15,6 +16,13 @@ std::string spoken_counts(const std::map<Kind, std::size_t>& counts) {
         if (count > 0) text += (text.empty() ? "" : ", ") + counted(count, name_of(kind));
     }
     return text;
+}
+
+/// The worst is the lowest.
+using Rank = std::tuple<int, Rule, double>;
+
+Rank rank_of(const Finding& finding) {
+    return {-static_cast<int>(finding.severity), finding.rule, -size_of_fault(finding)};
 }
 
 }  // namespace
@@ -75,17 +83,30 @@ std::vector<std::string> notes_on(const Report& report) {
 double size_of_fault(const Finding& finding) {
     // To a tenth of a millimetre, so that rounding does not shuffle equal faults.
     const auto rounded = [](double metres) { return std::round(metres * 1e4); };
-    if (has_drop(finding.rule)) return rounded(finding.gap.value_or(infinity));
-    if (finding.distance) return -rounded(*finding.distance);
-    return rounded(finding.depth.value_or(finding.overhang.value_or(finding.length.value_or(0))));
+    switch (row_of(finding.rule).ranked_by) {
+        case Figure::depth:
+            return rounded(finding.depth.value_or(0));
+        case Figure::gap:
+            return rounded(finding.gap.value_or(infinity));
+        case Figure::overhang:
+            return rounded(finding.overhang.value_or(0));
+        case Figure::length:
+            return rounded(finding.length.value_or(0));
+        case Figure::distance:
+            return -rounded(finding.distance.value_or(0));
+        case Figure::move:
+            return rounded(glm::length(finding.move.value_or(Vec3(0))));
+        case Figure::none:
+            break;
+    }
+    return 0;
 }
 
 std::vector<const Finding*> worst_first(const CheckResult& result) {
-    std::vector<std::tuple<int, Rule, double, std::uint32_t, const Finding*>> order;
+    std::vector<std::tuple<Rank, std::uint32_t, const Finding*>> order;
     order.reserve(result.findings.size());
     for (const Finding& finding : result.findings) {
-        order.emplace_back(-static_cast<int>(finding.severity), finding.rule, -size_of_fault(finding),
-                           finding.location.line, &finding);
+        order.emplace_back(rank_of(finding), finding.subject_location.line, &finding);
     }
     std::sort(order.begin(), order.end());
     std::vector<const Finding*> listed;
@@ -100,7 +121,7 @@ std::vector<SceneFinding> worst_first(const Report& report) {
         for (const Finding* finding : worst_first(scene.result)) listed.push_back({&scene, finding});
     }
     std::stable_sort(listed.begin(), listed.end(), [](const SceneFinding& a, const SceneFinding& b) {
-        return a.finding->severity > b.finding->severity;
+        return rank_of(*a.finding) < rank_of(*b.finding);
     });
     return listed;
 }

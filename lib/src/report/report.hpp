@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "report/printer.hpp"
+#include "rules/table.hpp"
 
 /// What one run of `check` found, and the formats that it can be written in.
 namespace plumb {
@@ -62,8 +63,8 @@ std::string files_passed_over(const Report& report);
 std::vector<std::string> notes_on(const Report& report);
 
 /// Whether the rule's findings have a `gap` and a `below`, which are absent for an endless drop.
-constexpr bool has_drop(Rule rule) {
-    return rule == Rule::floating || rule == Rule::hanging;
+inline bool has_drop(Rule rule) {
+    return row_of(rule).ranked_by == Figure::gap;
 }
 
 /// How large a fault is, for comparing it with others of its rule.
@@ -75,7 +76,7 @@ struct SceneFinding {
     const SceneReport* scene = nullptr;
     const Finding* finding = nullptr;
 };
-/// Every finding, by severity, then by scene, and then as above.
+/// Every finding in the same order, whichever scene it is in. Equal ones are in the order of their scenes.
 std::vector<SceneFinding> worst_first(const Report& report);
 
 struct TextStyle {

@@ -28,7 +28,7 @@ std::string repeats_line(const std::vector<const Finding*>& repeats) {
     constexpr std::size_t most_listed = 6;
     std::set<std::uint32_t> lines;
     for (const Finding* finding : repeats) {
-        if (finding->location.line != 0) lines.insert(finding->location.line);
+        if (finding->subject_location.line != 0) lines.insert(finding->subject_location.line);
         if (lines.size() > most_listed + 1) lines.erase(*lines.rbegin());
     }
     std::string text = fmt::format("  and {} more like it", repeats.size());
@@ -40,7 +40,7 @@ std::string repeats_line(const std::vector<const Finding*>& repeats) {
     if (!lines.empty()) return text;
     std::set<std::string_view> pointers;
     for (const Finding* finding : repeats) {
-        const std::string& pointer = finding->location.pointer;
+        const std::string& pointer = finding->subject_location.pointer;
         if (pointer.empty() || !pointers.insert(pointer).second) continue;
         text += pointers.size() == 1 ? ", at " : ", ";
         if (pointers.size() > most_listed) return text + "…";
@@ -53,7 +53,7 @@ void print_entry(Printer& out, const DigestEntry& entry, const TextStyle& style)
     const Finding& finding = *entry.shown.finding;
     const std::string label = fmt::format("{}[{}]", name_of(finding.severity), name_of(finding.rule));
     out.print("{}: {} {}\n",
-              inked(log_safe(place_of(entry.shown.scene->path, finding.location)), Ink::bold, style),
+              inked(log_safe(place_of(entry.shown.scene->path, finding.subject_location)), Ink::bold, style),
               inked(label, ink_of(finding.severity), style), log_safe(abridged(finding.message)));
     if (!entry.repeats.empty()) out.print("{}\n", inked(repeats_line(entry.repeats), Ink::faint, style));
 }

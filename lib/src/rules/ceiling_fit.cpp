@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
-#include "rules/context.hpp"
+#include <numbers>
+
+#include "rules/analyses/moves.hpp"
 #include "world/queries/host_fit.hpp"
 
 namespace plumb {
@@ -17,6 +19,18 @@ void check_ceiling_fit(CheckContext& context) {
             fit != CeilingFit::fits ? context.begin(Rule::ceiling_fit, {Ref{body}}) : std::nullopt;
         if (!finding) return;
         finding->point = middle_of(body_bounds(world, body));
+        Item tried = item;
+        const auto fits = [&](const Vec3& move) {
+            tried.position = item.position + move;
+            return fit_on_ceiling(world, ceiling, tried, solid_of(world, {body}).mesh,
+                                  item.margin + context.tolerance / 2) == CeilingFit::fits;
+        };
+        const Bounds both = merged(body_bounds(world, body), body_bounds(world, ceiling));
+        std::array<Vec3, 48> around{};
+        for (std::size_t turn = 0; turn < around.size(); ++turn)
+            around[turn] =
+                at_height(heading_of(2 * std::numbers::pi * static_cast<double>(turn) / around.size()), 0);
+        finding->move = search_for_move(around, glm::length(size_of(both)), fits);
         finding->message =
             fmt::format("{} {} {}", context.label({body}),
                         fit == CeilingFit::outside ? "reaches past the edge of" : "hangs under a hole in",

@@ -22,7 +22,10 @@ CheckResult check(const World& world, const CheckSettings& settings) {
     // What was left out of the scene must be told even if the other rules reach the limit on findings.
     run(row_of(Rule::data));
     run(row_of(Rule::unchecked));
-    for (const RuleRow& row : rule_rows()) run(row);
+    for (const RuleRow& row : rule_rows()) {
+        if (row.info.rule != Rule::truncated) run(row);
+    }
+    run(row_of(Rule::truncated));
     return context.finish();
 }
 

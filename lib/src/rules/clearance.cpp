@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "base/words.hpp"
-#include "rules/context.hpp"
+#include "rules/analyses/moves.hpp"
 #include "solids/drop.hpp"
 #include "world/queries/pair_policy.hpp"
 
@@ -17,11 +17,29 @@ bool count_as_touching(const CheckContext& context, const Solid& a, const Solid&
                                        drop_onto(b, a, {context.gap}, context.tolerance));
 }
 
+/// Steps the way in which the distance grows fastest. No move helps what is wedged between two parts of `b`.
+std::optional<Vec3> move_apart(const Solid& a, const Solid& b, double distance, double clearance) {
+    constexpr int steps = 8;
+    const double nudge = 10 * tolerances::same_pose;
+    Vec3 move{0};
+    for (int step = 0; step < steps && distance > 0; ++step) {
+        Vec3 slope{0};
+        for (int axis = 0; axis < 3; ++axis) {
+            const auto distance_after = [&](double length) {
+                return distance_between(moved(a, move + Mat3(1)[axis] * length), b, 2 * clearance);
+            };
+            slope[axis] = std::round((distance_after(nudge) - distance_after(-nudge)) / nudge * 1e4);
+        }
+        move += unit_or_zero(slope) * (clearance - distance);
+        distance = distance_between(moved(a, move), b, clearance);
+        if (distance >= clearance - tolerances::threshold_slack / 2) return move;
+    }
+    return std::nullopt;
+}
+
 }  // namespace
 
 void check_clearance(CheckContext& context) {
-    // Enough for an item with neighbours all round, and a bound on the cost of a pile.
-    constexpr unsigned most_neighbours = 200;
     const WorldState& world = context.world;
     if (!context.settings.clearance) return;
     const double clearance = *context.settings.clearance;
@@ -34,16 +52,24 @@ void check_clearance(CheckContext& context) {
                 (near < body && !item_of(world, near).is_static))
                 return true;
             const Collider other = collider_of(world, {near});
+            if (!are_compared(world, item, other) || (item.solid.is_convex() && other.solid.is_convex() &&
+                                                      overlaps(item.solid, other.solid, context.tolerance)))
+                return true;
             const auto [first, second] =
-                has_lower_id(world, item.ref, other.ref) ? std::tie(item, other) : std::tie(other, item);
+                is_the_subject(world, item, other) ? std::tie(item, other) : std::tie(other, item);
             const double distance = distance_between(first.solid, second.solid, clearance);
             if (distance >= clearance - tolerances::threshold_slack) return true;
-            if (++neighbours > most_neighbours) return false;
-            if (!are_compared(world, first, second) ||
-                count_as_touching(context, first.solid, second.solid, distance))
-                return true;
+
+            if (count_as_touching(context, first.solid, second.solid, distance)) return true;
             std::optional<Finding> finding = context.begin(Rule::clearance, {first.ref, second.ref});
             if (!finding) return true;
+            if (++neighbours > limits::near_items_per_item) return false;
+            const Solid& own = first.solid;
+            const Solid& kept = second.solid;
+            finding->move =
+                move_open_to(world, first, move_apart(own, kept, distance, clearance), [&](const Vec3& move) {
+                    return distance_between(moved(own, move), kept, clearance) >= clearance;
+                });
             finding->distance = distance;
             finding->point = middle_of(common_part(first.solid.bounds, second.solid.bounds));
             finding->message = fmt::format("{} is {} from {}; move them {} farther apart",
@@ -52,7 +78,7 @@ void check_clearance(CheckContext& context) {
             findings.push_back(std::move(*finding));
             return true;
         });
-        if (!is_whole) context.truncate();
+        if (!is_whole) context.truncate(Rule::clearance, item.ref);
     });
 }
 

@@ -1,89 +1,75 @@
-#include <fmt/core.h>
-
 #include "base/hash.hpp"
-#include "base/words.hpp"
+#include "rules/analyses/clash_figures.hpp"
 #include "rules/analyses/copies.hpp"
 #include "world/queries/pair_policy.hpp"
 
 namespace plumb {
 namespace {
 
-/// The overlaps that one thing's search meets, up to its limits.
+/// The overlaps that one thing's search meets. Only collisions that are reported can end it.
 class Clashes {
 public:
-    Clashes(const CheckContext& context, const Collider& own) : context_(context), own_(own) {}
+    /// `grazes_left` is shared by all searches, and keeps a pile from filling the memory.
+    Clashes(const CheckContext& context, const Collider& own, std::atomic<std::int64_t>& grazes_left)
+        : context_(context), own_(own), grazes_left_(grazes_left) {}
 
     [[nodiscard]] const Collider& own() const { return own_; }
 
     /// Returns whether the search may go on.
     bool meet(const Collider& other) {
-        // Pairs that give no finding cost time too, and a pile of them would take for ever.
-        constexpr unsigned most_not_compared = 100;
-        constexpr unsigned most_allowed = 1000;
-        if (!are_compared(context_.world, own_, other)) {
-            is_cut_short_ = ++not_compared_ > most_not_compared;
-        } else if (clash(own_, other, context_.tolerance)) {
-            const std::array<Ref, 2> pair{own_.ref, other.ref};
-            const bool may_graze = std::max(own_.margin, other.margin) > 0;
-            if (context_.reports(Rule::collision, pair) ||
-                (may_graze && context_.reports(Rule::graze, pair))) {
-                is_cut_short_ = others_.size() == limits::collisions_per_item;
-                if (!is_cut_short_) others_.push_back(other);
-            } else {
-                is_cut_short_ = ++allowed_ > most_allowed;
-            }
+        if (!are_compared(context_.world, own_, other)) return true;
+        const std::optional<Rule> rule = judge_pair(context_.world, own_, other, context_.tolerance);
+        if (!rule) return true;
+        if (!context_.reports(*rule, std::array{own_.ref, other.ref})) return !is_excused_from_all();
+
+        const bool is_a_graze = rule == Rule::graze;
+        std::vector<Collider>& met = is_a_graze ? grazed_ : hit_;
+        if (is_a_graze ? met.size() < limits::grazes_per_item && --grazes_left_ >= 0
+                       : met.size() < limits::collisions_per_item) {
+            met.push_back(other);
+            return true;
         }
-        return !is_cut_short_;
+        if (!std::exchange(is_a_graze ? has_more_grazes_ : is_cut_short_, true))
+            context_.truncate(*rule, own_.ref);
+        return is_a_graze;
     }
 
     void report(Findings& findings) const {
-        if (is_cut_short_) context_.truncate();
-        for (const Collider& other : others_) {
-            // The order decides the wording and the last digits, so it must not depend on the order in the
-            // file.
-            const bool own_leads = own_.is_structure != other.is_structure
-                                       ? other.is_structure
-                                       : has_lower_id(context_.world, own_.ref, other.ref);
-            report(own_leads ? own_ : other, own_leads ? other : own_, findings);
-        }
+        for (const Collider& other : hit_)
+            report(Rule::collision, other, is_cut_short_ ? Figures::rough : Figures::measured, findings);
+        for (const Collider& other : grazed_) report(Rule::graze, other, Figures::measured, findings);
     }
 
 private:
-    void report(const Collider& first, const Collider& second, Findings& findings) const {
-        // In a pile, the search for each mesh's way out would take far longer than it is worth.
-        const bool is_rough = is_cut_short_ && !share_a_wall(first, second) &&
-                              (first.solid.is_mesh() || second.solid.is_mesh());
-        const std::optional<Overlap> overlap =
-            is_rough ? rough_overlap_of(first.solid, second.solid)
-                     : clash_of(context_.world, first, second, context_.tolerance);
-        if (!overlap) return;
-        std::optional<Finding> finding =
-            context_.begin(rule_for(first, second, *overlap, context_.tolerance), {first.ref, second.ref});
+    /// Whether it may overlap anything at all. That is worth asking only in a pile.
+    bool is_excused_from_all() {
+        constexpr unsigned a_pile = 100;
+        if (++excused_ != a_pile) return false;
+        const Selectable alone = selectable_of(context_.world, own_.ref);
+        const auto is_excused = [&](Rule rule) {
+            return !context_.wants(rule) || context_.is_allowed(rule, {&alone, 1});
+        };
+        return is_excused(Rule::collision) && is_excused(Rule::graze);
+    }
+
+    void report(Rule rule, const Collider& other, Figures figures, Findings& findings) const {
+        const bool leads = is_the_subject(context_.world, own_, other);
+        const Collider& subject = leads ? own_ : other;
+        const Collider& second = leads ? other : own_;
+        std::optional<Finding> finding = context_.begin(rule, {subject.ref, second.ref});
         if (!finding) return;
-        finding->depth = overlap->depth;
-        finding->exact = overlap->exact;
-        finding->point = overlap->point;
-        const std::string depth = (overlap->exact ? "" : "about ") + spoken_length(overlap->depth);
-        const std::string one = context_.label(first.ref);
-        const std::string other = context_.label(second.ref);
-        if (finding->rule == Rule::graze) {
-            finding->message =
-                fmt::format("{} grazes {} by {}, which is within the margin", one, other, depth);
-        } else if (share_a_wall(first, second)) {
-            finding->message = fmt::format("{} and {} overlap by {} on {}", one, other, depth,
-                                           context_.label({first.parent}));
-        } else {
-            finding->message = fmt::format("{} is {} inside {}", one, depth, other);
-        }
+        describe_clash(context_, subject, second, figures, *finding);
         findings.push_back(std::move(*finding));
     }
 
     const CheckContext& context_;
     Collider own_;
-    std::vector<Collider> others_;
-    unsigned not_compared_ = 0;
-    unsigned allowed_ = 0;
+    std::atomic<std::int64_t>& grazes_left_;
+    std::vector<Collider> hit_;
+    std::vector<Collider> grazed_;
+    unsigned excused_ = 0;
     bool is_cut_short_ = false;
+    bool has_more_grazes_ = false;
 };
 
 /// Each pair is looked at once, by the smaller of the two. Structure never searches, so a large thing among
@@ -114,12 +100,12 @@ public:
         });
         for (const BodyId grid : bodies_with(world_, Role::grid)) {
             if (!searches(grid)) continue;
-            context_.collect(cells_of(world_, grid).chunks().size(),
-                             [&](std::size_t chunk, Findings& findings) {
-                                 for_exposed_cells(world_, grid, chunk, 0, [&](const Ref& block) {
-                                     search(block, solid_of(world_, block).bounds, nullptr, findings);
-                                 });
-                             });
+            const auto& near = context_.shared<NearBlocks>();
+            context_.collect(
+                cells_of(world_, grid).chunks().size(), [&](std::size_t chunk, Findings& findings) {
+                    for_exposed_cells(world_, grid, chunk, 0,
+                                      [&](const Ref& block) { search_from_block(block, near, findings); });
+                });
         }
     }
 
@@ -153,31 +139,30 @@ private:
         const std::uint32_t set = duplicates_.set_holding(body);
         constexpr std::size_t most_copies_to_wade_through = 64;
         if (set == Duplicates::none || duplicates_.sets[set].size() <= most_copies_to_wade_through) {
-            if (searches(body)) search({body}, rough_bounds(world_, body), nullptr, findings);
+            if (searches(body)) search({body}, nullptr, findings);
             return;
         }
         // Many copies share one look at the tree.
         if (duplicates_.sets[set].front() != body) return;
         std::vector<BodyId> nearby;
-        for_bodies_near(world_, rough_bounds(world_, body), [&](BodyId other) {
+        for_bodies_near(world_, grown(rough_bounds(world_, body), 2 * context_.tolerance), [&](BodyId other) {
             if (!duplicates_.are_copies(body, other)) nearby.push_back(other);
             return true;
         });
         for (const BodyId copy : duplicates_.sets[set]) {
-            if (searches(copy)) search({copy}, rough_bounds(world_, copy), &nearby, findings);
+            if (searches(copy)) search({copy}, &nearby, findings);
         }
     }
 
-    void search(const Ref& own, const Bounds& bounds, const std::vector<BodyId>* nearby,
-                Findings& findings) const {
+    void search(const Ref& own, const std::vector<BodyId>* nearby, Findings& findings) const {
         // Drawn in like this, the box misses all that only touches it.
-        const Bounds core = grown(bounds, -context_.tolerance);
+        const Bounds core = grown(rough_bounds(world_, own.body), -context_.tolerance);
         std::optional<Clashes> clashes;
         const auto look_at = [&](BodyId body) {
             if (!owns_pair(own.body, body) || (walls_[body] != no_body && walls_[body] == walls_[own.body]))
                 return true;
             if (duplicates_.are_copies(own.body, body)) return true;
-            if (!clashes) clashes.emplace(context_, collider_of(world_, own));
+            if (!clashes) clashes.emplace(context_, collider_of(world_, own), grazes_left_);
             return for_things_of(world_, body, core,
                                  [&](const Ref& ref) { return clashes->meet(collider_of(world_, ref)); });
         };
@@ -186,9 +171,21 @@ private:
         if (clashes) clashes->report(findings);
     }
 
+    void search_from_block(const Ref& block, const NearBlocks& near, Findings& findings) const {
+        std::optional<Clashes> clashes;
+        near.for_things_near(block, grown(solid_of(world_, block).bounds, -context_.tolerance),
+                             [&](const Ref& other) {
+                                 if (!owns_pair(block.body, other.body)) return true;
+                                 if (!clashes)
+                                     clashes.emplace(context_, collider_of(world_, block), grazes_left_);
+                                 return clashes->meet(collider_of(world_, other));
+                             });
+        if (clashes) clashes->report(findings);
+    }
+
     void search_along_wall(BodyId body, Findings& findings) const {
         if (ranks_[body] == never_collides) return;
-        Clashes clashes(context_, collider_of(world_, {body}));
+        Clashes clashes(context_, collider_of(world_, {body}), grazes_left_);
         bool goes_on = true;
         for_bodies_on_wall(world_, walls_[body], clashes.own().patch.value_or(WallPatch{}),
                            [&](BodyId other) {
@@ -201,6 +198,7 @@ private:
     CheckContext& context_;
     const WorldState& world_;
     const Duplicates& duplicates_;
+    mutable std::atomic<std::int64_t> grazes_left_{limits::findings / 2};
     std::vector<std::uint32_t> ranks_;
     std::vector<BodyId> walls_;  ///< The wall on which each is compared as intervals, if any.
 };

@@ -19,17 +19,18 @@ CheckContext::CheckContext(const World& checked, const CheckSettings& chosen)
       settings(chosen),
       tolerance(chosen.distances.tolerance),
       gap(chosen.distances.gap + tolerances::threshold_slack),
-      allow_used_(chosen.allow.size()) {
+      allow_used_(chosen.allow.size()),
+      settings_allow_(chosen.allow),
+      scene_allow_(authored(world).allow) {
     if (!chosen.level.empty()) level_ = checked.level_index(chosen.level);
 }
 
 bool CheckContext::is_allowed(Rule rule, std::span<const Selectable> objects) const {
     bool allowed = false;
-    for (std::size_t entry = 0; entry < settings.allow.size(); ++entry) {
-        if (excuses(settings.allow[entry], rule, objects)) allow_used_[entry] = allowed = true;
-    }
-    return allowed || std::any_of(authored(world).allow.begin(), authored(world).allow.end(),
-                                  [&](const Allow& allow) { return excuses(allow, rule, objects); });
+    settings_allow_.for_excuses(rule, objects,
+                                [&](std::size_t entry) { allow_used_[entry] = allowed = true; });
+    if (!allowed) scene_allow_.for_excuses(rule, objects, [&](std::size_t /*entry*/) { allowed = true; });
+    return allowed;
 }
 
 Severity CheckContext::severity_of(Rule rule, Severity usual) const {
@@ -64,7 +65,19 @@ std::optional<Finding> CheckContext::begin(Rule rule, std::span<const Ref> refs)
     std::sort(finding.ids.begin(), finding.ids.end());
     finding.level = authored(world).levels[level_of(world, first)].id;
     finding.location = location_of(object_of(world, first).source, object_of(world, first).id);
+    blame(refs.front(), finding);
     return finding;
+}
+
+void CheckContext::blame(const Ref& subject, Finding& finding) const {
+    const Object& object = object_of(world, subject.body);
+    finding.subject = id_of(world, subject);
+    finding.subject_location = location_of(object.source, object.id);
+}
+
+void CheckContext::truncate(Rule rule, const Ref& subject) const {
+    const std::lock_guard lock(cutting_);
+    cut_searches_[rule].insert(subject);
 }
 
 void CheckContext::add(Findings findings) {
@@ -79,10 +92,16 @@ CheckResult CheckContext::finish() {
         for (Finding& finding : batch) order.push_back(&finding);
     }
     std::stable_sort(order.begin(), order.end(), is_listed_first);
-    CheckResult result{.truncated = truncated_ || found_ > limits::findings,
+    CheckResult result{.truncated = !cut_searches_.empty() || has_too_many_findings(),
                        .counts = count_objects(world, level_),
                        .allow_used = {allow_used_.begin(), allow_used_.end()}};
-    order.resize(std::min<std::size_t>(found_, limits::findings));
+    if (has_too_many_findings()) {
+        const auto says_nothing_of_it = [](const Finding* finding) {
+            return finding->rule != Rule::truncated;
+        };
+        order.erase(std::remove_if(order.begin() + limits::findings, order.end(), says_nothing_of_it),
+                    order.end());
+    }
     result.findings.reserve(order.size());
     for (Finding* finding : order) result.findings.push_back(std::move(*finding));
     return result;

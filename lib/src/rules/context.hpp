@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <mutex>
 #include <plumb/check.hpp>
 #include <typeindex>
 
@@ -32,11 +33,13 @@ public:
 
     /// Whether the settings let a finding about `refs` through.
     [[nodiscard]] bool reports(Rule rule, std::span<const Ref> refs) const;
-    /// A finding with its severity, ids, level and location, unless the settings leave it out.
+    /// A finding with its severity, ids, level and location, unless the settings leave it out. The first of
+    /// `refs` is its subject.
     [[nodiscard]] std::optional<Finding> begin(Rule rule, std::span<const Ref> refs) const;
     [[nodiscard]] std::optional<Finding> begin(Rule rule, std::initializer_list<Ref> refs) const {
         return begin(rule, {refs.begin(), refs.size()});
     }
+    void blame(const Ref& subject, Finding& finding) const;
     [[nodiscard]] Severity severity_of(Rule rule, Severity usual) const;
     [[nodiscard]] Location location_of(const Source& source, std::string_view id) const;
     [[nodiscard]] std::string label(const Ref& ref) const { return label_of(world, ref); }
@@ -54,7 +57,7 @@ public:
     template <class Work>
     void collect(std::size_t count, const Work& work) {
         constexpr std::size_t wave = 32'768;
-        for (std::size_t first = 0; first < count && found_ <= limits::findings; first += wave) {
+        for (std::size_t first = 0; first < count && !has_too_many_findings(); first += wave) {
             const std::size_t size = std::min(wave, count - first);
             // Small scenes are not worth a thread; in others, a few heavy meshes should still be shared out.
             const std::size_t grain = has_meshes(world) ? std::clamp<std::size_t>(size / 16, 8, 512) : 512;
@@ -70,8 +73,10 @@ public:
         });
     }
     void add(Findings findings);
-    /// Notes that a search stopped at its limit.
-    void truncate() const { truncated_ = true; }
+    /// Notes that the search from `subject` for findings of `rule` stopped at its limit.
+    void truncate(Rule rule, const Ref& subject) const;
+    [[nodiscard]] const std::map<Rule, std::set<Ref>>& cut_searches() const { return cut_searches_; }
+    [[nodiscard]] bool has_too_many_findings() const { return found_ > limits::findings; }
 
     CheckResult finish();
 
@@ -81,7 +86,10 @@ private:
     std::vector<Findings> batches_;
     std::size_t found_ = 0;
     mutable std::vector<std::atomic<bool>> allow_used_;
-    mutable std::atomic<bool> truncated_{false};
+    AllowIndex settings_allow_;
+    AllowIndex scene_allow_;
+    mutable std::mutex cutting_;
+    mutable std::map<Rule, std::set<Ref>> cut_searches_;
 };
 
 }  // namespace plumb

@@ -21,7 +21,8 @@ void report_flaw(const CheckContext& context, const Flaw& flaw, Findings& findin
     if (flaw.level && *flaw.level < authored(world).levels.size())
         finding.level = authored(world).levels[*flaw.level].id;
     finding.message = flaw.message;
-    finding.location = context.location_of(flaw.source, flaw.id);
+    finding.subject = flaw.id;
+    finding.location = finding.subject_location = context.location_of(flaw.source, flaw.id);
 }
 
 Fault pin_fault(const WorldState& world, const std::string& slab, std::uint32_t level) {

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "base/words.hpp"
-#include "rules/context.hpp"
+#include "rules/analyses/moves.hpp"
 #include "scene/names.hpp"
 #include "solids/overlap.hpp"
 #include "world/queries/host_fit.hpp"
@@ -11,11 +11,14 @@
 namespace plumb {
 namespace {
 
+/// In front of the wall for a `side` of 1 and behind it for -1. With 0 it is both, and the doorway between.
 Solid door_space(const WorldState& world, BodyId door, double side) {
     const Opening& opening = opening_of(world, door);
     const BodyId wall = parent_of(world, door);
     const Frame frame = wall_frame(world, wall, opening.offset);
-    const Vec3 half = Vec3(opening.width, opening.height, tolerances::door_space) / 2.0;
+    const double length =
+        side != 0 ? tolerances::door_space : 2 * tolerances::door_space + wall_of(world, wall).thickness;
+    const Vec3 half = Vec3(opening.width, opening.height, length) / 2.0;
     return box_solid(
         {frame.point({0, opening.sill + half.y, side * (wall_of(world, wall).thickness / 2 + half.z)}),
          frame.axes},
@@ -54,11 +57,17 @@ void check_door_blocked(CheckContext& context) {
             });
         }
         for (const auto& [item, overlap] : deepest) {
-            std::optional<Finding> finding = context.begin(Rule::door_blocked, {Ref{door}, Ref{item}});
+            std::optional<Finding> finding = context.begin(Rule::door_blocked, {Ref{item}, Ref{door}});
             if (!finding) continue;
             finding->depth = overlap.depth;
             finding->exact = overlap.exact;
             finding->point = overlap.point;
+            const Collider subject = collider_of(world, {item});
+            const Solid way = door_space(world, door, 0);
+            finding->move = move_open_to(
+                world, subject,
+                overlap_of(subject.solid, way, context.tolerance, Ways::not_down).value_or(overlap).move,
+                [&](const Vec3& move) { return !overlaps(moved(subject.solid, move), way, 0); });
             finding->message =
                 fmt::format("{} stands {} inside the space that {} needs", context.label({item}),
                             spoken_length(overlap.depth), context.label({door}));

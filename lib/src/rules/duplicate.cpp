@@ -10,6 +10,12 @@ void check_duplicates(CheckContext& context) {
     context.collect(duplicates.sets.size(), [&](std::size_t set, Findings& findings) {
         std::vector<Ref> refs;
         for (const BodyId body : duplicates.sets[set]) refs.push_back({body});
+        const auto rank = [&](const Ref& ref) {
+            return std::tie(item_of(context.world, ref.body).is_static, item_of(context.world, ref.body).id);
+        };
+        std::iter_swap(refs.begin(),
+                       std::min_element(refs.begin(), refs.end(),
+                                        [&](const Ref& a, const Ref& b) { return rank(a) < rank(b); }));
         std::optional<Finding> finding = context.begin(Rule::duplicate, refs);
         if (!finding) return;
         const auto label = [&](std::size_t index) {

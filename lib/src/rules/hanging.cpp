@@ -3,6 +3,8 @@
 #include "base/words.hpp"
 #include "rules/analyses/fall.hpp"
 #include "rules/analyses/footings.hpp"
+#include "rules/analyses/terrain.hpp"
+#include "world/queries/pair_policy.hpp"
 
 namespace plumb {
 namespace {
@@ -29,8 +31,20 @@ void report_hanging(const CheckContext& context, std::span<const Ref> patch, Fin
     findings.push_back(std::move(*finding));
 }
 
+/// The commonest support in a world of several grids, found without asking each.
+bool is_on_another_grid(const CheckContext& context, const NearBlocks& near, const Ref& block,
+                        const Bounds& bounds) {
+    const Vec3 foot = at_height(in_plan(middle_of(bounds)), bounds.min.y);
+    return !near.for_things_near(block, {foot - Vec3(0, context.gap, 0), foot}, [&](const Ref& other) {
+        return role_of(context.world, other.body) != Role::grid ||
+               !drop_onto(box_solid(bounds), solid_of(context.world, other), {context.gap},
+                          context.tolerance);
+    });
+}
+
 /// The cells of a grid that are held, but not from below, in ascending order.
-std::vector<Ref> hanging_cells(const CheckContext& context, const Footings& footings, BodyId grid) {
+std::vector<Ref> hanging_cells(CheckContext& context, const Footings& footings, BodyId grid) {
+    const auto& near = context.shared<NearBlocks>();
     const WorldState& world = context.world;
     const BlockGrid& cells = cells_of(world, grid);
     std::vector<Ref> hanging =
@@ -41,7 +55,8 @@ std::vector<Ref> hanging_cells(const CheckContext& context, const Footings& foot
                 const Bounds bounds = solid_of(world, {grid, cell}).bounds;
                 if (footings.is_grounded(grid, {bounds.min.y, bounds.max.y}) ||
                     footings.group_of({grid, cell}) != Footings::held ||
-                    footings.may_rest_on_the_unknown(bounds))
+                    footings.may_rest_on_the_unknown(bounds) ||
+                    is_on_another_grid(context, near, {grid, cell}, bounds))
                     return;
                 if (!find_support(world, {grid, cell}, {BelowMethod::box, context.gap, context.tolerance},
                                   anything_counts))
@@ -74,9 +89,11 @@ std::vector<std::vector<Ref>> patches_of(const std::vector<Ref>& cells) {
 
 void check_hanging(CheckContext& context) {
     const auto& footings = context.shared<Footings>();
+    const auto& terrains = context.shared<Terrains>();
     context.collect(Role::item, [&](BodyId item, Findings& findings) {
         const Ref ref{item};
-        if (footings.stance(item) == Footings::Stance::loose && footings.group_of(ref) == Footings::held)
+        if (footings.stance(item) == Footings::Stance::loose && footings.group_of(ref) == Footings::held &&
+            !collides_with_anything(context.world, item, context.tolerance) && !terrains.cover_of(ref))
             report_hanging(context, {&ref, 1}, findings);
     });
     for (const BodyId grid : bodies_with(context.world, Role::grid)) {

@@ -7,7 +7,7 @@ namespace plumb {
 class CheckContext;
 
 /// The figure by which one finding of a rule is worse than another.
-enum class Figure : std::uint8_t { none, depth, gap, overhang, length, distance };
+enum class Figure : std::uint8_t { none, depth, gap, overhang, length, distance, move };
 
 /// All that there is to know about a rule.
 struct RuleRow {

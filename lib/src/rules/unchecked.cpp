@@ -24,7 +24,8 @@ void check_unchecked(CheckContext& context) {
             Finding{Rule::unchecked, context.severity_of(Rule::unchecked, Severity::info)});
         for (const Unchecked* object : objects) finding.ids.push_back(object->id);
         if (first.level < scene.levels.size()) finding.level = scene.levels[first.level].id;
-        finding.location = context.location_of(first.source, first.id);
+        finding.subject = first.id;
+        finding.location = finding.subject_location = context.location_of(first.source, first.id);
         finding.kind = kind;
         finding.count = objects.size();
         finding.message =

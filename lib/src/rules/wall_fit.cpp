@@ -8,16 +8,26 @@
 namespace plumb {
 namespace {
 
+/// Along the wall and up it; nothing if it is too large for the wall. A door belongs on the floor.
+std::optional<Vec2> move_to_fit(const CheckContext& context, const Collider& thing, const WallPatch& patch,
+                                const WallFit& fit) {
+    if (fit.is_too_tall ||
+        patch.along.length() > centre_line_of(wall_of(context.world, thing.parent)).length())
+        return std::nullopt;
+    const bool is_a_way_through = thing.kind == Kind::door || thing.kind == Kind::opening;
+    return Vec2(-patch.along.low == fit.past_ends ? fit.past_ends : -fit.past_ends,
+                is_a_way_through && fit.past_base > 0 ? fit.past_base : fit.rise.value_or(0));
+}
+
 std::string misfit_message(const CheckContext& context, const Collider& thing, const WallPatch& patch,
-                           const WallFit& fit) {
+                           const WallFit& fit, const std::optional<Vec2>& move) {
     const bool at_an_end = fit.overhang() == fit.past_ends;
     const bool at_the_start = -patch.along.low == fit.past_ends;
     const char* const edge = at_an_end                        ? (at_the_start ? "start" : "end")
                              : fit.overhang() == fit.past_top ? "top"
                                                               : "base";
     std::string remedy;
-    if (fit.is_too_tall ||
-        patch.along.length() > centre_line_of(wall_of(context.world, thing.parent)).length()) {
+    if (!move) {
         remedy = fmt::format("it is {} than the wall", fit.is_too_tall ? "taller" : "wider");
     } else {
         remedy = "move it";
@@ -25,8 +35,7 @@ std::string misfit_message(const CheckContext& context, const Collider& thing, c
             remedy += fmt::format(" {} toward the {}{}", spoken_length(fit.past_ends),
                                   at_the_start ? "end" : "start", fit.rise ? " and" : "");
         if (fit.rise)
-            remedy +=
-                fmt::format(" {} {}", spoken_length(std::abs(*fit.rise)), *fit.rise < 0 ? "down" : "up");
+            remedy += fmt::format(" {} {}", spoken_length(std::abs(move->y)), move->y < 0 ? "down" : "up");
     }
     return fmt::format("{} reaches {} past the {} of {}; {}", context.label(thing.ref),
                        spoken_length(fit.overhang()), edge, context.label({thing.parent}), remedy);
@@ -55,7 +64,9 @@ void check_wall_fit(CheckContext& context) {
         }
         finding->point = wall_frame(world, wall, (patch.along.low + patch.along.high) / 2)
                              .point({0, (patch.up.low + patch.up.high) / 2, 0});
-        finding->message = misfit_message(context, thing, patch, fit);
+        const std::optional<Vec2> move = move_to_fit(context, thing, patch, fit);
+        if (move) finding->move = move_in_world(world, wall, patch, *move);
+        finding->message = misfit_message(context, thing, patch, fit, move);
         findings.push_back(std::move(*finding));
     });
 }

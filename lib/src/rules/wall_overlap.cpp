@@ -62,6 +62,23 @@ SharedRun shared_run(const Wall& a, const Wall& b, double tolerance) {
     return {total_length(stretches), line.point((stretches[0].low + stretches[0].high) / 2)};
 }
 
+/// Along the wall, if only its end runs inside the other, and else to one side.
+std::optional<Vec3> move_off(const Wall& wall, const Wall& other, double length, double tolerance) {
+    const Vec2 heading = glm::normalize(wall.end - wall.start);
+    const double aside = (wall.thickness + other.thickness) / 2;
+    for (const Vec2& move :
+         {heading * length, -heading * length, front_of(heading) * aside, -front_of(heading) * aside}) {
+        const Wall there{.start = wall.start + move,
+                         .end = wall.end + move,
+                         .thickness = wall.thickness,
+                         .curve_offset = wall.curve_offset};
+        if (shared_run(there, other, tolerance).length <= 0 &&
+            shared_run(other, there, tolerance).length <= 0)
+            return at_height(move, 0);
+    }
+    return std::nullopt;
+}
+
 bool meet_only_in_openings(const WorldState& world, BodyId a, BodyId b, double tolerance) {
     return (!wall_of(world, a).openings.empty() || !wall_of(world, b).openings.empty()) &&
            !overlaps(solid_of(world, {a}), solid_of(world, {b}), tolerance);
@@ -84,17 +101,22 @@ void check_wall_overlap(CheckContext& context) {
                 shared_run(wall_of(world, first), wall_of(world, second), context.tolerance);
             if (run.length <= 0 || meet_only_in_openings(world, first, second, context.tolerance))
                 return true;
-            std::optional<Finding> finding = context.begin(Rule::wall_overlap, {Ref{first}, Ref{second}});
+            const bool first_leads = centre_line_of(wall_of(world, first)).length() <=
+                                     centre_line_of(wall_of(world, second)).length() + tolerances::same_pose;
+            const auto [subject, kept] = first_leads ? std::pair(first, second) : std::pair(second, first);
+            std::optional<Finding> finding = context.begin(Rule::wall_overlap, {Ref{subject}, Ref{kept}});
             if (!finding) return true;
             if (++found > limits::collisions_per_item) return false;
             finding->length = run.length;
+            finding->move =
+                move_off(wall_of(world, subject), wall_of(world, kept), run.length, context.tolerance);
             finding->point = at_height(run.middle, middle_of(shared).y);
             finding->message = fmt::format("{} and {} run inside each other for {}", context.label({first}),
                                            context.label({second}), spoken_length(run.length));
             findings.push_back(std::move(*finding));
             return true;
         });
-        if (!is_whole) context.truncate();
+        if (!is_whole) context.truncate(Rule::wall_overlap, {wall});
     });
 }
 

@@ -35,4 +35,47 @@ bool excuses(const Allow& allow, Rule rule, std::span<const Selectable> objects)
                                        [&](const Selectable& one) { return picks(*allow.match, one); });
 }
 
+AllowIndex::AllowIndex(std::span<const Allow> entries) : entries_(entries) {
+    for (std::size_t place = 0; place < entries.size(); ++place) {
+        const Allow& allow = entries[place];
+        const Selector* key = nullptr;
+        const auto offer = [&](const Selector& selector) {
+            // An id is the likeliest to be in few entries.
+            if (selector.pattern.find('*') == std::string::npos &&
+                (key == nullptr || selector.field < key->field))
+                key = &selector;
+        };
+        if (allow.match) offer(*allow.match);
+        if (allow.between) std::for_each(allow.between->begin(), allow.between->end(), offer);
+        (key != nullptr ? by_text_[key->pattern] : others_).push_back(place);
+    }
+}
+
+void AllowIndex::for_excuses(Rule rule, std::span<const Selectable> objects,
+                             FunctionRef<void(std::size_t)> visit) const {
+    const auto try_each = [&](const std::vector<std::size_t>& places) {
+        for (const std::size_t place : places) {
+            if (excuses(entries_[place], rule, objects)) visit(place);
+        }
+    };
+    try_each(others_);
+    if (by_text_.empty()) return;
+    std::vector<const std::vector<std::size_t>*> lists;
+    const auto look_up = [&](std::string_view text) {
+        if (const auto found = by_text_.find(text); found != by_text_.end()) lists.push_back(&found->second);
+    };
+    for (const auto& [object, kind, cell] : objects) {
+        for (const std::string_view text :
+             {std::string_view(object->id), layer_of(*object, kind), name_of(kind)})
+            look_up(text);
+        if (cell != nullptr) look_up(block_id(object->id, *cell));
+        if (!object->labels) continue;
+        look_up(object->labels->name);
+        std::for_each(object->labels->tags.begin(), object->labels->tags.end(), look_up);
+    }
+    std::sort(lists.begin(), lists.end());
+    lists.erase(std::unique(lists.begin(), lists.end()), lists.end());
+    for (const std::vector<std::size_t>* list : lists) try_each(*list);
+}
+
 }  // namespace plumb

@@ -23,7 +23,7 @@ std::string_view name_of(Severity severity) {
     return listed_name(severity);
 }
 std::string_view name_of(Rule rule) {
-    return listed_name(rule);
+    return rule_names()[static_cast<std::size_t>(rule)];
 }
 std::string_view name_of(Attachment attachment) {
     return listed_name(attachment);
@@ -61,11 +61,20 @@ std::string_view layer_of(const Object& object, Kind kind) {
     return object.labels && !object.labels->layer.empty() ? object.labels->layer : name_of(kind);
 }
 
+std::string_view id_before_repeats(const Object& object) {
+    const std::string_view id = object.id;
+    const std::size_t mark = object.labels ? object.labels->name.size() : 0;
+    const bool is_a_repeat = mark > 0 && id.size() > mark + 1 && id[mark] == '~' &&
+                             id.starts_with(object.labels->name) &&
+                             id.find_first_not_of("0123456789", mark + 1) == std::string_view::npos;
+    return is_a_repeat ? id.substr(0, mark) : id;
+}
+
 bool selects(const Selector& selector, const Object& object, Kind kind) {
     const auto fits = [&](std::string_view text) { return matches_wildcard(selector.pattern, text); };
     switch (selector.field) {
         case Selector::Field::id:
-            return fits(object.id);
+            return fits(object.id) || fits(id_before_repeats(object));
         case Selector::Field::name:
             return fits(object.labels && !object.labels->name.empty() ? object.labels->name : object.id);
         case Selector::Field::tag:

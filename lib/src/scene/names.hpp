@@ -3,6 +3,7 @@
 #include <array>
 #include <optional>
 #include <plumb/scene.hpp>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -21,10 +22,6 @@ inline constexpr std::array<std::string_view, 13> enum_names<Kind>{
 template <>
 inline constexpr std::array<std::string_view, 3> enum_names<Severity>{"info", "warning", "error"};
 template <>
-inline constexpr std::array<std::string_view, 13> enum_names<Rule>{
-    "collision",   "graze",        "duplicate",    "floating",  "hanging", "unstable", "wall-fit",
-    "ceiling-fit", "wall-overlap", "door-blocked", "clearance", "data",    "unchecked"};
-template <>
 inline constexpr std::array<std::string_view, 4> enum_names<Attachment>{"none", "wall", "wall-side",
                                                                         "ceiling"};
 template <>
@@ -36,6 +33,9 @@ inline constexpr std::array<std::string_view, 2> enum_names<HeightsFrom>{"slab",
 template <>
 inline constexpr std::array<std::string_view, 5> enum_names<Selector::Field>{"id", "name", "tag", "layer",
                                                                              "kind"};
+
+/// The names of the rules, in the order of `Rule`. Each stands in its rule's row of the table of rules.
+std::span<const std::string_view> rule_names();
 
 /// The value called `name`, in any letter case.
 template <class Enum>
@@ -52,6 +52,8 @@ inline constexpr std::string_view ground_id = "ground";
 /// "Sofa (sofa)", or the id alone if there is no other name.
 std::string label_of(const Object& object);
 std::string_view layer_of(const Object& object, Kind kind);
+/// "crate" for the repeat "crate~2" of an object called that; otherwise the id itself.
+std::string_view id_before_repeats(const Object& object);
 bool selects(const Selector& selector, const Object& object, Kind kind);
 
 /// "ID[i,j,k]".

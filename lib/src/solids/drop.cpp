@@ -7,6 +7,7 @@
 #include "solids/overlap.hpp"
 #include "solids/piece_pairs.hpp"
 #include "solids/sinking.hpp"
+#include "solids/surface.hpp"
 
 namespace plumb {
 namespace {
@@ -15,7 +16,7 @@ double gap_from(double travel) {
     return travel < tolerances::rounding ? 0 : travel;
 }
 
-/// Whether a triangle of a closed mesh faces up (1) or down (-1), and not just to the side.
+/// Whether a triangle of a solid mesh faces up (1) or down (-1), and not just to the side.
 bool faces(const Piece& piece, double upward) {
     const Vec3 outward = piece.outward();
     return outward.y * upward > tolerances::same_pose * largest(glm::abs(outward));
@@ -43,26 +44,42 @@ public:
     /// With `from_underside`, only what lies under all of the falling solid counts.
     [[nodiscard]] std::optional<Landing> run(const DropRange& range, bool from_underside) const {
         const double highest = from_underside ? near_.a.bounds.min.y + tolerance_ : infinity;
+        // The trees' boxes are floats, so with less slack no face that is level with the best would be ruled
+        // out.
+        const double worth_it = std::min(0x1p-19 * largest(size_of(merged(near_.a.bounds, near_.b.bounds))),
+                                         10 * tolerances::same_pose);
         const auto score = [&](const Bounds& falling, const Bounds& fixed) {
             return fixed.min.y > highest ? infinity : least_gap(falling, fixed, tolerance_);
         };
         std::optional<Landing> best;
         double limit = range.most;
+        const auto offer = [&](const Piece& fixed, const std::optional<Landing>& landing) {
+            if (from_underside && fixed.shape.bounds().max.y > highest) return;
+            if (!landing || landing->gap > range.most) return;
+            if (!best ||
+                std::pair(landing->gap, landing->is_sideways) < std::pair(best->gap, best->is_sideways))
+                best = landing;
+            limit = best->gap <= range.near_enough && !best->is_sideways
+                        ? -infinity
+                        : std::max(best->gap - worth_it, 0.0);
+        };
         const Rect path = grown(in_plan(near_.a.bounds), tolerances::same_pose);
         walk_piece_pairs(
             near_.a, cropped(near_.b, at_heights(path, -infinity, infinity)), limit, score,
-            [&](const Piece& falling, const Piece& fixed) {
-                if (from_underside && fixed.shape.bounds().max.y > highest) return;
-                const std::optional<Landing> landing = landing_of(falling, fixed);
-                if (!landing || landing->gap > range.most) return;
-                if (!best ||
-                    std::pair(landing->gap, landing->is_sideways) < std::pair(best->gap, best->is_sideways))
-                    best = landing;
-                limit = best->gap <= range.near_enough && !best->is_sideways
-                            ? -infinity
-                            : std::max(best->gap - tolerances::rounding, 0.0);
-            },
+            [&](const Piece& falling, const Piece& fixed) { offer(fixed, landing_of(falling, fixed)); },
             Vec3(0, -1, 0));
+        for_lids_near(near_.a, at_heights(in_plan(near_.b.bounds), -infinity, infinity),
+                      [&](const Facet& lid) {
+                          if (lid.front.y >= 0) return true;
+                          const Convex falling(lid.corners[0], lid.corners[1], lid.corners[2]);
+                          const auto to_box = [&, bounds = falling.bounds()](const Bounds& fixed) {
+                              return score(bounds, fixed);
+                          };
+                          walk_pieces(near_.b, limit, to_box, [&](const Piece& fixed) {
+                              offer(fixed, landing_of_lid(falling, lid.front, fixed));
+                          });
+                          return limit > -infinity;
+                      });
         return best;
     }
 
@@ -73,6 +90,15 @@ public:
     }
 
 private:
+    /// A mesh with no bottom lands with its lid. Lids also span what is outside it, as within a ring.
+    [[nodiscard]] std::optional<Landing> landing_of_lid(const Convex& lid, const Vec3& front,
+                                                        const Piece& fixed) const {
+        const std::optional<Landing> landing = landing_of({lid}, fixed);
+        if (!landing || landing->sunk > 0) return std::nullopt;
+        const std::optional<Vec3> point = common_point(lid, fixed.shape.moved({0, landing->gap, 0}));
+        return point && contains(near_.a, *point - front * tolerances::same_pose) ? landing : std::nullopt;
+    }
+
     [[nodiscard]] std::optional<Landing> landing_of(const Piece& falling, const Piece& fixed) const {
         if (faces(falling, 1) || faces(fixed, -1)) return std::nullopt;
         // An open box stacked on another meets it only rim to rim, which elsewhere would be a brush past its
@@ -108,7 +134,16 @@ std::optional<Landing> drop_onto(const Solid& a, const Solid& b, const DropRange
     const bool is_in_a_mesh = (a.is_mesh() || b.is_mesh()) && overlaps(a, b, tolerance);
     if (const std::optional<Landing> landing = is_in_a_mesh ? landing_by_boxes(a, b, slack) : std::nullopt)
         return landing;
-    return Sweep(a, b, slack).run(range, is_in_a_mesh);
+    const Sweep sweep(a, b, slack);
+    // Until it has a landing, a sweep wades through every pair of faces within its range. Short ones go
+    // first.
+    const double least = std::max(a.bounds.min.y - b.bounds.max.y, 0.0) + slack;
+    for (const double most : {least, least + size_of(a.bounds).y / 2}) {
+        if (!a.is_mesh() || !b.is_mesh() || range.most < most + size_of(a.bounds).y / 4) break;
+        if (const std::optional<Landing> landing = sweep.run({most, range.near_enough}, is_in_a_mesh))
+            return landing;
+    }
+    return sweep.run(range, is_in_a_mesh);
 }
 
 std::optional<Landing> drop_onto(const Probe& probe, const Solid& a, const Solid& b, const DropRange& range,
@@ -140,18 +175,47 @@ std::optional<Landing> drop_onto(const Probe& probe, const Solid& a, const Solid
         });
     if (starts_within && overlaps(a, b, tolerance)) return drop_onto(a, b, range, tolerance);
     if (best && best->gap <= range.near_enough) return best;
-    if (!starts_within && !(meet(fixed.bounds, {Vec3(0), Vec3(0)}) && fixed.is_closed_mesh() &&
-                            depth_inside(fixed, Vec3(0), 0)))
-        return best;
+    if (!starts_within && !(fixed.is_mesh() && contains(fixed, Vec3(0)))) return best;
     const std::optional<Landing> by_shape = drop_onto(a, b, {limit, range.near_enough}, tolerance);
     // A shape that overhangs something lower than its probe's foot says nothing about the probe.
     return by_shape && (by_shape->sunk > 0 || !best) ? by_shape : best;
 }
 
+std::optional<double> top_at(const Solid& solid, const Vec2& point) {
+    const Vec3 start = at_height(point, solid.bounds.max.y);
+    const Solid near = moved(solid, -start);
+    const Rect path = grown(Rect{Vec2(0), Vec2(0)}, tolerances::rounding);
+    double drop = infinity;
+    walk_pieces(
+        cropped(near, at_heights(path, -infinity, infinity)), drop,
+        [&](const Bounds& box) { return meet(path, in_plan(box)) ? -box.max.y : infinity; },
+        [&](const Piece& piece) { drop = std::min(drop, ball_drop(Vec3(0), 0, piece.shape)); });
+    return drop < infinity ? std::optional(start.y - drop) : std::nullopt;
+}
+
+std::optional<double> rise_onto(const Solid& a, const Solid& b, double tolerance) {
+    const double lift = b.bounds.max.y - a.bounds.min.y + 1;
+    const std::optional<Landing> landing = drop_onto(moved(a, {0, lift, 0}), b, {}, tolerance);
+    return landing ? std::optional(lift - landing->gap) : std::nullopt;
+}
+
+void add_side_contacts(const Solid& a, const Solid& b, double reach, std::vector<Vec2>& contacts) {
+    const NearOrigin near(a, b);
+    std::vector<Vec3> corners;
+    for_pieces_within(near.a, near.b, reach, [&](const Piece& first, const Piece& second) {
+        const Penetration apart = penetration(first.shape, second.shape, -reach);
+        if (apart.depth >= -reach)
+            common_corners(first.shape.moved(apart.direction * std::min(apart.depth, 0.0)), second.shape,
+                           corners);
+        return true;
+    });
+    for (const Vec3& corner : corners) contacts.push_back(in_plan(corner + near.origin));
+}
+
 void add_contacts(const Solid& a, const Solid& b, const Vec3& push, std::vector<Vec2>& contacts) {
     const NearOrigin near(moved(a, push), b);
     std::vector<Vec3> corners;
-    for_touching_pieces(near.a, near.b, [&](const Piece& first, const Piece& second) {
+    for_pieces_within(near.a, near.b, tolerances::rounding, [&](const Piece& first, const Piece& second) {
         common_corners(first.shape, second.shape, corners);
         return true;
     });

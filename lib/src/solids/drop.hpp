@@ -32,7 +32,15 @@ struct Probe {
 std::optional<Landing> drop_onto(const Probe& probe, const Solid& a, const Solid& b, const DropRange& range,
                                  double tolerance);
 
+/// The height of the highest point of a solid over or under a point of the plan, if it has one there.
+std::optional<double> top_at(const Solid& solid, const Vec2& point);
+
+/// How far `a` must rise to rest on top of `b`, if it would then be over it.
+std::optional<double> rise_onto(const Solid& a, const Solid& b, double tolerance);
+
 /// Appends the corners, in the plan, of where `a` would press on `b` after a small `push`.
 void add_contacts(const Solid& a, const Solid& b, const Vec3& push, std::vector<Vec2>& contacts);
+/// The same for where `b` is within `reach` of `a`, in any direction.
+void add_side_contacts(const Solid& a, const Solid& b, double reach, std::vector<Vec2>& contacts);
 
 }  // namespace plumb

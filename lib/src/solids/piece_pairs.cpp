@@ -80,12 +80,13 @@ struct ScoredMeshWalk {
     }
 };
 
-/// Goes down two meshes' trees where they touch. Each box is tested in its own mesh's frame, where it is
-/// tight, against the other box taken there.
+/// Goes down two meshes' trees where they come within reach. Each box is tested in its own mesh's frame,
+/// where it is tight, against the other box taken there.
 class TouchingMeshWalk {
 public:
-    TouchingMeshWalk(const Solid& a, const Solid& b, FunctionRef<bool(const Piece&, const Piece&)> visit)
-        : first_(a, b), second_(b, a), visit_(visit) {}
+    TouchingMeshWalk(const Solid& a, const Solid& b, double reach,
+                     FunctionRef<bool(const Piece&, const Piece&)> visit)
+        : first_(a, b, reach), second_(b, a, reach), reach_(reach), visit_(visit) {}
 
     [[nodiscard]] bool run() const {
         const Box first = first_.box_of(first_.solid.first_node());
@@ -100,11 +101,11 @@ private:
         Vec3 middle_there, half_there;  ///< In the other mesh's.
     };
     struct Half {
-        Half(const Solid& own, const Solid& other) : solid(own), tree(own.mesh->tree().tree()) {
+        Half(const Solid& own, const Solid& other, double reach) : solid(own), tree(own.mesh->tree().tree()) {
             const Mat3 back = glm::inverse(other.frame.axes);
             to_other = {back * (own.frame.origin - other.frame.origin), back * own.frame.axes};
             spread = absolute(to_other.axes);
-            slack = absolute(back) * Vec3(tolerances::rounding);
+            slack = absolute(back) * Vec3(reach);
             scale = largest(absolute(own.frame.axes) * Vec3(1));
         }
         [[nodiscard]] Box box_of(const TreeNode& node) const {
@@ -191,14 +192,15 @@ private:
         const std::uint32_t b = sieve.is_of_first ? node.right : sieve.triangle;
         const TriangleCorners first = corners_in(first_.solid.frame, first_.solid, a);
         const TriangleCorners second = corners_in(second_.solid.frame, second_.solid, b);
-        if (!straddles(TrianglePlane(first).heights_of(second)) ||
-            !straddles(TrianglePlane(second).heights_of(first)))
+        if (!straddles(TrianglePlane(first).heights_of(second, reach_)) ||
+            !straddles(TrianglePlane(second).heights_of(first, reach_)))
             return true;
         return visit_(triangle_of(first_.solid, a), triangle_of(second_.solid, b));
     }
 
     Half first_;
     Half second_;
+    double reach_;
     FunctionRef<bool(const Piece&, const Piece&)> visit_;
 };
 
@@ -233,11 +235,13 @@ void walk_piece_pairs(const Solid& a, const Solid& b, const double& limit, PairS
         });
 }
 
-bool for_touching_pieces(const Solid& a, const Solid& b,
-                         FunctionRef<bool(const Piece&, const Piece&)> visit) {
+bool for_pieces_within(const Solid& a, const Solid& b, double reach,
+                       FunctionRef<bool(const Piece&, const Piece&)> visit) {
     if (are_meshes_with_faces(a, b))
-        return TouchingMeshWalk(cropped(a, b.bounds), cropped(b, a.bounds), visit).run();
-    double limit = tolerances::rounding;
+        return TouchingMeshWalk(cropped(a, grown(b.bounds, reach)), cropped(b, grown(a.bounds, reach)), reach,
+                                visit)
+            .run();
+    double limit = reach;
     walk_piece_pairs(
         a, b, limit, [](const Bounds& first, const Bounds& second) { return -depth_of(first, second); },
         [&](const Piece& first, const Piece& second) { limit = visit(first, second) ? limit : -infinity; });

@@ -13,8 +13,9 @@ void walk_piece_pairs(const Solid& a, const Solid& b, const double& limit, PairS
                       FunctionRef<void(const Piece&, const Piece&)> visit,
                       const std::optional<Vec3>& motion = {});
 
-/// Calls `visit` for each two pieces that touch, and some more, until it returns false. Returns whether none
-/// did.
-bool for_touching_pieces(const Solid& a, const Solid& b, FunctionRef<bool(const Piece&, const Piece&)> visit);
+/// Calls `visit` for each two pieces within `reach` of each other, which is more than 0, and some more, until
+/// it returns false. Returns whether none did.
+bool for_pieces_within(const Solid& a, const Solid& b, double reach,
+                       FunctionRef<bool(const Piece&, const Piece&)> visit);
 
 }  // namespace plumb

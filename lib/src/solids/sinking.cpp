@@ -29,7 +29,7 @@ std::optional<Landing> landing_in_piece(const Solid& a, const Solid& b, const Co
     met->travel.low = std::max(met->travel.low, -size_of(a.bounds).y);
     if (const std::optional<Landing> landing = landing_within(a, b, *met, tolerance)) return landing;
     // Flat terrain has no depth to reach lower with.
-    const bool is_in_terrain = !b.is_closed_mesh() &&
+    const bool is_in_terrain = !b.is_solid_mesh() &&
                                met->sideways >= narrowest_width(a) - tolerances::same_pose &&
                                b.bounds.min.y > a.bounds.min.y + tolerance;
     return is_in_terrain ? std::optional(Landing{0, -met->travel.low, true}) : std::nullopt;

@@ -3,7 +3,6 @@
 #include <glm/matrix.hpp>
 
 #include "geometry/clipping.hpp"
-#include "geometry/distance.hpp"
 #include "geometry/tolerances.hpp"
 
 namespace plumb {
@@ -30,11 +29,13 @@ Solid mesh_solid(const MeshShape& mesh, const Frame& frame) {
 Solid box_around(const Solid& solid) {
     if (!solid.is_mesh()) return solid.type == Solid::Type::box ? solid : box_solid(solid.bounds);
     const Mat3& axes = solid.frame.axes;
-    const Vec3 scale(glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2]));
+    // Under shear the mesh's own axes are not square to each other.
+    const Vec3 y = glm::normalize(axes[1]);
+    const Vec3 x = glm::normalize(axes[0] - y * glm::dot(axes[0], y));
+    const Mat3 square(x, y, glm::cross(x, y) * (glm::determinant(axes) < 0 ? -1.0 : 1.0));
     const Bounds& own = solid.mesh->bounds();
-    return box_solid(
-        {solid.frame.point(middle_of(own)), {axes[0] / scale.x, axes[1] / scale.y, axes[2] / scale.z}},
-        size_of(own) * scale / 2.0);
+    return box_solid({solid.frame.point(middle_of(own)), square},
+                     absolute(glm::transpose(square) * axes) * size_of(own) / 2.0);
 }
 
 Solid cropped(Solid solid, const Bounds& space) {
@@ -54,7 +55,9 @@ Piece triangle_of(const Solid& mesh, std::uint32_t triangle) {
         return mesh.frame.point(geometry.vertices[geometry.triangles[triangle][k]]);
     };
     const int mirror = glm::determinant(mesh.frame.axes) < 0 ? -1 : 1;
-    return {{corner(0), corner(1), corner(2)}, triangle, mesh.mesh->tree().facing(triangle) * mirror};
+    return {{corner(0), corner(1), corner(2)},
+            triangle,
+            mesh.mesh->tree().facing(triangle, mesh.frame.axes) * mirror};
 }
 
 void walk_pieces(const Solid& solid, const double& limit, FunctionRef<double(const Bounds&)> score,
@@ -116,22 +119,39 @@ Vec3 underside_middle(const Solid& solid) {
     return {middle.x, span ? middle.y - span->within.high : solid.bounds.min.y, middle.z};
 }
 
-std::optional<SurfaceNearby> depth_inside(const Solid& mesh, const Vec3& point, double enough) {
-    if (!meet(mesh.bounds, {point, point})) return std::nullopt;
-    if (!mesh.mesh->tree().encloses(glm::inverse(mesh.frame.axes) * (point - mesh.frame.origin)))
-        return std::nullopt;
-    SurfaceNearby nearest{enough};
-    if (enough == 0) return nearest;
-    walk_pieces(
-        mesh, nearest.distance,
-        [&](const Bounds& box) {
-            return distance_between(box, {point, point});
-        },
-        [&](const Piece& piece) {
-            const double distance = distance_between(piece.shape, point);
-            if (distance < nearest.distance) nearest = {distance, piece.outward()};
-        });
-    return nearest;
+Interval extent_along(const Solid& solid, const Vec3& axis) {
+    if (solid.is_mesh()) {
+        const Interval own = solid.mesh->tree().shadow(axis * solid.frame.axes);
+        const double offset = glm::dot(solid.frame.origin, axis);
+        if (own.high < infinity) return {own.low + offset, own.high + offset};
+    }
+    const auto lowest_along = [&](const Vec3& up) {
+        const double worth_it = 1e-6 * largest(size_of(solid.bounds));
+        double lowest = infinity;
+        double limit = infinity;
+        walk_pieces(
+            solid, limit,
+            [&](const Bounds& box) {
+                return glm::dot(middle_of(box), up) - glm::dot(size_of(box), glm::abs(up)) / 2;
+            },
+            [&](const Piece& piece) {
+                lowest = std::min(lowest, piece.shape.shadow(up).low);
+                limit = lowest - worth_it;
+            });
+        return lowest;
+    };
+    return {lowest_along(axis), -lowest_along(-axis)};
+}
+
+Bounds tight_bounds(const Solid& solid) {
+    Bounds box = solid.bounds;
+    for (int axis = 0; axis < 3 && solid.is_mesh(); ++axis) {
+        const Interval extent = extent_along(solid, Mat3(1)[axis]);
+        if (extent.empty()) break;
+        box.min[axis] = std::max(box.min[axis], extent.low);
+        box.max[axis] = std::min(box.max[axis], extent.high);
+    }
+    return box;
 }
 
 }  // namespace plumb

@@ -2,7 +2,7 @@
 
 #include "base/function_ref.hpp"
 #include "index/prism_set.hpp"
-#include "solids/mesh_shape.hpp"
+#include "solids/mesh/mesh_shape.hpp"
 
 namespace plumb {
 
@@ -27,7 +27,8 @@ struct Solid {
     [[nodiscard]] bool is_convex() const {
         return type == Type::box || (type == Type::prisms && prisms->prisms().size() == 1);
     }
-    [[nodiscard]] bool is_closed_mesh() const { return is_mesh() && mesh->tree().has_inside(); }
+    /// Whether some part of it is solid, and not only a surface.
+    [[nodiscard]] bool is_solid_mesh() const { return is_mesh() && mesh->tree().has_inside(frame.axes); }
 };
 
 Solid box_solid(const Frame& middle, const Vec3& half);
@@ -64,7 +65,7 @@ struct NearOrigin {
 struct Piece {
     Convex shape;
     std::uint32_t triangle = 0;
-    int facing = 0;  ///< For a triangle of a closed mesh: 1 if its normal points out, -1 if in. Otherwise 0.
+    int facing = 0;  ///< For a triangle of a solid part: 1 if its normal points out, -1 if in. Otherwise 0.
 
     /// Of any length; zero if the piece has no one outside.
     [[nodiscard]] Vec3 outward() const { return shape.normals()[0] * static_cast<double>(facing); }
@@ -84,12 +85,9 @@ Vec3 lowest_corner(const Solid& solid);
 /// The middle of a box's underside, or of the underside of a mesh's bounds.
 Vec3 underside_middle(const Solid& solid);
 
-struct SurfaceNearby {
-    double distance = infinity;
-    Vec3 outward{0};
-};
-/// The nearest surface of a closed mesh, if `point` is inside it. One farther than `enough` is said to be
-/// that far.
-std::optional<SurfaceNearby> depth_inside(const Solid& mesh, const Vec3& point, double enough);
+/// The range of `dot(point, axis)` over the solid, good to a few millionths of its size.
+Interval extent_along(const Solid& solid, const Vec3& axis);
+/// Like `Solid::bounds`, but tight around a turned mesh too.
+Bounds tight_bounds(const Solid& solid);
 
 }  // namespace plumb

@@ -3,15 +3,18 @@
 #include "geometry/clipping.hpp"
 #include "geometry/separating_axes.hpp"
 #include "geometry/tolerances.hpp"
-#include "solids/open_crossings.hpp"
 #include "solids/piece_pairs.hpp"
+#include "solids/sheet_crossings.hpp"
+#include "solids/surface.hpp"
 
 namespace plumb {
 namespace {
 
-/// With proof in hand, more of these only sharpen the depth to start from, and a few will do.
+/// With proof in hand, more of these only sharpen the depth to start from, and decide nothing.
 constexpr int most_extra_points = 12;
 constexpr int most_extra_pairs = 300;
+/// After this many shallow crossings, a point inside is the likelier proof.
+constexpr int crossings_before_points = 2000;
 
 class WitnessSearch {
 public:
@@ -85,14 +88,30 @@ private:
             });
     }
 
-    /// A convex piece that no triangle enters is either wholly inside the mesh or wholly outside.
+    /// A convex piece that no triangle enters is wholly inside the mesh or wholly outside, unless it comes in
+    /// through a hole.
     void search_middles(const Solid& solid, const Solid& mesh) {
-        if (is_done() || !mesh.is_closed_mesh()) return;
+        if (is_done() || !mesh.is_solid_mesh()) return;
         for_pieces_near(solid, mesh.bounds, [&](const Piece& piece) {
             const Vec3 middle = piece.shape.middle();
             offer_if_inside(mesh, middle, std::max(piece.shape.inset_of(middle), 0.0));
+            for_lids_near(mesh, piece.shape.bounds(),
+                          [&](const Facet& lid) { return try_past_a_lid(piece, just_past(lid), mesh); });
             return !is_done();
         });
+    }
+
+    [[nodiscard]] Convex just_past(const Facet& lid) const {
+        return Convex(lid.corners[0], lid.corners[1], lid.corners[2]).moved(lid.front * (-1.1 * threshold_));
+    }
+
+    /// Tries a piece that reaches `past` a lid of the mesh. Returns whether proof is still wanted.
+    bool try_past_a_lid(const Piece& piece, const Convex& past, const Solid& mesh) {
+        if (is_found_ || penetration(piece.shape, past, 0).depth < 0) return !is_found_;
+        if (const std::optional<Vec3> point = common_point(piece.shape, past))
+            offer_if_inside(mesh, *point, 0);
+        for (const Vec3& corner : piece.shape.corners()) offer_if_inside(mesh, corner, 0);
+        return !is_found_;
     }
 
     /// `point` is `own_depth` inside the solid that is not `mesh`.
@@ -111,18 +130,24 @@ private:
             return offer_point(a_.frame.origin, enough(), {0, 1, 0});
         }
         const Vec3 middle = middle_of(common_part(a_.bounds, b_.bounds));
-        if (a_.is_closed_mesh() && b_.is_closed_mesh() && depth_inside(b_, middle, 0)) {
+        if (a_.is_solid_mesh() && b_.is_solid_mesh() && contains(b_, middle)) {
             if (const auto in_a = depth_inside(a_, middle, enough()))
                 offer_if_inside(b_, middle, in_a->distance);
         }
         if (is_done()) return;
+        // No two triangles smaller than the tolerance can give proof, and a fine scan has very many that
+        // cross.
+        int crossings = 0;
         bool touch = false;
         int extra_pairs = 0;
-        for_touching_pieces(a_, b_, [&](const Piece& first, const Piece& second) {
+        for_pieces_within(a_, b_, tolerances::rounding, [&](const Piece& first, const Piece& second) {
             const Penetration found =
                 penetration(first.shape, second.shape, is_found_ ? best_.depth : -tolerances::rounding);
             offer_pair(first, second, found);
             touch = touch || found.depth >= -tolerances::rounding;
+            if (found.depth > tolerances::rounding && !is_found_ && ++crossings == crossings_before_points) {
+                search_surface(a_, b_, true);
+            }
             return !is_done() && (!is_found_ || ++extra_pairs < most_extra_pairs);
         });
         search_surface(a_, b_, touch);
@@ -131,31 +156,27 @@ private:
     }
 
     void search_sheets() {
-        if (is_found_) return;
-        OpenCrossings crossings(a_, b_, threshold_);
-        for_touching_pieces(a_, b_, [&](const Piece& first, const Piece& second) {
-            if ((first.facing != 0 && second.facing != 0) ||
-                penetration(first.shape, second.shape, -tolerances::rounding).depth < -tolerances::rounding)
-                return true;
-            if (const std::optional<Vec3> point = crossings.add(first, second)) {
-                offer_point(*point, std::nextafter(threshold_, infinity), first.shape.normals()[0]);
-                best_.ways_out.insert(
-                    best_.ways_out.end(),
-                    {-first.shape.normals()[0], second.shape.normals()[0], -second.shape.normals()[0]});
-            }
-            return !is_found_;
-        });
+        const std::optional<SheetCrossing> crossing =
+            is_found_ ? std::nullopt : find_sheet_crossing(a_, b_, threshold_);
+        if (!crossing) return;
+        offer_point(crossing->point, std::nextafter(threshold_, infinity), crossing->normal);
+        best_.ways_out.push_back(-crossing->normal);
     }
 
     /// Tries a point under each triangle of `mesh` for being inside `other`.
     void search_surface(const Solid& mesh, const Solid& other, bool touch) {
-        if (is_done() || !other.is_closed_mesh()) return;
+        if (is_done() || !other.is_solid_mesh()) return;
+        for_lids_near(other, mesh.bounds, [&](const Facet& lid) {
+            const Convex past = just_past(lid);
+            return for_pieces_near(mesh, past.bounds(),
+                                   [&](const Piece& piece) { return try_past_a_lid(piece, past, other); });
+        });
         // Surfaces that do not touch leave each part wholly inside or wholly outside.
         const auto is_inside = [&](std::uint32_t vertex) {
-            return depth_inside(other, mesh.frame.point(mesh.mesh->geometry().vertices[vertex]), 0)
-                .has_value();
+            return contains(other, mesh.frame.point(mesh.mesh->geometry().vertices[vertex]));
         };
-        const std::vector<std::uint32_t>& parts = mesh.mesh->tree().parts();
+        const std::vector<std::uint32_t>& parts = mesh.mesh->tree().shells().parts;
+        if (is_done()) return;
         if (!touch && std::none_of(parts.begin(), parts.end(), is_inside)) return;
 
         const Bounds shared = common_part(mesh.bounds, other.bounds);

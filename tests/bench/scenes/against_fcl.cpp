@@ -12,6 +12,7 @@
 #include "solids/overlap.hpp"
 #include "support/meshes.hpp"
 #include "support/town.hpp"
+#include "terrain_level.hpp"
 
 namespace plumb::bench {
 namespace {
@@ -36,39 +37,6 @@ bool note_if_colliding(fcl::CollisionObjectd* a, fcl::CollisionObjectd* b, void*
     return false;
 }
 
-/// From the same list of boxes as plumb gets to the pairs that collide, without the time to free anything.
-double fcl_boxes(std::vector<Item>& items, Pairs& pairs) {
-    std::vector<std::unique_ptr<fcl::CollisionObjectd>> owned;
-    fcl::DynamicAABBTreeCollisionManagerd manager;
-    return seconds_for([&] {
-        std::vector<fcl::CollisionObjectd*> objects;
-        for (Item& item : items) {
-            const Vec3 size = item.dimensions.value_or(Vec3(0));
-            const Frame middle{item.position + Vec3(0, item.level * 3 + size.y / 2, 0),
-                               turn_of(item.rotation)};
-            owned.push_back(std::make_unique<fcl::CollisionObjectd>(
-                std::make_shared<fcl::Boxd>(size.x, size.y, size.z), fcl_pose(middle)));
-            owned.back()->setUserData(&item);
-            objects.push_back(owned.back().get());
-        }
-        manager.registerObjects(objects);
-        manager.setup();
-        manager.collide(&pairs, note_if_colliding);
-    });
-}
-
-double plumb_boxes(Scene scene, Pairs& pairs) {
-    CheckSettings settings;
-    for (const RuleInfo& info : rules()) {
-        if (info.rule != Rule::collision) settings.off.insert(info.rule);
-    }
-    std::optional<World> world;
-    return seconds_for([&] {
-        for (Finding& finding : check(world.emplace(std::move(scene)), settings).findings)
-            pairs.push_back(std::move(finding.ids));
-    });
-}
-
 std::shared_ptr<fcl::BVHModel<fcl::OBBRSSd>> fcl_model(const TriangleMesh& mesh) {
     std::vector<fcl::Vector3d> vertices;
     std::vector<fcl::Triangle> triangles;
@@ -79,6 +47,43 @@ std::shared_ptr<fcl::BVHModel<fcl::OBBRSSd>> fcl_model(const TriangleMesh& mesh)
     model->addSubModel(vertices, triangles);
     model->endModel();
     return model;
+}
+
+/// From the same list of items as plumb gets to the pairs that collide, without the time to free anything.
+double fcl_collisions(std::vector<Item>& items, Pairs& pairs) {
+    std::vector<std::unique_ptr<fcl::CollisionObjectd>> owned;
+    fcl::DynamicAABBTreeCollisionManagerd manager;
+    return seconds_for([&] {
+        std::vector<fcl::CollisionObjectd*> objects;
+        std::map<const Mesh*, std::shared_ptr<fcl::CollisionGeometryd>> models;
+        for (Item& item : items) {
+            const Vec3 size = item.dimensions.value_or(Vec3(0));
+            const Frame middle{item.position + Vec3(0, item.level * 3 + size.y / 2, 0),
+                               turn_of(item.rotation)};
+            if (item.mesh && !models.contains(item.mesh.get()))
+                models[item.mesh.get()] = fcl_model(item.mesh->geometry);
+            owned.push_back(std::make_unique<fcl::CollisionObjectd>(
+                item.mesh ? models[item.mesh.get()] : std::make_shared<fcl::Boxd>(size.x, size.y, size.z),
+                fcl_pose(middle)));
+            owned.back()->setUserData(&item);
+            objects.push_back(owned.back().get());
+        }
+        manager.registerObjects(objects);
+        manager.setup();
+        manager.collide(&pairs, note_if_colliding);
+    });
+}
+
+double plumb_collisions(Scene scene, Pairs& pairs) {
+    CheckSettings settings;
+    for (const RuleInfo& info : rules()) {
+        if (info.rule != Rule::collision) settings.off.insert(info.rule);
+    }
+    std::optional<World> world;
+    return seconds_for([&] {
+        for (Finding& finding : check(world.emplace(std::move(scene)), settings).findings)
+            pairs.push_back(std::move(finding.ids));
+    });
 }
 
 /// Poses for a second copy of a mesh: `beyond` metres farther out than where it would just touch the first.
@@ -97,31 +102,42 @@ std::vector<Frame> poses_near_contact(const MeshShape& shape, const Interval& be
     return poses;
 }
 
+bool race_collisions(const std::string& name, Scene scene, std::size_t collisions, double target) {
+    set_thread_count(1);
+    bool is_right = true;
+    double theirs = infinity;
+    double ours = infinity;
+    for (int round = 0; round < 3; ++round) {
+        Pairs their_pairs;
+        Pairs our_pairs;
+        theirs = std::min(theirs, fcl_collisions(scene.items, their_pairs));
+        ours = std::min(ours, plumb_collisions(scene, our_pairs));
+        std::sort(their_pairs.begin(), their_pairs.end());
+        is_right &= expect(their_pairs == our_pairs && our_pairs.size() == collisions,
+                           "the colliding pairs differ from FCL's");
+    }
+    print_at_least(name + ": speed / FCL", theirs / ours, target,
+                   fmt::format("{:.3f} s against {:.3f} s", ours, theirs));
+    return is_right;
+}
+
 }  // namespace
 
 bool measure_boxes_against_fcl() {
-    set_thread_count(1);
     bool is_right = true;
     for (const std::size_t items : {100'000, 1'000'000}) {
         Scene scene = testing::town_scene(items);
         scene.walls.clear();
         scene.slabs.clear();
-        double theirs = infinity;
-        double ours = infinity;
-        for (int round = 0; round < 3; ++round) {
-            Pairs their_pairs;
-            Pairs our_pairs;
-            theirs = std::min(theirs, fcl_boxes(scene.items, their_pairs));
-            ours = std::min(ours, plumb_boxes(scene, our_pairs));
-            std::sort(their_pairs.begin(), their_pairs.end());
-            is_right &=
-                expect(their_pairs == our_pairs && our_pairs.size() == testing::town_collisions(items),
-                       "the pairs of boxes differ from FCL's");
-        }
-        print_at_least(fmt::format("{} boxes: speed / FCL", items), theirs / ours, 3,
-                       fmt::format("{:.3f} s against {:.3f} s", ours, theirs));
+        is_right &= race_collisions(fmt::format("{} boxes", items), std::move(scene),
+                                    testing::town_collisions(items), 3);
     }
     return is_right;
+}
+
+bool measure_terrain_against_fcl() {
+    constexpr std::size_t rocks = 100'000;
+    return race_collisions("100000 meshes on terrain", terrain_level(rocks), rocks / 100, 1);
 }
 
 bool measure_meshes_against_fcl() {

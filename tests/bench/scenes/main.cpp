@@ -1,5 +1,5 @@
-// Measures `check` against nlohmann/json and FCL. Arguments pick parts to run: processes, boxes, meshes.
-// The exit status tells whether the answers were right; a missed speed target is only printed.
+// Measures `check` against nlohmann/json and FCL. Arguments pick parts to run: processes, boxes, meshes,
+// terrain. The exit status tells whether the answers were right; a missed speed target is only printed.
 
 #include <cstdio>
 #include <exception>
@@ -14,6 +14,7 @@ int main(int argc, char** argv) try {
     bool is_right = skips("processes") || plumb::bench::measure_processes();
     is_right &= skips("boxes") || plumb::bench::measure_boxes_against_fcl();
     is_right &= skips("meshes") || plumb::bench::measure_meshes_against_fcl();
+    is_right &= skips("terrain") || plumb::bench::measure_terrain_against_fcl();
     return is_right ? 0 : 1;
 } catch (const std::exception& error) {
     std::puts(error.what());

@@ -7,5 +7,6 @@ namespace plumb::bench {
 bool measure_processes();
 bool measure_boxes_against_fcl();
 bool measure_meshes_against_fcl();
+bool measure_terrain_against_fcl();
 
 }  // namespace plumb::bench

@@ -1,12 +1,11 @@
-#include <glm/common.hpp>
 #include <nlohmann/json.hpp>
-#include <plumb/triangle_index.hpp>
+#include <plumb/files.hpp>
 
 #include "bench/process.hpp"
 #include "parts.hpp"
 #include "support/files.hpp"
-#include "support/meshes.hpp"
 #include "support/town.hpp"
+#include "terrain_level.hpp"
 
 namespace plumb::bench {
 namespace {
@@ -65,51 +64,25 @@ void write_obj(const std::string& path, const TriangleMesh& mesh) {
     for (const auto& [a, b, c] : mesh.triangles) file << fmt::format("f {} {} {}\n", a + 1, b + 1, c + 1);
 }
 
-/// Rocks of 528 triangles on rolling ground of 131,072. Each rests within the gap, but for every 100th, which
-/// is sunk, and the 50th after it, which floats.
-void write_terrain_level(const std::string& scene, std::size_t rocks) {
-    const std::filesystem::path folder = std::filesystem::path(scene).parent_path();
-    const auto across = static_cast<std::size_t>(std::ceil(std::sqrt(static_cast<double>(rocks))));
-    const double side = 3.0 * static_cast<double>(across);
-    TriangleMesh ground;
-    testing::add_sheet(ground, Vec3(0), {side, 0, 0}, {0, 0, side}, 256);
-    for (Vec3& vertex : ground.vertices) vertex.y = 4 * std::sin(vertex.x / 31) * std::cos(vertex.z / 23);
-    const TriangleMesh rock = testing::blob_mesh(528, Vec3(0), 0.5);
-    write_obj(folder / "ground.obj", ground);
-    write_obj(folder / "rock.obj", rock);
-
-    const std::unique_ptr<TriangleIndex> index = TriangleIndex::build(std::make_shared<TriangleMesh>(ground));
-    testing::Random random(1);
-    std::ofstream file(scene);
-    file
-        << R"({"ground": null, "levels": [{"id": "land", "items": [{"id": "ground", "position": [0, 0, 0], "mesh": "ground.obj", "static": true})";
-    for (std::size_t n = 0; n < rocks; ++n) {
-        const Vec2 spot =
-            glm::round((Vec2(n % across, n / across) * 3.0 + Vec2{random.real(1, 2), random.real(1, 2)}) *
-                       1000.0) /
-            1000.0;
-        const double yaw = std::round(random.real(-3, 3) * 1000) / 1000;
-        double y = -infinity;
-        for (const Vec3& vertex : rock.vertices) {
-            if (vertex.y > -0.3) continue;
-            const Vec3 above(spot.x + vertex.x * std::cos(yaw) + vertex.z * std::sin(yaw), 10,
-                             spot.y - vertex.x * std::sin(yaw) + vertex.z * std::cos(yaw));
-            y = std::max(y, 10 - index->nearest_hit({above}).value_or(TriangleHit{}).distance - vertex.y);
-        }
-        y += n % 100 == 0 ? -0.2 : n % 100 == 50 ? 0.3 : 0.003;
-        file << fmt::format(
-            R"(,{}{{"id": "rock_{}", "position": [{}, {:.4f}, {}], "rotation": [0, {}, 0], "mesh": "rock.obj"}})",
-            "\n", n, spot.x, y, spot.y, yaw);
-    }
-    file << "\n]}]}\n";
+void write_terrain_level(const std::string& path, std::size_t rocks) {
+    Scene scene = terrain_level(rocks);
+    const auto saved = [&](const Item& item, const char* name) {
+        const std::string file = std::filesystem::path(path).parent_path() / name;
+        write_obj(file, item.mesh->geometry);
+        return std::make_shared<const Mesh>(Mesh{.path = file});
+    };
+    const std::array meshes{saved(scene.items[0], "ground.obj"), saved(scene.items[1], "rock.obj")};
+    for (Item& item : scene.items) item.mesh = meshes[item.is_static ? 0 : 1];
+    save_scene(scene, path);
 }
 
 bool measure_terrain(const std::string& scene, const std::string& report) {
     constexpr std::size_t rocks = 100'000;
     run_in_child([&] { write_terrain_level(scene, rocks); });
-    const Race race = race_on(scene, report);
-    print_race("meshes on terrain, 100000 items", race);
-    print_at_most("meshes on terrain: bytes an item", race.check.peak_bytes / rocks, 1000, "");
+    ProcessCost cost;
+    for (int round = 0; round < process_rounds; ++round) cost.keep_best(run_check(scene, report));
+    print_figure("meshes on terrain, 100000 items: whole process, s", cost.seconds, "");
+    print_at_most("meshes on terrain: bytes an item", cost.peak_bytes / rocks, 1000, "");
     return reports_errors(report, rocks / 50);
 }
 

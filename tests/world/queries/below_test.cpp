@@ -192,11 +192,16 @@ TEST_CASE("of two sheets thinner than the tolerance, the upper is not below the 
     for (const BelowMethod method : sweeps) CHECK(told(world.below("a", {method})) == "table 0");
 }
 
-TEST_CASE("the search under one of a pile of sheets stops at the pile") {
-    Scene pile = scene_of();
-    for (int n = 0; n < 24; ++n) pile.items.push_back(box(fmt::format("s{}", n), {0, 2, 0}, {1, 0.0005, 1}));
-    pile.items.push_back(box("a", {0, 2, 0}, {1, 0.0005, 1}));
-    CHECK(below_a(pile) == "ground 2");
-    pile.items.push_back(box("s24", {0, 2, 0}, {1, 0.0005, 1}));
-    CHECK(World(pile).below("a").gap == 0);
+TEST_CASE("copies do not hold each other up, however many they are") {
+    for (const double height : {0.0005, 1.0}) {
+        Scene pile = scene_of(box("a", {0, 2, 0}, {1, height, 1}));
+        for (int n = 0; n < 60; ++n)
+            pile.items.push_back(box(fmt::format("s{}", n), {0, 2, 0}, {1, height, 1}));
+        CHECK(below_a(pile) == "ground 2");
+    }
+}
+
+TEST_CASE("a mesh with no bottom rests on what is within its rim") {
+    CHECK(below_a(scene_of(model("a", bottomless_cube(), {0, 1.25, 0}),
+                           box("post", Vec3(0), {0.2, 1, 0.2}))) == "post 0.25");
 }

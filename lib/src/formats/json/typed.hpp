@@ -45,6 +45,10 @@ void read_value(JsonValue value, std::vector<std::string>& out);
 /// The index in `names` of the string `value`, in any letter case.
 std::size_t read_choice(JsonValue value, std::span<const std::string_view> names);
 
+inline void read_value(JsonValue value, Rule& out) {
+    out = static_cast<Rule>(read_choice(value, rule_names()));
+}
+
 /// An enumeration that has `enum_names`.
 template <class Enum, std::enable_if_t<std::is_enum_v<Enum>, int> = 0>
 void read_value(JsonValue value, Enum& out) {

@@ -102,7 +102,8 @@ void write_html_list(Printer& out, std::span<const SceneFinding> listed) {
             "<li class=\"{0}\" data-rule=\"{1}\"><button><b>{2}</b><strong>{0}: {1}</strong><span>{3}</span>"
             "<small>{4}</small><em></em></button></li>\n",
             name_of(finding->severity), name_of(finding->rule), ++number,
-            markup_safe(abridged(finding->message)), markup_safe(place_of(scene->path, finding->location)));
+            markup_safe(abridged(finding->message)),
+            markup_safe(place_of(scene->path, finding->subject_location)));
     }
     out.write("</ol>\n");
 }

@@ -74,7 +74,7 @@ double paint_legend(Printer& out, std::span<const Mark> marks, bool truncated, V
         const Finding& finding = *mark.finding;
         out.print("{}\n", badge_svg(mark, at + Vec2(-20, -4)));
         const std::string line =
-            finding.location.line == 0 ? "" : fmt::format("line {}", finding.location.line);
+            finding.subject_location.line == 0 ? "" : fmt::format("line {}", finding.subject_location.line);
         out.print(
             "<text x=\"{}\" y=\"{}\"><tspan font-weight=\"bold\" fill=\"{}\">{}</tspan> <tspan dx=\"5\" "
             "{}>{}</tspan></text>\n",

@@ -2,42 +2,87 @@
 
 #include <algorithm>
 
-#include "world/queries/pair_policy.hpp"
+#include "solids/same_surface.hpp"
 
 namespace plumb {
 namespace {
 
-/// Copies have nearly the same key, and the weights are unrelated so that a regular layout gives few others.
-double likeness_key(const Bounds& bounds) {
-    return glm::dot(bounds.min, Vec3(0.2236068, 0.1732051, 0.0141421)) +
-           glm::dot(bounds.max, Vec3(0.0264575, 0.3316625, 0.2307513));
+/// An item, and where it starts and ends along one line. Copies agree in both.
+struct Shadowed {
+    Interval shadow;
+    double slack;  ///< By how much they may differ.
+    BodyId body;
+};
+
+/// The crowded items, in order along the line.
+std::vector<Shadowed> shadowed_items(CheckContext& context) {
+    const std::vector<BodyId>& crowded = context.shared<Crowd>().bodies;
+    // It is askew, so that a regular layout puts few items level with each other.
+    const Vec3 line = glm::normalize(Vec3(0.7071068, 0.4472136, 0.5554686));
+    std::vector<Shadowed> items = parallel_collect<Shadowed>(
+        crowded.size(), 4096, [&](std::size_t index, std::vector<Shadowed>& found) {
+            if (role_of(context.world, crowded[index]) != Role::item) return;
+            const Solid solid = solid_of(context.world, {crowded[index]});
+            const Interval shadow = extent_along(solid, line);
+            if (!shadow.empty())
+                found.push_back(
+                    {shadow,
+                     context.tolerance + 4 * tolerances::same_pose + 1e-5 * largest(size_of(solid.bounds)),
+                     crowded[index]});
+        });
+    std::sort(items.begin(), items.end(), [](const Shadowed& a, const Shadowed& b) {
+        return std::pair(a.shadow.low, a.body) < std::pair(b.shadow.low, b.body);
+    });
+    return items;
+}
+
+/// Calls `visit` with the place of each other item whose shadow agrees with that of the one at `own`, until
+/// it returns false. Returns whether none did.
+template <class Visit>
+bool for_alike(std::span<const Shadowed> items, std::size_t own, const Visit& visit) {
+    const auto& [shadow, slack, body] = items[own];
+    for (const std::size_t step : {std::size_t{1}, ~std::size_t{0}}) {
+        for (std::size_t at = own + step;
+             at < items.size() && std::abs(items[at].shadow.low - shadow.low) <= slack; at += step) {
+            if (std::abs(items[at].shadow.high - shadow.high) <= slack && !visit(at)) return false;
+        }
+    }
+    return true;
 }
 
 }  // namespace
 
+/// In a row of near misses, each a copy of the next, the lowest id takes its copies first.
 Duplicates::Duplicates(CheckContext& context) {
     const WorldState& world = context.world;
-    const std::vector<BodyId>& crowded = context.shared<Crowd>().bodies;
-    using Keyed = std::pair<double, BodyId>;
-    std::vector<Keyed> items =
-        parallel_collect<Keyed>(crowded.size(), 8192, [&](std::size_t index, std::vector<Keyed>& keyed) {
-            const BodyId body = crowded[index];
-            if (role_of(world, body) == Role::item)
-                keyed.emplace_back(likeness_key(body_bounds(world, body)), body);
+    const std::vector<Shadowed> items = shadowed_items(context);
+    const auto may_be_copies = [&](std::size_t a, std::size_t b) {
+        return meet(grown(rough_bounds(world, items[a].body), context.tolerance),
+                    rough_bounds(world, items[b].body));
+    };
+    std::vector<std::size_t> order = parallel_collect<std::size_t>(
+        items.size(), 4096, [&](std::size_t own, std::vector<std::size_t>& found) {
+            if (!for_alike(items, own, [&](std::size_t other) { return !may_be_copies(own, other); }))
+                found.push_back(own);
         });
-    std::sort(items.begin(), items.end());
+    std::sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
+        return has_lower_id(world, {items[a].body}, {items[b].body});
+    });
 
-    std::vector<bool> is_a_copy(items.size());
-    for (std::size_t first = 0; first < items.size(); ++first) {
-        const double last_key = items[first].first + 2 * tolerances::same_pose;
-        if (is_a_copy[first] || first + 1 == items.size() || items[first + 1].first > last_key) continue;
-        const Solid original = solid_of(world, {items[first].second});
-        std::vector<BodyId> set{items[first].second};
-        for (std::size_t next = first + 1; next < items.size() && items[next].first <= last_key; ++next) {
-            if (is_a_copy[next] || !is_same_solid(original, solid_of(world, {items[next].second}))) continue;
-            is_a_copy[next] = true;
-            set.push_back(items[next].second);
-        }
+    std::vector<bool> is_settled(items.size());
+    for (const std::size_t first : order) {
+        if (is_settled[first]) continue;
+        is_settled[first] = true;
+        const Solid original = solid_of(world, {items[first].body});
+        std::vector<BodyId> set{items[first].body};
+        for_alike(items, first, [&](std::size_t other) {
+            if (is_settled[other] || !may_be_copies(first, other) ||
+                !have_same_surface(original, solid_of(world, {items[other].body}), context.tolerance))
+                return true;
+            is_settled[other] = true;
+            set.push_back(items[other].body);
+            return true;
+        });
         if (set.size() == 1) continue;
         std::sort(set.begin(), set.end());
         set_of.resize(body_count(world), none);

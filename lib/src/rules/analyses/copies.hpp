@@ -1,18 +1,10 @@
 #pragma once
 
-#include "rules/context.hpp"
+#include "rules/analyses/crowd.hpp"
 
 namespace plumb {
 
-/// The bodies whose bounds overlap another's, which are all that can be copies or collide in space.
-struct Crowd {
-    explicit Crowd(const CheckContext& context)
-        : bodies(crowded_bodies(context.world, context.tolerance / 2)) {}
-
-    std::vector<BodyId> bodies;
-};
-
-/// Sets of items with the same shape and pose.
+/// Sets of items with the same surface, to within the tolerance.
 struct Duplicates {
     explicit Duplicates(CheckContext& context);
 

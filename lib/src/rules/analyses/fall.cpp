@@ -46,9 +46,11 @@ Fall shortest_fall(const CheckContext& context, std::span<const Ref> things, Cou
 }
 
 std::optional<std::string> describe_fall(const CheckContext& context, const Fall& fall, Finding& finding) {
+    context.blame(fall.lowest, finding);
     finding.point = underside_middle(solid_of(context.world, fall.lowest));
     if (!fall.support) return std::nullopt;
     finding.gap = fall.support->landing.gap;
+    finding.move = Vec3(0, -*finding.gap, 0);
     finding.below = id_of(context.world, *fall.support);
     return fmt::format("{} above {}", spoken_length(*finding.gap),
                        fall.support->on ? context.label(*fall.support->on) : "the ground");

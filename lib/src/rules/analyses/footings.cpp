@@ -2,7 +2,8 @@
 
 #include <map>
 
-#include "solids/overlap.hpp"
+#include "solids/same_surface.hpp"
+#include "world/queries/pair_policy.hpp"
 
 namespace plumb {
 namespace {
@@ -18,16 +19,16 @@ bool are_in_contact(const CheckContext& context, const Ref& holder, const Solid&
 
 }  // namespace
 
-Footings::Footings(const CheckContext& context)
+Footings::Footings(CheckContext& context)
     : context_(context),
       world_(context.world),
       grids_(bodies_with(world_, Role::grid)),
-      stances_(body_count(world_), Stance::firm) {
+      footings_(body_count(world_)) {
     const std::vector<Unchecked>& unchecked = authored(world_).unchecked;
     unknown_ =
         BoxTree(unchecked.size(), [&](BoxTree::Id index) { return extent_of(world_, unchecked[index]); });
     DisjointSets sets(number_blocks());
-    join_resting_items(sets);
+    join_resting_items(context.shared<Duplicates>(), sets);
     for (const BodyId grid : grids_) join_blocks(grid, sets);
     join_by_contact(sets);
     groups_ = std::move(sets).names();
@@ -56,37 +57,87 @@ bool Footings::may_rest_on_the_unknown(const Bounds& bounds) const {
            !unknown_.query(grown(bounds, context_.gap), [](BoxTree::Id /*object*/) { return false; });
 }
 
+bool Footings::is_grounded(BodyId body, const Solid& solid) const {
+    if (!ground_under(world_, body)) return false;
+    return is_grounded(
+        body, {solid.is_mesh() ? underside_middle(solid).y : solid.bounds.min.y, solid.bounds.max.y});
+}
+
+/// Lowest first, since that is the way to the ground.
+bool Footings::is_held_without(const Ref& thing, BodyId item) const {
+    std::set<Ref> seen{thing, {item}};
+    std::multimap<double, Ref> front{{0, thing}};
+    while (!front.empty()) {
+        const Ref next = front.extract(front.begin()).mapped();
+        const Solid solid = solid_of(world_, next);
+        if (!needs_support(world_, next.body) || is_grounded(next.body, solid) ||
+            may_rest_on_the_unknown(solid.bounds))
+            return true;
+        for_things_near(world_, grown(solid.bounds, context_.gap), [&](const Ref& other) {
+            if (seen.contains(other)) return true;
+            const Solid holder = solid_of(world_, other);
+            const bool shares_a_face =
+                other.body == next.body && std::abs(other.cell[0] - next.cell[0]) +
+                                                   std::abs(other.cell[1] - next.cell[1]) +
+                                                   std::abs(other.cell[2] - next.cell[2]) ==
+                                               1;
+            if (!shares_a_face && !are_in_contact(context_, other, holder, next)) return true;
+            seen.insert(other);
+            front.emplace(needs_support(world_, other.body) ? holder.bounds.min.y : -infinity, other);
+            return true;
+        });
+    }
+    return false;
+}
+
 bool Footings::is_grounded(BodyId body, const Interval& heights) const {
     const std::optional<Landing> landing = landing_on_ground(world_, body, heights, context_.tolerance);
     return landing && landing->gap <= context_.gap;
 }
 
-/// Most items lie flat on a floor, which takes no search. The rest are joined to what they rest on.
-void Footings::join_resting_items(DisjointSets& sets) {
-    std::vector<std::uint32_t> rests_on(body_count(world_), held);
-    parallel_for(body_count(world_), has_meshes(world_) ? 64 : 2048, [&](std::size_t begin, std::size_t end) {
+/// Most items lie flat on a floor, which takes no search.
+Footings::Footing Footings::footing_of(BodyId item) const {
+    const Solid solid = solid_of(world_, {item});
+    const bool is_flat_box = !solid.is_mesh() && solid.frame.axes[1].y == 1;
+    if ((is_flat_box && lies_on_its_slab(world_, item, solid, {-context_.tolerance, context_.gap})) ||
+        may_rest_on_the_unknown(solid.bounds))
+        return {Stance::firm, held, true};
+    if (is_grounded(item, solid)) return {is_flat_box ? Stance::firm : Stance::resting, held};
+
+    // What collides is neither hanging nor unstable, and contact will find what holds it.
+    bool is_in_a_pile = false;
+    const SupportSearch search{
+        .most = context_.gap, .tolerance = context_.tolerance, .any_will_do = true, .is_needless = [&] {
+            return is_in_a_pile = collides_with_anything(world_, item, context_.tolerance);
+        }};
+    const std::optional<Support> support = find_support(world_, {item}, search, anything_counts);
+    if (!support) return {is_in_a_pile ? Stance::firm : Stance::loose, item + 1};
+    return {support->landing.is_sideways ? Stance::firm : Stance::resting,
+            support->on ? index_of(*support->on) : held, support->on.has_value()};
+}
+
+void Footings::join_resting_items(const Duplicates& duplicates, DisjointSets& sets) {
+    // Each of many exact copies would wade through all the others, to the same answer.
+    const auto original_of = [&](BodyId item) {
+        const std::uint32_t set = duplicates.set_holding(item);
+        const BodyId first = set == Duplicates::none ? item : duplicates.sets[set].front();
+        if (first == item || !needs_support(world_, first) ||
+            level_of(world_, first) != level_of(world_, item))
+            return item;
+        return have_same_surface(solid_of(world_, {first}), solid_of(world_, {item}), 0) ? first : item;
+    };
+    std::vector<BodyId> originals(footings_.size());
+    parallel_for(footings_.size(), has_meshes(world_) ? 64 : 2048, [&](std::size_t begin, std::size_t end) {
         for (auto item = static_cast<BodyId>(begin); item < end; ++item) {
-            if (role_of(world_, item) != Role::item || !needs_support(world_, item)) continue;
-            const Solid solid = solid_of(world_, {item});
-            const bool is_flat_box = !solid.is_mesh() && solid.frame.axes[1].y == 1;
-            if ((is_flat_box && lies_on_its_slab(world_, item, solid, {-context_.tolerance, context_.gap})) ||
-                may_rest_on_the_unknown(solid.bounds))
-                continue;
-            const bool grounded = is_grounded(
-                item, {solid.is_mesh() ? underside_middle(solid).y : solid.bounds.min.y, solid.bounds.max.y});
-            if (grounded && is_flat_box) continue;
-            const std::optional<Support> support =
-                grounded ? Support{}
-                         : find_support(world_, {item},
-                                        {BelowMethod::box, context_.gap, context_.tolerance, nullptr, true},
-                                        anything_counts);
-            stances_[item] = !support                       ? Stance::loose
-                             : support->landing.is_sideways ? Stance::firm
-                                                            : Stance::resting;
-            rests_on[item] = !support ? item + 1 : support->on ? index_of(*support->on) : held;
+            originals[item] = original_of(item);
+            if (originals[item] == item && role_of(world_, item) == Role::item && needs_support(world_, item))
+                footings_[item] = footing_of(item);
         }
     });
-    for (BodyId body = 0; body < body_count(world_); ++body) sets.unite(body + 1, rests_on[body]);
+    for (BodyId body = 0; body < footings_.size(); ++body) {
+        if (needs_support(world_, body)) footings_[body] = footings_[originals[body]];
+        sets.unite(body + 1, footings_[body].rests_on);
+    }
 }
 
 void Footings::join_blocks(BodyId grid, DisjointSets& sets) const {

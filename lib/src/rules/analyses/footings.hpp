@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/disjoint_sets.hpp"
-#include "rules/context.hpp"
+#include "rules/analyses/copies.hpp"
 #include "world/queries/support.hpp"
 
 namespace plumb {
@@ -9,14 +9,17 @@ namespace plumb {
 /// What holds each item and block up: the facts that `floating`, `hanging` and `unstable` share.
 class Footings {
 public:
-    explicit Footings(const CheckContext& context);
+    explicit Footings(CheckContext& context);
 
     enum class Stance : std::uint8_t {
         firm,     ///< It needs no support, lies flat on the floor, or is stuck in something.
         resting,  ///< Something is under it within the gap, though perhaps not under its middle.
         loose,
     };
-    [[nodiscard]] Stance stance(BodyId item) const { return stances_[item]; }
+    [[nodiscard]] Stance stance(BodyId item) const { return footings_[item].stance; }
+    /// True only if that is known. With false, something may still be under it, farther down or at ground
+    /// level.
+    [[nodiscard]] bool rests_on_an_object(BodyId item) const { return footings_[item].is_on_an_object; }
 
     /// Things in contact share a group, and the ground and the structure are in this one.
     static constexpr std::uint32_t held = 0;
@@ -24,17 +27,28 @@ public:
     /// The things that are not held, by group.
     [[nodiscard]] std::vector<std::vector<Ref>> floating_groups() const;
 
+    /// Whether `thing` would still be held if `item` were gone.
+    [[nodiscard]] bool is_held_without(const Ref& thing, BodyId item) const;
+
     /// Whether a body, or a cell of it, that spans `heights` is within the gap of the ground.
     [[nodiscard]] bool is_grounded(BodyId body, const Interval& heights) const;
     /// Whether a thing touches the extent of an object whose shape is not known, which may be what holds it.
     [[nodiscard]] bool may_rest_on_the_unknown(const Bounds& bounds) const;
 
 private:
+    struct Footing {
+        Stance stance = Stance::firm;
+        std::uint32_t rests_on = held;
+        bool is_on_an_object = false;
+    };
+
+    [[nodiscard]] Footing footing_of(BodyId item) const;
+    [[nodiscard]] bool is_grounded(BodyId body, const Solid& solid) const;
     /// From 1: the bodies, and then each grid's cells.
     [[nodiscard]] std::uint32_t index_of(const Ref& ref) const;
     std::size_t number_blocks();
 
-    void join_resting_items(DisjointSets& sets);
+    void join_resting_items(const Duplicates& duplicates, DisjointSets& sets);
     void join_blocks(BodyId grid, DisjointSets& sets) const;
     void join_by_contact(DisjointSets& sets) const;
 
@@ -44,7 +58,7 @@ private:
     std::vector<std::vector<std::uint32_t>>
         chunk_starts_;  ///< By grid: the index of each chunk's first cell.
     BoxTree unknown_;
-    std::vector<Stance> stances_;
+    std::vector<Footing> footings_;
     std::vector<std::uint32_t> groups_;
 };
 

@@ -2,6 +2,7 @@
 
 #include "geometry/separating_axes.hpp"
 #include "geometry/tolerances.hpp"
+#include "solids/surface.hpp"
 #include "world/queries/filter.hpp"
 #include "world/store/collider.hpp"
 
@@ -51,7 +52,7 @@ BoxContents World::overlap(const Bounds& box, const Filter& filter, bool faces) 
             return true;
         }
         std::vector<std::uint32_t> met = triangles_meeting(solid, part);
-        if (met.empty() && !depth_inside(solid, middle_of(part), 0)) return true;
+        if (met.empty() && !contains(solid, middle_of(part))) return true;
         contents.ids.push_back(id_of(world, ref));
         if (!faces) return true;
         for (std::uint32_t& triangle : met) triangle = solid.mesh->face_of(triangle);

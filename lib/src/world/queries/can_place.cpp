@@ -64,16 +64,19 @@ std::string fit_to_host(const WorldState& world, const Trial& trial, double tole
     return "";
 }
 
-bool is_in_the_way(const WorldState& world, const Collider& tried, const Collider& other, double tolerance) {
-    const bool is_copy =
-        world.bodies[other.ref.body].role == Role::item && is_same_solid(tried.solid, other.solid);
+bool is_in_the_way(const WorldState& world, const Collider& tried, const Collider& other,
+                   const PlacementOptions& options) {
+    const double tolerance = options.distances.tolerance;
+    const bool is_copy = are_copies(world, tried, other, tolerance);
     if (!is_copy && !(are_compared(world, tried, other) && clash(tried, other, tolerance))) return false;
-    if (world.scene.allow.empty()) return true;
-    const std::optional<Overlap> overlap = is_copy ? std::nullopt : clash_of(world, tried, other, tolerance);
-    const Rule rule = overlap ? rule_for(tried, other, *overlap, tolerance) : Rule::duplicate;
+    if (world.scene.allow.empty() && options.allow.empty()) return true;
+
+    const Rule rule =
+        is_copy ? Rule::duplicate : judge_pair(world, tried, other, tolerance).value_or(Rule::collision);
     const std::array<Selectable, 2> pair{{{tried.object, tried.kind}, selectable_of(world, other.ref)}};
-    return std::none_of(world.scene.allow.begin(), world.scene.allow.end(),
-                        [&](const Allow& allow) { return excuses(allow, rule, pair); });
+    const auto excuses_it = [&](const Allow& allow) { return excuses(allow, rule, pair); };
+    return std::none_of(world.scene.allow.begin(), world.scene.allow.end(), excuses_it) &&
+           std::none_of(options.allow.begin(), options.allow.end(), excuses_it);
 }
 
 std::vector<std::string> conflicts_of(const WorldState& world, const Collider& tried,
@@ -85,8 +88,7 @@ std::vector<std::string> conflicts_of(const WorldState& world, const Collider& t
     const auto look_at = [&](BodyId body) {
         if (!visible.sees(body)) return;
         for_things_of(world, body, space, [&](const Ref& ref) {
-            if (visible.sees_cell(ref) &&
-                is_in_the_way(world, tried, collider_of(world, ref), options.distances.tolerance))
+            if (visible.sees_cell(ref) && is_in_the_way(world, tried, collider_of(world, ref), options))
                 ids.push_back(id_of(world, ref));
             return true;
         });

@@ -21,6 +21,12 @@ WallFit fit_on_wall(const WorldState& world, BodyId wall, const WallPatch& patch
     return fit;
 }
 
+Vec3 move_in_world(const WorldState& world, BodyId wall, const WallPatch& patch, const Vec2& move) {
+    const double along = (patch.along.low + patch.along.high) / 2;
+    return wall_frame(world, wall, along + move.x).origin - wall_frame(world, wall, along).origin +
+           Vec3(0, move.y, 0);
+}
+
 CeilingFit fit_on_ceiling(const WorldState& world, BodyId ceiling, const Item& item, const MeshShape* mesh,
                           double allowance) {
     const Mat3 turn = turn_of(item.rotation);

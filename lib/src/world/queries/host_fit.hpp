@@ -19,6 +19,9 @@ struct WallFit {
 /// Overhangs of `allowance` or less count as none.
 WallFit fit_on_wall(const WorldState& world, BodyId wall, const WallPatch& patch, double allowance);
 
+/// A move along a wall and up it, of what takes `patch` there, as a world vector.
+Vec3 move_in_world(const WorldState& world, BodyId wall, const WallPatch& patch, const Vec2& move);
+
 enum class CeilingFit : std::uint8_t { fits, outside, in_a_hole };
 
 CeilingFit fit_on_ceiling(const WorldState& world, BodyId ceiling, const Item& item, const MeshShape* mesh,

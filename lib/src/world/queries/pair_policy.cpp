@@ -1,7 +1,9 @@
 #include "world/queries/pair_policy.hpp"
 
 #include "geometry/tolerances.hpp"
-#include "world/build/poses.hpp"
+#include "solids/same_surface.hpp"
+#include "solids/surface.hpp"
+#include "world/queries/host_fit.hpp"
 
 namespace plumb {
 namespace {
@@ -17,29 +19,36 @@ bool is_mounted_in(const WorldState& world, const Collider& thing, const Collide
            world.descends_from(thing.parent, other.ref.body);
 }
 
-bool is_same_point(const Vec3& a, const Vec3& b) {
-    return largest(glm::abs(a - b)) <= tolerances::same_pose;
-}
-
-bool is_same_box(const Solid& a, const Solid& b) {
-    const Convex first({a.frame.origin - b.frame.origin, a.frame.axes}, a.half);
-    const Convex second({Vec3(0), b.frame.axes}, b.half);
-    return std::all_of(first.corners().begin(), first.corners().end(), [&](const Vec3& corner) {
-        return std::any_of(second.corners().begin(), second.corners().end(),
-                           [&](const Vec3& other) { return is_same_point(corner, other); });
-    });
-}
-
-bool is_same_mesh(const Solid& a, const Solid& b) {
-    if (a.mesh == b.mesh && a.frame.origin == b.frame.origin && a.frame.axes == b.frame.axes) return true;
-    const TriangleMesh& first = a.mesh->geometry();
-    const TriangleMesh& second = b.mesh->geometry();
-    const auto same_place = [&](const Vec3& one, const Vec3& other) {
-        return is_same_point(a.frame.point(one), b.frame.point(other));
+/// The shortest move along or up its wall that takes `own` off `other`, and if possible keeps it on the wall.
+Vec3 move_on_wall(const WorldState& world, const Collider& own, const WallPatch& other) {
+    const WallPatch& patch = *own.patch;
+    std::vector<Vec2> moves{{other.along.high - patch.along.low, 0}, {other.along.low - patch.along.high, 0}};
+    if (own.kind != Kind::door)
+        moves.insert(moves.end(), {{0, other.up.high - patch.up.low}, {0, other.up.low - patch.up.high}});
+    const auto cost = [&](const Vec2& move) {
+        const WallPatch there{{patch.along.low + move.x, patch.along.high + move.x},
+                              {patch.up.low + move.y, patch.up.high + move.y}};
+        return std::pair(fit_on_wall(world, own.parent, there, own.margin).overhang() > 0, glm::length(move));
     };
-    return std::equal(first.vertices.begin(), first.vertices.end(), second.vertices.begin(),
-                      second.vertices.end(), same_place) &&
-           first.triangles == second.triangles;
+    return move_in_world(world, own.parent, patch,
+                         *std::min_element(moves.begin(), moves.end(),
+                                           [&](const Vec2& a, const Vec2& b) { return cost(a) < cost(b); }));
+}
+
+/// By the area of their faces, which turning them does not change. It is 0 for two of a size.
+int compare_sizes(const Collider& a, const Collider& b) {
+    const auto compare = [](double first, double second, double factor) {
+        return first * factor < second ? -1 : second * factor < first ? 1 : 0;
+    };
+    constexpr double same = 1.0001;
+    if (a.patch && b.patch)
+        return compare(a.patch->along.length() * a.patch->up.length(),
+                       b.patch->along.length() * b.patch->up.length(), same);
+    // A turn changes a solid's bounds by less than this, and measuring a large mesh takes time.
+    constexpr double plainly = 4;
+    const int by_bounds =
+        compare(largest(size_of(a.solid.bounds)), largest(size_of(b.solid.bounds)), plainly);
+    return by_bounds != 0 ? by_bounds : compare(surface_area(a.solid), surface_area(b.solid), same);
 }
 
 }  // namespace
@@ -63,21 +72,45 @@ std::optional<Overlap> clash_of(const WorldState& world, const Collider& a, cons
     const Interval up = common_part(a.patch->up, b.patch->up);
     return Overlap{
         overlap_of(*a.patch, *b.patch), true,
-        wall_frame(world, a.parent, (along.low + along.high) / 2).point({0, (up.low + up.high) / 2, 0})};
+        wall_frame(world, a.parent, (along.low + along.high) / 2).point({0, (up.low + up.high) / 2, 0}),
+        move_on_wall(world, a, *b.patch)};
 }
 
-Rule rule_for(const Collider& a, const Collider& b, const Overlap& overlap, double tolerance) {
-    return overlap.depth <= std::max(a.margin, b.margin) + tolerance + tolerances::threshold_slack &&
-                   std::max(a.margin, b.margin) > 0
-               ? Rule::graze
-               : Rule::collision;
+std::optional<Rule> judge_pair(const WorldState& world, const Collider& a, const Collider& b,
+                               double tolerance) {
+    if (!clash(a, b, tolerance)) return std::nullopt;
+    const double margin = std::max(a.margin, b.margin);
+    if (margin == 0 || (a.solid.is_convex() && b.solid.is_convex() && clash(a, b, margin + tolerance)))
+        return Rule::collision;
+    const bool leads = is_the_subject(world, a, b);
+    const Collider& first = leads ? a : b;
+    const Collider& second = leads ? b : a;
+    const double allowance = margin + tolerance + tolerances::threshold_slack;
+    if (!share_a_wall(a, b) && least_depth(first.solid, second.solid, tolerance) > allowance)
+        return Rule::collision;
+    return clash_of(world, first, second, tolerance).value_or(Overlap{}).depth <= allowance ? Rule::graze
+                                                                                            : Rule::collision;
 }
 
-bool is_same_solid(const Solid& a, const Solid& b) {
-    if (a.type != b.type || !is_same_point(a.bounds.min, b.bounds.min) ||
-        !is_same_point(a.bounds.max, b.bounds.max))
-        return false;
-    return a.is_mesh() ? is_same_mesh(a, b) : a.type == Solid::Type::box && is_same_box(a, b);
+bool is_the_subject(const WorldState& world, const Collider& a, const Collider& b) {
+    if (a.is_structure != b.is_structure) return b.is_structure;
+    if (const int order = compare_sizes(a, b); order != 0) return order < 0;
+    return a.ref.body == no_body || (b.ref.body != no_body && has_lower_id(world, a.ref, b.ref));
+}
+
+bool collides_with_anything(const WorldState& world, BodyId item, double tolerance) {
+    const Collider own = collider_of(world, {item});
+    return !for_things_near(world, grown(own.solid.bounds, -tolerance), [&](const Ref& ref) {
+        if (ref.body == item) return true;
+        const Collider other = collider_of(world, ref);
+        return !are_compared(world, own, other) || are_copies(world, own, other, tolerance) ||
+               judge_pair(world, own, other, tolerance) != Rule::collision;
+    });
+}
+
+bool are_copies(const WorldState& world, const Collider& item, const Collider& other, double tolerance) {
+    return world.bodies[other.ref.body].role == Role::item &&
+           have_same_surface(item.solid, other.solid, tolerance);
 }
 
 }  // namespace plumb

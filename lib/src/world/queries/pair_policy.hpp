@@ -3,7 +3,7 @@
 #include "solids/overlap.hpp"
 #include "world/store/collider.hpp"
 
-/// When two things are in each other's way. `check` and placement both ask here, so they cannot disagree.
+/// When two things are in each other's way. `check` and placement both ask here.
 namespace plumb {
 
 /// Whether two things are compared at all. They are not if one has collisions off, if both are structure, or
@@ -21,10 +21,17 @@ bool clash(const Collider& a, const Collider& b, double tolerance);
 std::optional<Overlap> clash_of(const WorldState& world, const Collider& a, const Collider& b,
                                 double tolerance);
 
-/// Whether an overlap is shallow enough to be no more than either side's margin.
-Rule rule_for(const Collider& a, const Collider& b, const Overlap& overlap, double tolerance);
+/// The same question, answered with `collision`, or `graze` if the depth is within either side's margin.
+std::optional<Rule> judge_pair(const WorldState& world, const Collider& a, const Collider& b,
+                               double tolerance);
 
-/// Whether two solids have the same shape and pose.
-bool is_same_solid(const Solid& a, const Solid& b);
+/// Whether `a` is the one that should change: the item and not the structure, else the smaller, else the
+/// lower id.
+bool is_the_subject(const WorldState& world, const Collider& a, const Collider& b);
+
+/// Whether `other` is an item with the same surface as `item`. Such a pair is a `duplicate` and no collision.
+bool are_copies(const WorldState& world, const Collider& item, const Collider& other, double tolerance);
+
+bool collides_with_anything(const WorldState& world, BodyId item, double tolerance);
 
 }  // namespace plumb

@@ -5,8 +5,7 @@
 #include "geometry/tolerances.hpp"
 #include "scene/names.hpp"
 #include "scene/pose.hpp"
-#include "solids/overlap.hpp"
-#include "world/queries/pair_policy.hpp"
+#include "solids/same_surface.hpp"
 
 namespace plumb {
 namespace {
@@ -31,7 +30,7 @@ public:
     std::optional<Support> run() {
         if (solid_.type == Solid::Type::nothing) return std::nullopt;
         const bool by_shape = search_.method == BelowMethod::box;
-        probe_ = probe_of(world_, subject_, solid_, search_.method);
+        probe_ = search_.foot ? Probe{*search_.foot} : probe_of(world_, subject_, solid_, search_.method);
         const double bottom = by_shape && !solid_.is_mesh() ? solid_.bounds.min.y : probe_.foot.y;
         if (const auto landing =
                 landing_on_ground(world_, subject_.body, {bottom, solid_.bounds.max.y}, search_.tolerance))
@@ -96,32 +95,17 @@ private:
         const Solid other = solid_of(world_, ref);
         const std::optional<Landing> landing = landing_on(other);
         if (landing) offer({*landing, ref});
-        // Something mixed in with this many others is stuck in a pile, and the rest of the pile would not
-        // change that.
-        constexpr int most_in_a_pile = 24;
-        if (!is_mixed_in_with(other, landing) || ++mixed_in_ <= most_in_a_pile) return;
-        offer({{0, pile_depth(), true}, ref});
-        limit_ = -infinity;
+        constexpr int a_crowd = 32;
+        if (++looked_at_ == a_crowd && search_.is_needless && search_.is_needless()) limit_ = -infinity;
     }
 
     [[nodiscard]] std::optional<Landing> landing_on(const Solid& other) const {
-        if (lies_on_top(other.bounds) || is_same_solid(solid_, other)) return std::nullopt;
+        if (lies_on_top(other.bounds) || have_same_surface(solid_, other, search_.tolerance))
+            return std::nullopt;
         const DropRange range{limit_, search_.any_will_do ? limit_ : 0};
         return search_.method == BelowMethod::box
                    ? drop_onto(solid_, other, range, search_.tolerance)
                    : drop_onto(probe_, solid_, other, range, search_.tolerance);
-    }
-
-    [[nodiscard]] double pile_depth() const { return smallest(size_of(solid_.bounds)) / 4; }
-
-    /// Deep inside it, or a copy of it, or one of two sheets in one plane.
-    [[nodiscard]] bool is_mixed_in_with(const Solid& other, const std::optional<Landing>& landing) const {
-        if (size_of(merged(solid_.bounds, other.bounds)).y <= 2 * search_.tolerance ||
-            is_same_solid(solid_, other))
-            return true;
-        const bool is_clear = landing && landing->sunk == 0;
-        return !is_clear && depth_of(solid_.bounds, other.bounds) > pile_depth() &&
-               overlaps(solid_, other, search_.tolerance);
     }
 
     const WorldState& world_;
@@ -131,7 +115,7 @@ private:
     Solid solid_;
     Probe probe_;
     double limit_;
-    int mixed_in_ = 0;
+    int looked_at_ = 0;
     std::optional<Support> best_;
 };
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "solids/drop.hpp"
 #include "world/store/collider.hpp"
 
@@ -18,6 +20,9 @@ struct SupportSearch {
     const BoxTree* bodies = nullptr;  ///< Where to look, if not among all the world's.
     bool any_will_do =
         false;  ///< Whether to stop at the first firm landing, though it may not be the nearest.
+    std::optional<Vec3> foot;  ///< Where a ray starts, if not at the middle of the underside.
+    /// If set, it is asked once, when the search has met a crowd. A yes ends the search with what it has.
+    std::function<bool()> is_needless;
 };
 
 /// Says which things may be landed on. It is asked about a body with `cell` null, and then about each cell of

@@ -7,12 +7,6 @@
 namespace plumb {
 namespace {
 
-using FaceCorners = std::array<std::uint32_t, 4>;
-
-/// The faces of a box or a prism, as corners of a `Convex`: -Y, +Y, and then, for a box, -Z, +X, +Z and -X.
-constexpr std::array<FaceCorners, 6> prism_faces{
-    {{0, 1, 2, 3}, {7, 6, 5, 4}, {0, 4, 5, 1}, {1, 5, 6, 2}, {2, 6, 7, 3}, {3, 7, 4, 0}}};
-
 /// Adds the faces of `piece` that `is_shown`, without the triangles that have no area.
 template <class IsShown>
 void add_faces(const Convex& piece, const IsShown& is_shown, TriangleMesh& surface) {
@@ -29,8 +23,8 @@ void add_faces(const Convex& piece, const IsShown& is_shown, TriangleMesh& surfa
     };
     const Vec3 bottom_normal = glm::cross(corners[2] - corners[0], corners[3] - corners[1]);
     const bool is_reversed = glm::dot(bottom_normal, piece.normals()[0]) > 0;
-    for (std::size_t face = 0; face < prism_faces.size(); ++face) {
-        const FaceCorners& quad = prism_faces[face];
+    for (std::size_t face = 0; face < Convex::faces.size(); ++face) {
+        const auto& quad = Convex::faces[face];
         for (std::size_t k = 1; k < 3 && is_shown(face); ++k) {
             const std::uint32_t second = quad[is_reversed ? k + 1 : k];
             const std::uint32_t third = quad[is_reversed ? k : k + 1];

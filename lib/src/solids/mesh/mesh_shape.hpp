@@ -5,7 +5,8 @@
 #include <plumb/triangle_index.hpp>
 
 #include "base/lazy.hpp"
-#include "index/mesh_tree.hpp"
+#include "solids/mesh/measures.hpp"
+#include "solids/mesh/mesh_tree.hpp"
 
 namespace plumb {
 
@@ -27,6 +28,13 @@ public:
     [[nodiscard]] const MeshTree& tree() const {
         return tree_.get([&] { return std::make_unique<MeshTree>(geometry()); });
     }
+    /// In its own frame.
+    [[nodiscard]] const SurfaceArea& surface() const {
+        return surface_.get([&] { return std::make_unique<SurfaceArea>(surface_area(geometry(), Mat3(1))); });
+    }
+    [[nodiscard]] const std::vector<Vec3>& normals() const {
+        return normals_.get([&] { return std::make_unique<std::vector<Vec3>>(main_normals(geometry())); });
+    }
     [[nodiscard]] const TriangleIndex& ray_index() const {
         return ray_index_.get([&] { return TriangleIndex::build({mesh_, &geometry()}, options_); });
     }
@@ -36,6 +44,8 @@ private:
     IndexOptions options_;
     Bounds bounds_;
     Lazy<MeshTree> tree_;
+    Lazy<SurfaceArea> surface_;
+    Lazy<std::vector<Vec3>> normals_;
     Lazy<TriangleIndex> ray_index_;
 };
 

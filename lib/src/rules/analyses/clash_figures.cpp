@@ -1,0 +1,77 @@
+#include "rules/analyses/clash_figures.hpp"
+
+#include <fmt/core.h>
+
+#include "base/words.hpp"
+#include "rules/analyses/moves.hpp"
+#include "solids/deepest_point.hpp"
+#include "solids/surface.hpp"
+#include "world/queries/pair_policy.hpp"
+
+namespace plumb {
+namespace {
+
+/// The shortest way out may be down through the other's base, or through terrain. Nobody means that.
+bool leads_underground(const CheckContext& context, const Solid& subject, const Solid& other,
+                       const Overlap& overlap) {
+    if (overlap.move.y >= -context.tolerance) return false;
+    const double over_its_base = subject.bounds.min.y - other.bounds.min.y;
+    if (size_of(other.bounds).y > context.gap && over_its_base >= -context.gap &&
+        over_its_base + overlap.move.y < -context.tolerance)
+        return true;
+    const std::optional<SurfacePoint> sheet =
+        other.is_mesh() ? nearest_surface(other, overlap.point, Surfaces::sheets, overlap.depth)
+                        : std::nullopt;
+    return sheet && sheet->facet.front.y > 0 && glm::dot(sheet->facet.front, overlap.move) < 0;
+}
+
+std::string clash_message(const CheckContext& context, const Collider& subject, const Collider& other,
+                          const Finding& finding) {
+    const std::string depth = (finding.exact ? "" : "about ") + spoken_length(finding.depth.value_or(0));
+    const std::string one = context.label(subject.ref);
+    const std::string two = context.label(other.ref);
+    if (finding.rule == Rule::graze)
+        return fmt::format("{} grazes {} by {}, which is within the margin", one, two, depth);
+    if (share_a_wall(subject, other))
+        return fmt::format("{} and {} overlap by {} on {}", one, two, depth, context.label({subject.parent}));
+    constexpr double far_less = 4;
+    if (finding.penetration && *finding.penetration > context.tolerance &&
+        *finding.penetration * far_less < finding.depth) {
+        return fmt::format("{} reaches {} into {}; parting them takes a move of {}", one,
+                           spoken_length(*finding.penetration), two, depth);
+    }
+    return fmt::format("{} is {} inside {}", one, depth, two);
+}
+
+}  // namespace
+
+void describe_clash(const CheckContext& context, const Collider& subject, const Collider& other,
+                    Figures figures, Finding& finding) {
+    const bool is_on_a_wall = share_a_wall(subject, other);
+    const bool is_rough =
+        figures == Figures::rough && !is_on_a_wall && (subject.solid.is_mesh() || other.solid.is_mesh());
+    const std::optional<Overlap> measured =
+        is_rough ? std::nullopt : clash_of(context.world, subject, other, context.tolerance);
+    const Overlap overlap = measured ? *measured : rough_overlap_of(subject.solid, other.solid);
+    finding.depth = overlap.depth;
+    finding.exact = overlap.exact;
+    finding.point = overlap.point;
+    finding.move = overlap.move;
+    if (measured)
+        finding.penetration =
+            is_on_a_wall ? overlap.depth : penetration_of(subject.solid, other.solid, overlap.depth);
+    if (!is_on_a_wall && leads_underground(context, subject.solid, other.solid, overlap)) {
+        finding.move = measured ? overlap_of(subject.solid, other.solid, context.tolerance, Ways::not_down)
+                                      .value_or(overlap)
+                                      .move
+                                : rough_overlap_of(subject.solid, other.solid, Ways::not_down).move;
+    }
+    if (!is_on_a_wall) {
+        finding.move = move_open_to(context.world, subject, finding.move, [&](const Vec3& move) {
+            return !overlaps(moved(subject.solid, move), other.solid, context.tolerance / 100);
+        });
+    }
+    finding.message = clash_message(context, subject, other, finding);
+}
+
+}  // namespace plumb

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "rules/context.hpp"
+#include "solids/overlap.hpp"
+
+namespace plumb {
+
+enum class Figures : std::uint8_t {
+    measured,
+    rough,  ///< Of the boxes around meshes. In a pile, each mesh's own way out would take far longer than it
+            ///< is worth.
+};
+
+/// Fills in the figures and the message of a `collision` or a `graze`.
+void describe_clash(const CheckContext& context, const Collider& subject, const Collider& other,
+                    Figures figures, Finding& finding);
+
+}  // namespace plumb

@@ -1,0 +1,26 @@
+#include <fmt/core.h>
+
+#include "rules/analyses/footings.hpp"
+#include "rules/analyses/terrain.hpp"
+
+namespace plumb {
+
+void check_buried(CheckContext& context) {
+    const auto& terrains = context.shared<Terrains>();
+    if (terrains.empty()) return;
+    const auto& footings = context.shared<Footings>();
+    context.collect(Role::item, [&](BodyId item, Findings& findings) {
+        if (!needs_support(context.world, item) || footings.rests_on_an_object(item) ||
+            footings.group_of({item}) != Footings::held)
+            return;
+        const std::optional<Terrains::Cover> cover = terrains.cover_of({item});
+        if (!cover) return;
+        std::optional<Finding> finding = context.begin(Rule::buried, {Ref{item}});
+        if (!finding) return;
+        finding->message = fmt::format("{} is buried {}", context.label({item}),
+                                       describe_cover(context, {item}, *cover, *finding));
+        findings.push_back(std::move(*finding));
+    });
+}
+
+}  // namespace plumb

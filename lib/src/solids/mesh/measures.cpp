@@ -1,0 +1,60 @@
+#include "solids/mesh/measures.hpp"
+
+#include <algorithm>
+#include <glm/matrix.hpp>
+
+#include "solids/mesh/shells.hpp"
+
+namespace plumb {
+
+SurfaceArea surface_area(const TriangleMesh& mesh, const Mat3& axes) {
+    SurfaceArea sum;
+    const Vec3 origin = axes * mesh.vertices.front();
+    for (const auto& [a, b, c] : mesh.triangles) {
+        const TriangleCorners corners{axes * mesh.vertices[a] - origin, axes * mesh.vertices[b] - origin,
+                                      axes * mesh.vertices[c] - origin};
+        const Vec3 area = area_of(corners);
+        sum.area += glm::length(area);
+        sum.centre += (corners[0] + corners[1] + corners[2]) * (glm::length(area) / 3);
+        sum.facing += area;
+    }
+    sum.centre = origin + (sum.area > 0 ? sum.centre / sum.area : Vec3(0));
+    if (glm::determinant(axes) < 0) sum.facing = -sum.facing;
+    return sum;
+}
+
+/// By weighted votes for a few candidates (Misra and Gries, "Finding repeated elements").
+std::vector<Vec3> main_normals(const TriangleMesh& mesh) {
+    constexpr std::size_t candidates = 24;
+    std::vector<std::pair<double, Vec3>> votes;
+    double whole = 0;
+    for (std::uint32_t triangle = 0; triangle < mesh.triangles.size(); ++triangle) {
+        const Vec3 area = area_of(corners_of(mesh, triangle));
+        const double weight = glm::length(area);
+        if (weight == 0) continue;
+        whole += weight;
+        const auto same = std::find_if(votes.begin(), votes.end(), [&](const auto& vote) {
+            return std::abs(glm::dot(vote.second, area)) > 0.9999 * weight;
+        });
+        if (same != votes.end()) {
+            same->first += weight;
+            continue;
+        }
+        votes.emplace_back(weight, area / weight);
+        if (votes.size() <= candidates) continue;
+        const double least = std::min_element(votes.begin(), votes.end(), [](const auto& a, const auto& b) {
+                                 return a.first < b.first;
+                             })->first;
+        for (auto& vote : votes) vote.first -= least;
+        std::erase_if(votes, [](const auto& vote) { return vote.first <= 0; });
+    }
+    std::stable_sort(votes.begin(), votes.end(),
+                     [](const auto& a, const auto& b) { return a.first > b.first; });
+    std::vector<Vec3> normals;
+    for (const auto& [weight, normal] : votes) {
+        if (weight > whole / (2 * candidates)) normals.push_back(normal);
+    }
+    return normals;
+}
+
+}  // namespace plumb

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <plumb/geometry.hpp>
+
+#include "geometry/frame.hpp"
+
+/// Figures of a whole mesh that do not depend on how it is cut into triangles.
+namespace plumb {
+
+struct SurfaceArea {
+    double area = 0;
+    Vec3 centre{0};
+    Vec3 facing{0};  ///< The sum of its triangles' areas, each along its normal.
+};
+
+/// Of a mesh stretched and turned by `axes`. A mirror does not change which side is the front.
+SurfaceArea surface_area(const TriangleMesh& mesh, const Mat3& axes);
+
+/// The few directions in which much of the mesh faces, one way or the other, the commonest first.
+std::vector<Vec3> main_normals(const TriangleMesh& mesh);
+
+}  // namespace plumb
