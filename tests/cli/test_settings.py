@@ -55,7 +55,7 @@ class Settings(CliTest):
         report = self.json("check", "team/yard.json", "--baseline", "team/baseline.json", "--fail-on", "info", status=0)
         self.assertEqual(report["summary"]["baseline"], {"hidden": 3, "gone": 0})
         self.plumb("check", "team/yard.json", "--write-baseline", "again.json", status=0)
-        self.assertEqual(self.read("again.json"), self.read("team/baseline.json"))
+        self.assertEqual(json.loads(self.read("again.json")), {**json.loads(self.read("team/baseline.json")), "root": "."})
 
 
 class Baselines(CliTest):
@@ -114,6 +114,36 @@ class Baselines(CliTest):
                          {"hidden": 2, "gone": 0})
         place(p=5, r=0.9)
         self.assertEqual(tally("p", "q", "r", status=1), {"hidden": 1, "gone": 1})
+
+    def test_with_no_settings_it_finds_its_scenes_from_its_own_place(self):
+        self.write("ci/known.json", "")
+        for path in ("s.json", "levels/a.json", "levels/s.json"):
+            self.write(path, faulty())
+        self.plumb("check", "s.json", "levels/a.json", "--write-baseline", "ci/known.json", status=0)
+        self.plumb("check", "a.json", "../s.json", "--baseline", "../ci/known.json", cwd="levels", status=0)
+        self.plumb("check", "s.json", "--baseline", "../ci/known.json", cwd="levels", status=1)
+
+    def test_a_known_group_stays_known_as_members_come_and_go(self):
+        def island(height, *more):
+            return level_of(box("platform", 0, height, dimensions=[9, 1, 9]), *more)
+
+        self.record(island(5, box("crate", 0, 6)))
+        self.assertEqual(self.against(island(5, box("barrel", 2, 6)), status=0), ([], {"hidden": 1, "gone": 0}))
+        self.assertEqual(self.against(island(5, box("crate", 0, 7)), status=1)[0], ["floating crate"])
+        self.assertEqual(self.against(island(6, box("barrel", 2, 7)), status=1)[0], ["floating barrel platform"])
+        self.record(level_of(box("a"), box("b"), box("c")))
+        self.assertEqual(self.against(level_of(box("a"), box("c")), status=0)[0], [])
+        self.assertEqual(self.against(level_of(*map(box, "abcd")), status=1)[0], ["duplicate a b c d"])
+
+    def test_one_of_the_first_release_hides_its_faults_under_their_new_rules_and_ids(self):
+        shutil.copytree(ROOT / "tests" / "cli" / "saved" / "first-release", self.folder, dirs_exist_ok=True)
+        self.assertEqual(labels(self.json("check", "yard.json", status=1)),
+                         ["collision block post", "duplicate a b c", "buried chest", "graze near padded"])
+        self.assertEqual(labels(self.json("check", "clones.obj", status=1)), ["collision crate wall", "collision crate~2 wall"])
+        summary = self.json("check", "yard.json", "clones.obj", "--baseline", "known.json", "--fail-on", "info", status=0)["summary"]
+        self.assertEqual(summary["baseline"], {"hidden": 6, "gone": 0})
+        self.write("yard.json", self.read("yard.json").replace("10.95", "10.5"))
+        self.assertEqual(labels(self.json("check", "yard.json", "--baseline", "known.json", status=1)), ["collision near padded"])
 
     def test_none_is_written_from_part_of_the_truth(self):
         self.write("pile.json", level_of(*[box(f"i{n}", n * 0.004) for n in range(60)]))

@@ -1,14 +1,9 @@
 #pragma once
 
 #include <map>
-#include <optional>
-#include <plumb/check.hpp>
-#include <string>
-#include <vector>
 
-#include "formats/text/text_input.hpp"
-#include "report/fingerprint.hpp"
-#include "report/report.hpp"
+#include "commands/check/baseline_file.hpp"
+#include "commands/check/since_first_release.hpp"
 
 namespace plumb {
 
@@ -18,33 +13,28 @@ public:
     /// Throws `Error`, with its place, if the input is not a baseline.
     explicit Baseline(TextInput& input);
 
-    /// Takes the known findings out of `scene`, but not those that have grown. An entry hides one at most.
-    void hide_known(SceneReport& scene, const CheckSettings& settings);
+    /// Takes the known findings out of `scene`, but not those that have grown.
+    void hide_known(SceneReport& scene, const CheckSettings& settings, bool has_settings_file,
+                    const SinceFirstRelease& changes);
+
     /// An entry is gone if nothing matched it although its scene was searched in full for its rule.
     [[nodiscard]] BaselineTally tally() const;
 
-private:
-    struct Entry {
-        Rule rule = Rule::data;
-        std::optional<double> size;  ///< Its depth or gap.
-        std::string file;  ///< From the current folder. Empty if it may be about any scene of its key.
+    struct Entry : KnownFinding {
         bool looked_for = false;
         bool matched = false;
     };
 
-    /// An entry for this finding that has not matched another.
-    Entry* claim(const Finding& finding, Fingerprint fingerprint, const std::string& file);
+private:
+    std::vector<Entry*> entries_about(const SceneReport& scene, bool has_settings_file);
 
-    std::vector<Entry> entries_;
-    /// Indices into `entries_`. A matched entry leaves `unmatched_`.
-    std::multimap<std::pair<Fingerprint, std::optional<Severity>>, std::size_t> unmatched_;
-    std::map<std::string, std::vector<std::size_t>> of_scene_;
+    bool is_of_first_release_ = false;
+    bool is_run_from_within_ = false;  ///< Whether the current folder is known to be the root, or under it.
+    std::map<std::string, std::vector<Entry>> by_key_;
+    /// The file of each key, if it counts from the baseline's root, and the other way round.
+    std::map<std::string, std::string> file_of_key_;
+    std::multimap<std::string, std::string> keys_of_file_;
     std::size_t hidden_ = 0;
 };
-
-/// One line for each finding, in an order that does not depend on how the scenes are laid out.
-/// Scenes under different settings files may share a key. `own_path`, unless it is empty, is the baseline's,
-/// and each entry then also gives the way from there to its scene.
-void write_baseline(Printer& out, const Report& report, const std::string& own_path = {});
 
 }  // namespace plumb

@@ -27,6 +27,7 @@ struct FileJob {
 
     bool is_scene = true;
     SceneReport report;
+    SinceFirstRelease changes;
     std::vector<std::string> inputs;
     Timings timings;
     std::unique_ptr<World> world;
@@ -82,6 +83,8 @@ void run_file_jobs(std::vector<FileJob>& jobs, const LintOptions& options) {
     std::size_t done = 0;
     parallel_for(jobs.size(), 1, [&](std::size_t index, std::size_t /*end*/) {
         run_file_job(jobs[index], meshes, draw);
+        if (!options.baseline.empty() && jobs[index].world)
+            jobs[index].changes = {*jobs[index].world, jobs[index].report.result};
         if (jobs.size() > 1) jobs[index].world.reset();
         const std::lock_guard lock(progress_mutex);
         if (options.progress) options.progress(++done, jobs.size());
@@ -97,6 +100,7 @@ void gather_job(FileJob& job, Batch& batch) {
         return;
     }
     batch.report.scenes.push_back(std::move(job.report));
+    batch.changes.push_back(std::move(job.changes));
     batch.settings_paths.push_back(job.settings_path);
     batch.inputs.insert(batch.inputs.end(), job.inputs.begin(), job.inputs.end());
     batch.only_world = std::move(job.world);

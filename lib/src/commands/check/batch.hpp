@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "commands/check/since_first_release.hpp"
 #include "report/report.hpp"
 
 namespace plumb {
@@ -16,6 +17,7 @@ struct Batch {
     /// The settings files that held for them, by path; the empty path stands for the defaults.
     std::map<std::string, Settings> settings;
     std::vector<std::string> settings_paths;  ///< For each scene of the report.
+    std::vector<SinceFirstRelease> changes;   ///< Likewise, if a baseline is to be read.
     std::vector<std::string> inputs;          ///< Every file that was read.
     Timings timings;
     std::unique_ptr<World>

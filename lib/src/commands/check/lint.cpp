@@ -86,17 +86,16 @@ void record_baseline(const Batch& batch, const std::string& path) {
     if (totals.truncated) throw Error(path, 0, 0, "was not written, as the report is truncated");
     if (totals.failed_files > 0)
         throw Error(path, 0, 0, "was not written, as some files could not be checked");
-    const std::vector<std::string>& settings = batch.settings_paths;
-    const bool keys_may_clash =
-        std::adjacent_find(settings.begin(), settings.end(), std::not_equal_to()) != settings.end();
-    write_output(path, [&](Printer& out) { write_baseline(out, report, keys_may_clash ? path : ""); });
+    write_output(path, [&](Printer& out) { write_baseline(out, report, path, batch.settings_paths); });
     print_remark(fmt::format("{}: recorded {}", path,
                              counted(totals.errors + totals.warnings + totals.infos, "finding")));
 }
 
 void apply_baseline(Baseline& baseline, Batch& batch) {
     for (std::size_t scene = 0; scene < batch.report.scenes.size(); ++scene) {
-        baseline.hide_known(batch.report.scenes[scene], batch.settings.at(batch.settings_paths[scene]).check);
+        const std::string& settings = batch.settings_paths[scene];
+        baseline.hide_known(batch.report.scenes[scene], batch.settings.at(settings).check, !settings.empty(),
+                            batch.changes[scene]);
     }
     batch.report.baseline = baseline.tally();
 }

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <map>
+#include <plumb/check.hpp>
+#include <set>
+#include <string>
+
+namespace plumb {
+
+/// How release 1.0 saw the objects of a scene's findings, for matching a baseline that it wrote.
+struct SinceFirstRelease {
+    SinceFirstRelease() = default;
+    SinceFirstRelease(const World& world, const CheckResult& result);
+
+    std::map<std::string, std::string> former_ids;  ///< It took "crate~2" for a part of "crate".
+    std::set<std::string> remeasured;  ///< It saw another solid, so its figures say nothing of today's.
+
+    /// Sorted.
+    [[nodiscard]] std::vector<std::string> ids_then(const Finding& finding) const;
+    [[nodiscard]] bool is_remeasured(const Finding& finding) const;
+};
+
+}  // namespace plumb
