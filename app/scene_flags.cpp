@@ -14,6 +14,10 @@ double read_scale(std::string_view text) {
     return scale;
 }
 
+Profile read_profile(std::string_view text) {
+    return read_choice<Profile>(text, "strict|game");
+}
+
 UpAxis read_up_axis(std::string_view text) {
     return read_choice<UpAxis>(text, "y|z");
 }
@@ -51,6 +55,8 @@ Argument SceneFlags::clearance() {
 std::vector<Argument> SceneFlags::after(std::vector<Argument> own) {
     const std::vector<Argument> shared{
         {"--config", "FILE", "Settings to use in place of the nearest plumb.json", into(config_, read_text)},
+        {"--profile", "strict|game", "How to judge (default: game for glTF, else strict)",
+         setting(read_profile, [](Settings& all, Profile profile) { all.check.profile = profile; })},
         {"--up", "y|z", "OBJ, glTF: the file's upward axis (default y)",
          setting(read_up_axis, [](Settings& all, UpAxis axis) { all.obj.up = axis; })},
         {"--scale", "S", "OBJ, glTF: metres to one unit of the file (default 1)",

@@ -12,6 +12,33 @@ SAMPLE = ROOT / "scenes" / "courtyard.gltf"
 STRUCTURE = ["--static", "tag:Structure"]
 
 
+class GameProfile(CliTest):
+    def level(self, lifted):
+        crates = [box(f"crate{n}", 2 * n, 0.3 + n / 10 if n < lifted else 0) for n in range(20)]
+        return self.write("s.json", {**level_of(box("floor", 20, -1, dimensions=[50, 1, 9]), *crates), "ground": None})
+
+    def test_text_groups_copies_and_sums_up_what_was_excused(self):
+        self.write("plumb.json", {"profile": "game"})
+        lines = self.plumb("check", self.level(5), status=1).stdout.splitlines()
+        self.assertIn("error[floating] crate4 floats 70 cm above floor", lines[0])
+        self.assertIn("and 4 more like it", lines[1])
+        self.assertEqual(lines[2], "Taken as meant: 1 scenery. --profile strict judges them all.")
+        report = self.json("check", self.level(11), status=0)
+        validate(report, "report")
+        self.assertEqual(report["scenes"][0]["excused"], {"scenery": 1, "copies": 11})
+
+    def test_objects_have_roles_only_under_it(self):
+        self.assertNotIn("role", self.json("objects", self.level(0), status=0)["objects"][0])
+        self.write("plumb.json", {"scenery": "id:crate0"})
+        rows = self.json("objects", "s.json", "--profile", "game", status=0)["objects"]
+        self.assertEqual([row["id"] for row in rows if row["role"] == "scenery"], ["crate0", "floor"])
+
+    def test_a_noisy_obj_file_suggests_it(self):
+        self.plumb("export", self.level(15), "-o", "level.obj", status=0)
+        self.assertIn("--profile game", self.plumb("check", "level.obj", status=1).stderr)
+        self.assertEqual(self.plumb("check", "level.obj", "--profile", "strict", status=1).stderr, "")
+
+
 class Levels(CliTest):
     def setUp(self):
         super().setUp()
@@ -37,7 +64,7 @@ class Levels(CliTest):
         self.plumb("export", self.glb("s.glb"), "-o", "out.json", status=0)
         validate(json.loads(self.read("out.json")), "scene")
         for name in ("s.glb", "out.json"):
-            self.assertEqual(self.json("objects", name, status=0), rows)
+            self.assertEqual(self.json("objects", name, "--profile", "game", status=0), rows)
         for content in (SAMPLE.read_bytes(), (self.folder / "s.glb").read_bytes()):
             piped = subprocess.run([PLUMB, "objects", "-", "--format", "json"], input=content, capture_output=True, check=True)
             self.assertEqual(json.loads(piped.stdout), rows)

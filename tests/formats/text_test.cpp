@@ -72,7 +72,7 @@ TEST_CASE("what is not text is named") {
     CHECK_SAYS(refusal("\x1f\x8b\x08"), "gzip");
     CHECK_SAYS(refusal("```json\n{}\n```\n"), "Markdown");
     CHECK_SAYS(refusal("PK\x03\x04"), "zip archive");
-    CHECK_SAYS(refusal("glTF\x02"), "export the model as OBJ");
+    CHECK_SAYS(refusal("glTF\x02"), "export the model as glTF or OBJ");
     CHECK_SAYS(refusal(std::string("\x89PNG\r\n\x1a\n\0\0\0\rIHDR", 16)), "binary");
     CHECK_SAYS(refusal(std::string(100, '\0')), "binary");
 }

@@ -32,7 +32,19 @@ struct CheckSettings {
     std::vector<Allow> allow;   ///< On top of the scene's own.
     std::string level;          ///< If not empty, only findings with an object on this level.
     bool data_warnings = true;  ///< With false, `data` reports only its errors.
+
+    std::optional<Profile> profile;  ///< Without: the scene's own.
+    /// Under the game profile, these are scenery and those are props, whatever their size. Scenery wins.
+    std::vector<Selector> scenery;
+    std::vector<Selector> props;
+
+    double headroom = 2;     ///< The least over a stair's treads.
+    double door_drop = 0.3;  ///< The highest step out of a door.
 };
+
+/// Why the game profile took something as meant.
+enum class Excuse : std::uint8_t { scenery, part, proxy, moves, copies, mounted, aloft, slight };
+std::string_view name_of(Excuse excuse);
 
 /// Where an object was written, as in `Source`.
 struct Location {
@@ -68,6 +80,7 @@ struct Finding {
     Location subject_location;
     std::optional<Vec3> move;           ///< In the world. Applied to the subject, it ends this finding.
     std::optional<double> penetration;  ///< How far under the other's surface the subject reaches.
+    std::uint32_t shape = 0;  ///< Under the game profile, the same for copies of one shape; otherwise 0.
 };
 
 struct CheckResult {
@@ -75,6 +88,8 @@ struct CheckResult {
     bool truncated = false;         ///< A search stopped at its limit, so findings may be missing.
     std::map<Kind, std::size_t> counts;
     std::vector<bool> allow_used;  ///< For each entry of `CheckSettings::allow`, whether it excused anything.
+    Profile profile = Profile::strict;
+    std::map<Excuse, std::size_t> excused;  ///< How many objects were taken as meant, for each reason.
 };
 
 /// Runs the rules on all threads. Throws `Error` if the settings name a level that the scene lacks.

@@ -46,8 +46,15 @@ enum class Rule : std::uint8_t {
     data,
     unchecked,
     buried,
-    truncated
+    truncated,
+    stray,
+    headroom,
+    door_drop,
+    opening_blocked,
+    sealed_room
 };
+/// How a scene is judged: all of it to the millimetre, or only its props, as a level designer would.
+enum class Profile : std::uint8_t { strict, game };
 enum class Attachment : std::uint8_t { none, wall, wall_side, ceiling };
 enum class Side : std::uint8_t { front, back };
 enum class UpAxis : std::uint8_t { y, z };
@@ -57,6 +64,7 @@ enum class HeightsFrom : std::uint8_t { slab, level };
 std::string_view name_of(Kind kind);
 std::string_view name_of(Severity severity);
 std::string_view name_of(Rule rule);
+std::string_view name_of(Profile profile);
 std::string_view name_of(Attachment attachment);
 std::string_view name_of(Side side);
 std::string_view name_of(UpAxis axis);
@@ -235,7 +243,9 @@ struct Scene {
     std::vector<Flaw> flaws;
     std::vector<std::string> containers{""};  ///< JSON pointers of what holds the objects.
     bool is_converted = false;  ///< Read from another format, of which a saved copy keeps only the shapes.
-    std::vector<std::string> inputs;  ///< The other files that it was read from, apart from its meshes'.
+    std::vector<std::string> inputs;    ///< The other files that it was read from, apart from its meshes'.
+    Profile profile = Profile::strict;  ///< Its format's own, which settings may overrule.
+    bool is_ground_guessed = false;     ///< Its file has no ground, so the game profile does without.
 };
 
 }  // namespace plumb

@@ -4,6 +4,8 @@
 
 #include "commands/output_files.hpp"
 #include "commands/stopwatch.hpp"
+#include "rules/context.hpp"
+#include "rules/game/cast.hpp"
 
 namespace plumb {
 namespace {
@@ -31,8 +33,14 @@ void list_below(OpenScene& scene, std::span<const std::string> ids, const BelowO
 }  // namespace
 
 std::string list_objects(OpenScene& scene, ReportFormat format) {
-    const std::vector<SolidObject> objects =
+    std::vector<SolidObject> objects =
         timed(scene.timings.query_seconds, [&] { return solid_objects(scene.world); });
+    const WorldState& world = scene.world.state();
+    if (profile_of(world, scene.settings.check) == Profile::game) {
+        const Cast cast(world, scene.settings.check);
+        for (SolidObject& row : objects)
+            row.is_a_prop = cast.part_of(body_called(world, row.object->id)) == Part::prop;
+    }
     Printer out;
     format == ReportFormat::json ? write_objects_json(out, objects) : write_objects_text(out, objects);
     return std::move(out.pending());

@@ -45,6 +45,17 @@ std::vector<Allow> read_allow_list(JsonValue list, const std::string& path) {
     return entries;
 }
 
+/// One stands for a list of one.
+std::vector<Selector> take_selectors(Fields& fields, std::string_view key) {
+    std::vector<Selector> selectors;
+    if (const JsonValue value = fields.take(key); value.is_array()) {
+        fields.convert(value, selectors);
+    } else if (value) {
+        fields.convert(value, selectors.emplace_back());
+    }
+    return selectors;
+}
+
 ObjOptions read_obj_options(JsonValue object, const std::string& path) {
     ObjOptions options;
     Fields fields(object);
@@ -53,11 +64,7 @@ ObjOptions read_obj_options(JsonValue object, const std::string& path) {
     if (fields.read("scale", options.scale) && !(options.scale > 0 && options.scale < infinity)) {
         fields.report("\"scale\" must be more than 0", object["scale"]);
     }
-    if (const JsonValue selectors = fields.take("static"); selectors.is_array()) {
-        fields.convert(selectors, options.static_items);
-    } else if (selectors) {
-        fields.convert(selectors, options.static_items.emplace_back());
-    }
+    options.static_items = take_selectors(fields, "static");
     fields.finish(path);
     return options;
 }
@@ -90,6 +97,11 @@ Settings read_settings(TextInput& input) {
     if (const JsonValue chosen = fields.take("rules")) read_rule_settings(chosen, path, settings.check);
     settings.check.allow = read_allow_list(fields.take_list("allow"), path);
     if (const JsonValue options = fields.take("obj")) settings.obj = read_obj_options(options, path);
+    settings.check.headroom = take_length(fields, "headroom").value_or(settings.check.headroom);
+    settings.check.door_drop = take_length(fields, "doorDrop").value_or(settings.check.door_drop);
+    fields.read("profile", settings.check.profile);
+    settings.check.scenery = take_selectors(fields, "scenery");
+    settings.check.props = take_selectors(fields, "props");
     fields.read("include", settings.include);
     fields.finish(path);
     return settings;

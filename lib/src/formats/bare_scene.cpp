@@ -38,6 +38,7 @@ void finish_bare_scene(Scene& scene, const ObjOptions& options, std::string_view
     if (scene.items.size() == 1)
         scene.flaws.push_back(nothing_to_compare(scene.items.front(), options.split));
     scene.is_converted = true;
+    scene.is_ground_guessed = true;
 }
 
 }  // namespace plumb

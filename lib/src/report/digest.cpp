@@ -23,8 +23,9 @@ std::string without_id(const std::string& message, const std::string& id) {
     return stem.size() == id.size() ? message : replace_all(message, id, stem);
 }
 
-/// Equal for findings that read the same but for their ids.
+/// Equal for findings that read the same but for their ids, or are about copies of one shape.
 std::uint64_t likeness_of(const Finding& finding) {
+    if (finding.shape != 0) return mix_bits(finding.shape);
     constexpr std::size_t most_named = 4;
     std::vector<std::string> ids(finding.ids.begin(),
                                  finding.ids.begin() + std::min<long>(std::ssize(finding.ids), most_named));

@@ -10,6 +10,14 @@ void write_checked_scene(Printer& out, JsonWriter& json, const SceneReport& scen
         if (count > 0) json.key(name_of(kind)).count(count);
     }
     json.end_object();
+    if (scene.result.profile == Profile::game) {
+        json.key("profile")
+            .string(name_of(scene.result.profile))
+            .key("excused")
+            .begin_object(JsonWriter::Layout::one_line);
+        for (const auto& [reason, count] : scene.result.excused) json.key(name_of(reason)).count(count);
+        json.end_object();
+    }
     if (scene.result.truncated) json.key("truncated").boolean(true);
     json.key("findings").begin_array();
     for (const Finding& finding : scene.result.findings) {

@@ -23,6 +23,10 @@ std::string table_figure(double metres) {
     return fmt::format("{:.3f}", std::round(metres * 1000) / 1000 + 0.0);
 }
 
+std::string_view role_name(bool is_a_prop) {
+    return is_a_prop ? "prop" : "scenery";
+}
+
 using TableRow = std::vector<std::string>;
 
 /// The first `words` columns stand to the left, and the rest to the right. `cells` makes a row's text.
@@ -65,11 +69,13 @@ void print_wrapped(Printer& out, std::string_view text) {
 
 void write_objects_text(Printer& out, const std::vector<SolidObject>& objects) {
     const auto plain = [](std::string_view text) { return log_safe(abridged(text)); };
-    const TableRow header{"OBJECT", "KIND",  "LAYER", "LEVEL", "MIN X",
-                          "MIN Y",  "MIN Z", "MAX X", "MAX Y", "MAX Z"};
-    print_table(out, header, 4, objects, [&](const SolidObject& row) {
+    TableRow header{"OBJECT", "KIND", "LAYER", "LEVEL", "MIN X", "MIN Y", "MIN Z", "MAX X", "MAX Y", "MAX Z"};
+    const bool has_roles = !objects.empty() && objects.front().is_a_prop.has_value();
+    if (has_roles) header.insert(header.begin() + 4, "ROLE");
+    print_table(out, header, has_roles ? 5 : 4, objects, [&](const SolidObject& row) {
         TableRow cells{plain(label_of(*row.object)), plain(name_of(row.kind)),
                        plain(layer_of(*row.object, row.kind)), plain(row.level->id)};
+        if (row.is_a_prop) cells.emplace_back(role_name(*row.is_a_prop));
         for (const Vec3& corner : {row.bounds.min, row.bounds.max}) {
             for (int axis = 0; axis < 3; ++axis) cells.push_back(table_figure(corner[axis]));
         }
@@ -81,11 +87,12 @@ void write_objects_text(Printer& out, const std::vector<SolidObject>& objects) {
 void write_objects_json(Printer& out, const std::vector<SolidObject>& objects) {
     JsonWriter json(out.pending(), JsonWriter::Layout::indented);
     json.begin_object().key("version").integer(1).key("objects").begin_array();
-    for (const auto& [object, kind, level, bounds] : objects) {
+    for (const auto& [object, kind, level, bounds, is_a_prop] : objects) {
         json.begin_object(JsonWriter::Layout::one_line).key("id").string(object->id);
         if (object->labels && !object->labels->name.empty()) json.key("name").string(object->labels->name);
         json.key("kind").string(name_of(kind)).key("layer").string(layer_of(*object, kind));
         json.key("level").string(level->id).key("min").figure(bounds.min).key("max").figure(bounds.max);
+        if (is_a_prop) json.key("role").string(role_name(*is_a_prop));
         json.end_object();
         out.pass_on();
     }

@@ -18,6 +18,21 @@ std::string spoken_counts(const std::map<Kind, std::size_t>& counts) {
     return text;
 }
 
+std::string spoken_excuses(const Report& report) {
+    constexpr std::array<std::string_view, 8> reasons{
+        "scenery",           "part of another", "not drawn", "animated or physical",
+        "like their copies", "mounted",         "high up",   "only slightly off"};
+    std::map<Excuse, std::size_t> counts;
+    for (const SceneReport& scene : report.scenes) {
+        for (const auto& [reason, count] : scene.result.excused) counts[reason] += count;
+    }
+    std::string text;
+    for (const auto& [reason, count] : counts)
+        text += fmt::format("{}{} {}", text.empty() ? "" : ", ", count,
+                            reasons.at(static_cast<std::size_t>(reason)));
+    return text;
+}
+
 /// The worst is the lowest.
 using Rank = std::tuple<int, Rule, double>;
 
@@ -69,6 +84,8 @@ std::vector<std::string> notes_on(const Report& report) {
     for (const SceneReport& scene : report.scenes) {
         if (scene.result.truncated) notes.push_back(fmt::format("{}: {}", scene.path, truncation_notice));
     }
+    if (const std::string excused = spoken_excuses(report); !excused.empty())
+        notes.push_back(fmt::format("Taken as meant: {}. --profile strict judges them all.", excused));
     if (report.passed_over > 0) {
         notes.push_back(fmt::format("Passed over {}.", files_passed_over(report)));
     }
@@ -93,6 +110,8 @@ double size_of_fault(const Finding& finding) {
         case Figure::length:
             return rounded(finding.length.value_or(0));
         case Figure::distance:
+            return rounded(finding.distance.value_or(0));
+        case Figure::nearness:
             return -rounded(finding.distance.value_or(0));
         case Figure::move:
             return rounded(glm::length(finding.move.value_or(Vec3(0))));

@@ -59,7 +59,8 @@ inline constexpr std::string_view truncation_notice =
 /// "3 other JSON or model files", with how to have the models checked.
 std::string files_passed_over(const Report& report);
 
-/// Sentences on what the findings leave out: truncated scenes, files passed over, and the baseline.
+/// Sentences on what the findings leave out: truncated scenes, what was excused, files passed over, and the
+/// baseline.
 std::vector<std::string> notes_on(const Report& report);
 
 /// Whether the rule's findings have a `gap` and a `below`, which are absent for an endless drop.

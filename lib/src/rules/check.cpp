@@ -14,10 +14,11 @@ CheckResult check(const World& world, const CheckSettings& settings) {
     CheckContext context(world, settings);
     std::vector<void (*)(CheckContext&)> done;
     const auto run = [&](const RuleRow& row) {
-        if (!context.wants(row.info.rule) || std::find(done.begin(), done.end(), row.run) != done.end())
+        const auto function = row.in(context.profile).function;
+        if (!context.wants(row.info.rule) || std::find(done.begin(), done.end(), function) != done.end())
             return;
-        done.push_back(row.run);
-        row.run(context);
+        done.push_back(function);
+        function(context);
     };
     // What was left out of the scene must be told even if the other rules reach the limit on findings.
     run(row_of(Rule::data));

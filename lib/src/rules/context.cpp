@@ -17,6 +17,7 @@ bool is_listed_first(const Finding* a, const Finding* b) {
 CheckContext::CheckContext(const World& checked, const CheckSettings& chosen)
     : world(checked.state()),
       settings(chosen),
+      profile(profile_of(world, chosen)),
       tolerance(chosen.distances.tolerance),
       gap(chosen.distances.gap + tolerances::threshold_slack),
       allow_used_(chosen.allow.size()),
@@ -55,7 +56,8 @@ bool CheckContext::reports(Rule rule, std::span<const Ref> refs) const {
 
 std::optional<Finding> CheckContext::begin(Rule rule, std::span<const Ref> refs) const {
     if (!reports(rule, refs)) return std::nullopt;
-    Finding finding{rule, severity_of(rule, rules()[static_cast<std::size_t>(rule)].severity)};
+    Finding finding{
+        rule, severity_of(rule, row_of(rule).in(profile).severity.value_or(row_of(rule).info.severity))};
     finding.ids.reserve(refs.size());
     for (const Ref& ref : refs) finding.ids.push_back(id_of(world, ref));
     const BodyId first =
@@ -94,7 +96,9 @@ CheckResult CheckContext::finish() {
     std::stable_sort(order.begin(), order.end(), is_listed_first);
     CheckResult result{.truncated = !cut_searches_.empty() || has_too_many_findings(),
                        .counts = count_objects(world, level_),
-                       .allow_used = {allow_used_.begin(), allow_used_.end()}};
+                       .allow_used = {allow_used_.begin(), allow_used_.end()},
+                       .profile = profile,
+                       .excused = excused_};
     if (has_too_many_findings()) {
         const auto says_nothing_of_it = [](const Finding* finding) {
             return finding->rule != Rule::truncated;

@@ -8,6 +8,7 @@
 #include "base/limits.hpp"
 #include "base/parallel.hpp"
 #include "geometry/tolerances.hpp"
+#include "rules/table.hpp"
 #include "scene/allow.hpp"
 #include "world/queries/nearby.hpp"
 #include "world/queries/objects.hpp"
@@ -16,17 +17,24 @@ namespace plumb {
 
 using Findings = std::vector<Finding>;
 
-/// What every rule works with. All but `shared`, `collect` and `add` may be called from any thread.
+inline Profile profile_of(const WorldState& world, const CheckSettings& settings) {
+    return settings.profile.value_or(authored(world).profile);
+}
+
+/// What every rule works with. All but `shared`, `collect`, `add` and `excuse` may be called from any thread.
 class CheckContext {
 public:
     CheckContext(const World& checked, const CheckSettings& chosen);
 
     const WorldState& world;
     const CheckSettings& settings;
+    const Profile profile;
     const double tolerance;
     const double gap;  ///< The setting, with slack for rounding.
 
-    [[nodiscard]] bool wants(Rule rule) const { return !settings.off.contains(rule); }
+    [[nodiscard]] bool wants(Rule rule) const {
+        return row_of(rule).in(profile).function != nullptr && !settings.off.contains(rule);
+    }
     [[nodiscard]] bool wants_level(std::uint32_t level) const { return !level_ || *level_ == level; }
     /// Whether an `allow` entry, the scene's or the settings', covers the finding.
     [[nodiscard]] bool is_allowed(Rule rule, std::span<const Selectable> objects) const;
@@ -73,6 +81,10 @@ public:
         });
     }
     void add(Findings findings);
+    /// Counts an object that was taken as meant.
+    void excuse(Excuse reason, BodyId body) {
+        if (wants_level(level_of(world, body))) ++excused_[reason];
+    }
     /// Notes that the search from `subject` for findings of `rule` stopped at its limit.
     void truncate(Rule rule, const Ref& subject) const;
     [[nodiscard]] const std::map<Rule, std::set<Ref>>& cut_searches() const { return cut_searches_; }
@@ -85,6 +97,7 @@ private:
     std::map<std::type_index, std::shared_ptr<const void>> analyses_;
     std::vector<Findings> batches_;
     std::size_t found_ = 0;
+    std::map<Excuse, std::size_t> excused_;
     mutable std::vector<std::atomic<bool>> allow_used_;
     AllowIndex settings_allow_;
     AllowIndex scene_allow_;

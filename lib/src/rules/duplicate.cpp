@@ -2,6 +2,7 @@
 
 #include "base/words.hpp"
 #include "rules/analyses/copies.hpp"
+#include "rules/game/cast.hpp"
 
 namespace plumb {
 
@@ -10,6 +11,14 @@ void check_duplicates(CheckContext& context) {
     context.collect(duplicates.sets.size(), [&](std::size_t set, Findings& findings) {
         std::vector<Ref> refs;
         for (const BodyId body : duplicates.sets[set]) refs.push_back({body});
+        if (context.profile == Profile::game) {
+            std::erase_if(refs,
+                          [&](const Ref& ref) { return is_a_proxy(object_of(context.world, ref.body)); });
+            const auto moves = [&](const Ref& ref) {
+                return starts_anywhere(item_of(context.world, ref.body));
+            };
+            if (refs.size() < 2 || std::all_of(refs.begin(), refs.end(), moves)) return;
+        }
         const auto rank = [&](const Ref& ref) {
             return std::tie(item_of(context.world, ref.body).is_static, item_of(context.world, ref.body).id);
         };

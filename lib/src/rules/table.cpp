@@ -23,133 +23,121 @@ void check_data(CheckContext& context);
 void check_unchecked(CheckContext& context);
 void check_buried(CheckContext& context);
 void check_truncated(CheckContext& context);
+void check_props(CheckContext& context);  // In game/.
 
 namespace {
 
+// clang-format off
 constexpr std::array rule_table{
-    RuleRow{"collision",
-            check_collisions,
-            Figure::depth,
-            {Rule::collision, Severity::error, "Two solids overlap by more than the tolerance.",
-             "The test uses true shapes: turned boxes, a mesh's triangles, walls less their openings and "
-             "slabs less their holes. Touching is fine, and one solid wholly inside another is not. `depth` "
-             "is the length of the shortest move that parts the two, and `point` lies in both. With `exact` "
-             "false, a move of that length parts them but a shorter one may too. `penetration` is how far "
-             "under the other's surface the subject reaches.",
-             "Move the subject by the `move`. If the overlap is meant, mark both `static`, set `collides` to "
-             "false, or add an `allow` entry."}},
-    RuleRow{
-        "graze",
-        check_collisions,
-        Figure::depth,
-        {Rule::graze, Severity::info, "Two solids overlap, but by no more than the margin of one of them.",
-         "A `margin` says that a shape may be larger than the real object, as a padded bounding box is. An "
-         "overlap within the margin may not be real, so it is reported here and not as a collision.",
+    RuleRow{"collision", {check_collisions}, {check_props}, Figure::depth,
+        {Rule::collision, Severity::error,
+         "Two solids overlap by more than the tolerance.",
+         "The test uses true shapes: turned boxes, a mesh's triangles, walls less their openings and slabs"
+         " less their holes. Touching is fine, and one solid wholly inside another is not. `depth` is the "
+         "length of the shortest move that parts the two, and `point` lies in both. With `exact` false, a "
+         "move of that length parts them but a shorter one may too. `penetration` is how far under the "
+         "other's surface the subject reaches.",
+         "Move the subject by the `move`. If the overlap is meant, mark both `static`, set `collides` to "
+         "false, or add an `allow` entry."}},
+    RuleRow{"graze", {check_collisions}, {}, Figure::depth,
+        {Rule::graze, Severity::info,
+         "Two solids overlap, but by no more than the margin of one of them.",
+         "A `margin` says that a shape may be larger than the real object, as a padded bounding box is. An"
+         " overlap within the margin may not be real, so it is reported here and not as a collision.",
          "Usually nothing. Look at the pair if the real objects fill their boxes."}},
-    RuleRow{"duplicate",
-            check_duplicates,
-            Figure::none,
-            {Rule::duplicate, Severity::error, "Items have the same shape and stand in the same place.",
-             "Their surfaces agree to within the tolerance, however they are cut into triangles. This is "
-             "nearly always something pasted twice. Each set of copies is one finding, and its members get "
-             "no collision findings with each other.",
-             "Delete all but one."}},
-    RuleRow{"floating",
-            check_floating,
-            Figure::gap,
-            {Rule::floating, Severity::error,
-             "A group of items or blocks is in the air, touching nothing that holds it.",
-             "Things within the gap of each other form a group. A group floats unless it reaches the ground, "
-             "the structure or an attached item. `gap` is how far it would fall, and `below` is what it "
-             "would land on; both are null if it would fall for ever.",
-             "Lower the group by the gap. If it is meant to fly, mark one of its members `static`."}},
-    RuleRow{"hanging",
-            check_hanging,
-            Figure::gap,
-            {Rule::hanging, Severity::warning,
-             "An item or a patch of blocks has nothing under it and is held only from the side or above.",
-             "It touches something that is itself held, so it does not float, but nothing says that it is "
-             "fixed there. `gap` and `below` give its drop.",
-             "Lower it by the gap, attach it with `attachTo`, or mark it `static`."}},
-    RuleRow{"unstable",
-            check_unstable,
-            Figure::none,
-            {Rule::unstable, Severity::warning, "An item rests so far off its support that it would tip.",
-             "Seen from above, the item's centre of mass is outside the convex hull of the places where it "
-             "is held, and there is a drop of more than 0.1 m under that centre.",
-             "Move it until its middle is over its support, or put something under the overhang."}},
-    RuleRow{"wall-fit",
-            check_wall_fit,
-            Figure::overhang,
-            {Rule::wall_fit, Severity::warning,
-             "An opening or a wall item reaches past the ends, the base or the top of its wall.",
-             "`overhang` is the farthest that it reaches past, which must be more than its margin and the "
-             "tolerance. `adjustedY` is given when a move up or down is enough: it is the `sill`, or the Y "
-             "of the `position`, that would fit.",
-             "Move it back onto the wall, make it smaller, or make the wall larger."}},
-    RuleRow{"ceiling-fit",
-            check_ceiling_fit,
-            Figure::none,
-            {Rule::ceiling_fit, Severity::warning,
-             "A ceiling item reaches outside its ceiling, or hangs under a hole.",
-             "The item's plan, less its margin and the tolerance, must lie inside the ceiling's outline, and "
-             "its middle must not be in one of the ceiling's holes.",
-             "Move it under the ceiling, or extend the ceiling."}},
-    RuleRow{"wall-overlap",
-            check_wall_overlap,
-            Figure::length,
-            {Rule::wall_overlap, Severity::warning, "Two walls run along each other and share volume.",
-             "Walls within 5 degrees of parallel overlap where they are nearer than their thicknesses allow, "
-             "at heights that both reach. Corners, T-joints and crossings are not reported. `length` is how "
-             "far they run together.",
-             "Delete the copy, or shorten one wall by the length."}},
-    RuleRow{"door-blocked",
-            check_door_blocked,
-            Figure::depth,
-            {Rule::door_blocked, Severity::warning, "An item stands in the space that a door needs.",
-             "That space is as wide and as tall as the door, and reaches 0.65 m out from each face of the "
-             "wall. `depth` is the shortest move that takes the item out of it. Items with `collides` false "
-             "and doors tagged `garage` are left out.",
-             "Move the item away from the door by the depth."}},
-    RuleRow{"clearance",
-            check_clearance,
-            Figure::distance,
-            {Rule::clearance, Severity::warning,
-             "Two items are nearer to each other than the clearance, without touching.",
-             "This rule runs only when a clearance is set. `distance` is the shortest distance between the "
-             "two shapes. An item is not compared with one that it rests on or descends from.",
-             "Move them apart until the clearance is met, or push them together."}},
-    RuleRow{"data",
-            check_data,
-            Figure::none,
-            {Rule::data, Severity::error, "An object is not written correctly.",
-             "An error, such as a missing field, a polygon that crosses itself or a repeated id, leaves the "
-             "object out while the rest of the scene is still checked. A warning, such as an unknown key or "
-             "a wall of no length, may mean that the file does not say what was meant.",
-             "Correct the file at the line given."}},
-    RuleRow{"unchecked",
-            check_unchecked,
-            Figure::none,
-            {Rule::unchecked, Severity::info, "The scene has objects whose shape plumb does not know.",
-             "Roofs, ducts, sculpted terrain and plug-in objects in a Pascal Editor export have no solid, so "
-             "nothing is tested against them. There is one finding for each `kind`, with a `count`.",
-             "Look over these objects by eye."}},
-    RuleRow{"buried",
-            check_buried,
-            Figure::move,
-            {Rule::buried, Severity::warning, "An item lies under the terrain, with no object under it.",
-             "Terrain is a static mesh with no inside that faces up, is 15 m or more both ways and has no "
-             "structure under it, so a roof is none. An item that is also in the air is reported as "
-             "`floating` instead.",
-             "Raise it by the `move`."}},
-    RuleRow{"truncated",
-            check_truncated,
-            Figure::none,
-            {Rule::truncated, Severity::warning, "A search stopped at its limit, so findings may be missing.",
-             "It names the objects that have more findings of one rule than are listed, as in a pile of "
-             "things dropped in one place.",
-             "Mend the findings that are listed, and check again."}},
+    RuleRow{"duplicate", {check_duplicates}, {check_duplicates}, Figure::none,
+        {Rule::duplicate, Severity::error,
+         "Items have the same shape and stand in the same place.",
+         "Their surfaces agree to within the tolerance, however they are cut into triangles. This is "
+         "nearly always something pasted twice. Each set of copies is one finding, and its members get no "
+         "collision findings with each other.",
+         "Delete all but one."}},
+    RuleRow{"floating", {check_floating}, {check_props}, Figure::gap,
+        {Rule::floating, Severity::error,
+         "A group of items or blocks is in the air, touching nothing that holds it.",
+         "Things within the gap of each other form a group. A group floats unless it reaches the ground, "
+         "the structure or an attached item. `gap` is how far it would fall, and `below` is what it would "
+         "land on; both are null if it would fall for ever.",
+         "Lower the group by the gap. If it is meant to fly, mark one of its members `static`."}},
+    RuleRow{"hanging", {check_hanging}, {}, Figure::gap,
+        {Rule::hanging, Severity::warning,
+         "An item or a patch of blocks has nothing under it and is held only from the side or above.",
+         "It touches something that is itself held, so it does not float, but nothing says that it is "
+         "fixed there. `gap` and `below` give its drop.",
+         "Lower it by the gap, attach it with `attachTo`, or mark it `static`."}},
+    RuleRow{"unstable", {check_unstable}, {}, Figure::none,
+        {Rule::unstable, Severity::warning,
+         "An item rests so far off its support that it would tip.",
+         "Seen from above, the item's centre of mass is outside the convex hull of the places where it is "
+         "held, and there is a drop of more than 0.1 m under that centre.",
+         "Move it until its middle is over its support, or put something under the overhang."}},
+    RuleRow{"wall-fit", {check_wall_fit}, {check_wall_fit}, Figure::overhang,
+        {Rule::wall_fit, Severity::warning,
+         "An opening or a wall item reaches past the ends, the base or the top of its wall.",
+         "`overhang` is the farthest that it reaches past, which must be more than its margin and the "
+         "tolerance. `adjustedY` is given when a move up or down is enough: it is the `sill`, or the Y of "
+         "the `position`, that would fit.",
+         "Move it back onto the wall, make it smaller, or make the wall larger."}},
+    RuleRow{"ceiling-fit", {check_ceiling_fit}, {check_ceiling_fit}, Figure::none,
+        {Rule::ceiling_fit, Severity::warning,
+         "A ceiling item reaches outside its ceiling, or hangs under a hole.",
+         "The item's plan, less its margin and the tolerance, must lie inside the ceiling's outline, and "
+         "its middle must not be in one of the ceiling's holes.",
+         "Move it under the ceiling, or extend the ceiling."}},
+    RuleRow{"wall-overlap", {check_wall_overlap}, {check_wall_overlap}, Figure::length,
+        {Rule::wall_overlap, Severity::warning,
+         "Two walls run along each other and share volume.",
+         "Walls within 5 degrees of parallel overlap where they are nearer than their thicknesses allow, "
+         "at heights that both reach. Corners, T-joints and crossings are not reported. `length` is how "
+         "far they run together.",
+         "Delete the copy, or shorten one wall by the length."}},
+    RuleRow{"door-blocked", {check_door_blocked}, {check_door_blocked}, Figure::depth,
+        {Rule::door_blocked, Severity::warning,
+         "An item stands in the space that a door needs.",
+         "That space is as wide and as tall as the door, and reaches 0.65 m out from each face of the "
+         "wall. `depth` is the shortest move that takes the item out of it. Items with `collides` false "
+         "and doors tagged `garage` are left out.",
+         "Move the item away from the door by the depth."}},
+    RuleRow{"clearance", {check_clearance}, {check_clearance}, Figure::nearness,
+        {Rule::clearance, Severity::warning,
+         "Two items are nearer to each other than the clearance, without touching.",
+         "This rule runs only when a clearance is set. `distance` is the shortest distance between the two"
+         " shapes. An item is not compared with one that it rests on or descends from.",
+         "Move them apart until the clearance is met, or push them together."}},
+    RuleRow{"data", {check_data}, {check_data}, Figure::none,
+        {Rule::data, Severity::error,
+         "An object is not written correctly.",
+         "An error, such as a missing field, a polygon that crosses itself or a repeated id, leaves the "
+         "object out while the rest of the scene is still checked. A warning, such as an unknown key or a "
+         "wall of no length, may mean that the file does not say what was meant.",
+         "Correct the file at the line given."}},
+    RuleRow{"unchecked", {check_unchecked}, {check_unchecked}, Figure::none,
+        {Rule::unchecked, Severity::info,
+         "The scene has objects whose shape plumb does not know.",
+         "Roofs, ducts, sculpted terrain and plug-in objects in a Pascal Editor export have no solid, so "
+         "nothing is tested against them. There is one finding for each `kind`, with a `count`.",
+         "Look over these objects by eye."}},
+    RuleRow{"buried", {check_buried}, {check_props, Severity::error}, Figure::move,
+        {Rule::buried, Severity::warning,
+         "An item lies under the terrain, with no object under it.",
+         "Terrain is a static mesh with no inside that faces up, is 15 m or more both ways and has no "
+         "structure under it, so a roof is none. An item that is also in the air is reported as `floating`"
+         " instead.",
+         "Raise it by the `move`."}},
+    RuleRow{"truncated", {check_truncated}, {check_truncated}, Figure::none,
+        {Rule::truncated, Severity::warning,
+         "A search stopped at its limit, so findings may be missing.",
+         "It names the objects that have more findings of one rule than are listed, as in a pile of things"
+         " dropped in one place.",
+         "Mend the findings that are listed, and check again."}},
+    RuleRow{"stray", {}, {check_props}, Figure::distance,
+        {Rule::stray, Severity::error,
+         "A prop is far under all the scenery, or far away from it.",
+         "Only the game profile has this rule. The prop is more than 5 m under all the scenery, or farther"
+         " from it than the scenery is wide. A sky does not count. `distance` is how far.",
+         "Put it back into the level, or delete it."}},
 };
+// clang-format on
 
 static_assert(
     [] {

@@ -28,6 +28,9 @@ std::string_view name_of(Rule rule) {
 std::string_view name_of(Attachment attachment) {
     return listed_name(attachment);
 }
+std::string_view name_of(Profile profile) {
+    return listed_name(profile);
+}
 std::string_view name_of(Side side) {
     return listed_name(side);
 }

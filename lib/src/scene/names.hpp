@@ -25,6 +25,8 @@ template <>
 inline constexpr std::array<std::string_view, 4> enum_names<Attachment>{"none", "wall", "wall-side",
                                                                         "ceiling"};
 template <>
+inline constexpr std::array<std::string_view, 2> enum_names<Profile>{"strict", "game"};
+template <>
 inline constexpr std::array<std::string_view, 2> enum_names<Side>{"front", "back"};
 template <>
 inline constexpr std::array<std::string_view, 2> enum_names<UpAxis>{"y", "z"};

@@ -8,5 +8,6 @@ bool measure_processes();
 bool measure_boxes_against_fcl();
 bool measure_meshes_against_fcl();
 bool measure_terrain_against_fcl();
+bool measure_game_profile();
 
 }  // namespace plumb::bench

@@ -88,6 +88,29 @@ bool measure_terrain(const std::string& scene, const std::string& report) {
 
 }  // namespace
 
+bool measure_game_profile() {
+    const testing::ScratchFolder folder;
+    const std::string scene = folder.path("scene.json");
+    const std::string report = folder.path("report.txt");
+    bool is_right = true;
+    const auto seconds_under = [&](const char* profile, std::size_t errors) {
+        std::ofstream(folder.path("plumb.json")) << fmt::format(R"({{"profile": "{}"}})", profile);
+        ProcessCost cost;
+        for (int round = 0; round < process_rounds; ++round) cost.keep_best(run_check(scene, report));
+        is_right &= reports_errors(report, errors);
+        return cost.seconds;
+    };
+    run_in_child([&] { write_terrain_level(scene, 10'000); });
+    const double few = seconds_under("game", 100);
+    run_in_child([&] { write_terrain_level(scene, 100'000); });
+    const double many = seconds_under("game", 1000);
+    const double strict = seconds_under("strict", 2000);
+    print_at_most("game profile, 100000 props: time / strict", many / strict, 2,
+                  fmt::format("{:.3f} s against {:.3f} s", many, strict));
+    print_at_most("game profile: time for ten times the props", many / few, 13, "");
+    return is_right;
+}
+
 bool measure_processes() {
     const testing::ScratchFolder folder;
     const std::string scene = folder.path("scene.json");

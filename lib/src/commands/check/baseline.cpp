@@ -233,8 +233,9 @@ void Baseline::hide_known(SceneReport& scene, const CheckSettings& settings, boo
 
     if (scene.result.truncated || !settings.level.empty()) return;
     for (Entry* entry : entries)
-        entry->looked_for |=
-            !settings.off.contains(entry->rule) && (entry->rule != Rule::clearance || settings.clearance);
+        entry->looked_for |= row_of(entry->rule).in(scene.result.profile).function != nullptr &&
+                             !settings.off.contains(entry->rule) &&
+                             (entry->rule != Rule::clearance || settings.clearance);
 }
 
 BaselineTally Baseline::tally() const {

@@ -65,6 +65,21 @@ void mention_unused_allows(const Batch& batch) {
     }
 }
 
+void suggest_the_game_profile(const Batch& batch) {
+    constexpr std::size_t many = 10;
+    for (std::size_t index = 0; index < batch.report.scenes.size(); ++index) {
+        const SceneReport& scene = batch.report.scenes[index];
+        const auto items = scene.result.counts.find(Kind::item);
+        const bool is_noisy = items != scene.result.counts.end() &&
+                              scene.result.findings.size() >= std::max(many, items->second / 4);
+        if (is_noisy && has_extension(scene.path, ".obj") &&
+            !batch.settings.at(batch.settings_paths[index]).check.profile)
+            print_remark(
+                scene.path +
+                ": if this is a game level, --profile game reports only the props that have slipped");
+    }
+}
+
 void refuse_overwriting_inputs(const LintOptions& options, std::vector<std::string> inputs) {
     std::vector<std::string> reports;
     for (const ReportTarget& target : options.reports) {
@@ -143,6 +158,7 @@ LintResult lint(const LintOptions& options) {
     mention_unused_allows(*batch);
     write_outputs(*batch, baseline, options);
 
+    suggest_the_game_profile(*batch);
     const Totals totals = totals_of(batch->report);
     return {totals.failed_files, options.write_baseline.empty() ? totals.failing : 0, batch->timings, batch};
 }

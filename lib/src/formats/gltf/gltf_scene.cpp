@@ -37,6 +37,7 @@ public:
         if (scene_.items.empty() && scene_.unchecked.empty())
             throw Error(scene_.path, 0, 0, "the scene has no objects: none of its nodes has triangles");
         scene_.ground.reset();
+        scene_.profile = Profile::game;
         scene_.inputs = std::move(model_.inputs);
         finish_bare_scene(scene_, options_, "a glTF file");
         return std::move(scene_);

@@ -24,7 +24,7 @@ struct Signature {
 };
 
 constexpr std::string_view unpack_it = "unpack it first";
-constexpr std::string_view export_it = "export the model as OBJ";
+constexpr std::string_view export_it = "export the model as glTF or OBJ";
 constexpr std::array<Signature, 14> foreign_signatures{{
     {"version https://git-lfs", "a Git LFS pointer, not the file it stands for", "run \"git lfs pull\""},
     {"\x1f\x8b", "compressed with gzip", unpack_it},

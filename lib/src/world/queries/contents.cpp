@@ -39,6 +39,8 @@ Scene World::scene() const {
                .containers = own.containers,
                .is_converted = own.is_converted,
                .inputs = own.inputs};
+    copy.profile = own.profile;
+    copy.is_ground_guessed = own.is_ground_guessed;
     copy_listed<Slab>(*state_, copy);
     copy_listed<Wall>(*state_, copy);
     copy_listed<Ceiling>(*state_, copy);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <plumb/world.hpp>
 #include <vector>
 
@@ -10,7 +11,8 @@ struct SolidObject {
     const Object* object = nullptr;
     Kind kind = Kind::item;
     const Level* level = nullptr;
-    Bounds bounds;  ///< In the world, and tight.
+    Bounds bounds;                  ///< In the world, and tight.
+    std::optional<bool> is_a_prop;  ///< Or else scenery. Only the game profile says.
 };
 
 /// Each object that has a solid, by id. A grid of blocks is one object.

@@ -33,7 +33,8 @@ public:
         probe_ = search_.foot ? Probe{*search_.foot} : probe_of(world_, subject_, solid_, search_.method);
         const double bottom = by_shape && !solid_.is_mesh() ? solid_.bounds.min.y : probe_.foot.y;
         if (const auto landing =
-                landing_on_ground(world_, subject_.body, {bottom, solid_.bounds.max.y}, search_.tolerance))
+                landing_on_ground(world_, subject_.body, {bottom, solid_.bounds.max.y}, search_.tolerance);
+            landing && search_.has_ground)
             offer({*landing});
         search_.method == BelowMethod::grid ? look_in_own_grid() : look_at_solids();
         return best_;

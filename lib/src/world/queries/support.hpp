@@ -23,6 +23,7 @@ struct SupportSearch {
     std::optional<Vec3> foot;  ///< Where a ray starts, if not at the middle of the underside.
     /// If set, it is asked once, when the search has met a crowd. A yes ends the search with what it has.
     std::function<bool()> is_needless;
+    bool has_ground = true;  ///< With false, only objects are landed on.
 };
 
 /// Says which things may be landed on. It is asked about a body with `cell` null, and then about each cell of

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <plumb/check.hpp>
+
+#include "world/queries/objects.hpp"
+
+/// Who is who in a game level.
+namespace plumb {
+
+enum class Part : std::uint8_t {
+    none,  ///< It has no solid.
+    scenery,
+    sky,  ///< Scenery round everything else, which neither holds nor hides.
+    prop,
+};
+
+/// One item, or several that make one thing.
+struct Prop {
+    std::vector<BodyId> parts;  ///< The largest first.
+    Bounds bounds;              ///< Tight.
+};
+
+class Cast {
+public:
+    Cast(const WorldState& world, const CheckSettings& settings);
+
+    [[nodiscard]] Part part_of(BodyId body) const { return parts_[body]; }
+    /// Whether the player never sees it.
+    [[nodiscard]] bool is_proxy(BodyId body) const { return proxies_[body]; }
+    /// Without the proxies.
+    [[nodiscard]] const std::vector<Prop>& props() const { return props_; }
+    static constexpr std::uint32_t no_prop = 0xffffffff;
+    [[nodiscard]] std::uint32_t prop_of(BodyId body) const { return prop_of_[body]; }
+    /// Around all the scenery but the sky.
+    [[nodiscard]] const Bounds& scenery_bounds() const { return scenery_bounds_; }
+
+private:
+    void find_skies(const WorldState& world, std::span<const Bounds> bounds);
+
+    std::vector<Part> parts_;
+    std::vector<bool> proxies_;
+    std::vector<Prop> props_;
+    std::vector<std::uint32_t> prop_of_;
+    Bounds scenery_bounds_;
+};
+
+/// Whether its name, or an ancestor's, is one by which engines know a mesh that is not drawn.
+bool is_a_proxy(const Object& object);
+/// Whether an animation or physics moves it, as its file says or as an engine would take from its name.
+bool starts_anywhere(const Item& item);
+
+}  // namespace plumb
