@@ -65,6 +65,8 @@ std::vector<Argument> SceneFlags::after(std::vector<Argument> own) {
          [this](const std::string&) { adjust([](Settings& all) { all.obj.split = true; }); }},
         {"--static", "SELECTOR", "OBJ, glTF: these items are structure, as in 'name:wall*'; repeatable",
          [this](const std::string& text) { static_items_.push_back(parse_selector(text)); }, Times::any},
+        {"--assets", "DIR", "Pascal Editor: the folder of the items' models, as SLUG/model.glb",
+         setting(read_text, [](Settings& all, const std::string& folder) { all.assets = folder; })},
         {"--threads", "N", "How many threads to use (default: one for each core)",
          [](const std::string& text) { set_thread_count(read_whole_number(text, 1)); }},
         switch_option("--stats", "End standard error with a line of timings, as JSON", stats_)};

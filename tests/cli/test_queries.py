@@ -70,13 +70,13 @@ class Saving(CliTest):
 
     def test_what_is_unchecked_keeps_its_metadata(self):
         export = json.loads((ROOT / "scenes" / "pascal-flat.json").read_text())
-        export["nodes"]["roof_main"]["metadata"] = {"sku": "R-1"}
+        export["nodes"]["stack"] = {"id": "stack", "type": "chimney", "parentId": "rseg_main", "metadata": {"sku": "R-1"}}
         export["nodes"]["vent"] = {"id": "vent", "type": "item", "parentId": "roof_main", "metadata": {"sku": "V-2"},
                                    "asset": {"dimensions": [1, 1, 1]}}
         self.plumb("query", self.write("e.json", export), stdin='{"op": "save", "path": "s.json"}', status=0)
         kept = {one["id"]: one.get("metadata") for level in json.loads(self.read("s.json"))["levels"]
                 for one in level.get("unchecked", [])}
-        self.assertEqual((kept["roof_main"], kept["vent"]), ({"sku": "R-1"}, {"sku": "V-2"}))
+        self.assertEqual((kept["stack"], kept["vent"]), ({"sku": "R-1"}, {"sku": "V-2"}))
 
     def test_a_save_replaces_only_a_native_scene(self):
         def saves(scene, path):

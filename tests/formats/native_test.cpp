@@ -72,7 +72,7 @@ TEST_CASE("a flawed object is left out, and the rest is read") {
          R"(Cot (c) is left out: "position" is missing)"},
         {R"({"id": "c", BOX, "scale": "big"})", R"("scale" must be a number)"},
         {R"({"id": "c", BOX, "position": [1, 0, 0]})", "given twice"},
-        {R"({"id": "c", BOX, "kind": "wall"})", R"("kind" must be "item")"},
+        {R"({"id": "c", BOX, "kind": "wall"})", R"("kind" cannot be "wall")"},
         {R"({"id": "c", BOX, "mesh": {"vertices": [[0, 0, 0]], "faces": [[0, 0, 1]]}})", "names vertex 1"},
         {"7", "expected an object"}};
     for (const auto& entry : cases) {

@@ -2,54 +2,13 @@
 
 #include <sstream>
 
-#include "formats/load.hpp"
+#include "formats/pascal_exports.hpp"
 #include "support/files.hpp"
 #include "support/scenes.hpp"
 #include "support/town.hpp"
 
 using namespace plumb;
 using namespace plumb::testing;
-
-namespace {
-
-/// A node with `fields`, in which single quotes stand for double ones.
-std::string node(std::string_view id, std::string_view type, std::string fields,
-                 std::string_view parent = "L") {
-    std::replace(fields.begin(), fields.end(), '\'', '"');
-    return fmt::format(R"(, "{0}": {{"id": "{0}", "type": "{1}", "parentId": "{2}", {3}}})", id, type, parent,
-                       fields);
-}
-
-std::string item_node(std::string_view id, std::string_view position, std::string_view asset,
-                      std::string_view parent = "L", std::string_view more = "") {
-    return node(id, "item", fmt::format("'position': {}, 'asset': {{{}}}{}", position, asset, more), parent);
-}
-
-std::string wall_node(std::string_view more = "") {
-    return node("w", "wall", fmt::format("'start': [0, 0], 'end': [4, 0]{}", more));
-}
-
-std::string slab_node(std::string_view id, double z0, double z1, std::string_view more,
-                      std::string_view level = "L") {
-    return node(id, "slab",
-                fmt::format("'polygon': [[0, {0}], [4, {0}], [4, {1}], [0, {1}]], {2}", z0, z1, more), level);
-}
-
-/// A building, "B", with the level "L" and these nodes.
-Scene export_of(const std::string& nodes, const std::string& level = "'height': 2.5",
-                const std::string& building = "'visible': true") {
-    return load_scene_from_memory(R"({"rootNodeIds": ["B"], "nodes": {)" +
-                                  node("B", "building", building, "").substr(2) +
-                                  node("L", "level", level, "B") + nodes + "}}");
-}
-
-/// The height of the top of whatever is at a point of the plan; -9 for nothing.
-double top_at(const World& world, double x, double z, const Filter& filter = {}) {
-    return std::round(world.raycast({{x, 20, z}}, filter).value_or(RayHit{.point = Vec3(-9)}).point.y * 1e6) /
-           1e6;
-}
-
-}  // namespace
 
 TEST_CASE("Pascal: a damaged graph is read as the editor reads it") {
     const std::string text = R"({"graph": {"rootNodeIds": ["S"], "nodes": {
@@ -204,8 +163,8 @@ TEST_CASE("Pascal: columns, shelves, fences, blocks and spawns are solid") {
             "'b']}, {'id': 'h', 'vertexIds': ['a', 'c', 'd']}, {'id': 'i', 'vertexIds': ['b', 'd', 'c']}]}") +
         item_node("sign", "[0, 0, 0]", "'attachTo': 'wall-side', 'dimensions': [0.2, 0.2, 0.2]", "ramp",
                   ", 'blockFaceId': 'back'")));
-    CHECK(top_at(world, 0.15, 0.15) == 2.5);
-    CHECK(top_at(world, 0.17, 0.17) == -9);
+    CHECK(top_at(world, 0.11, 0.11) == 2.5);
+    CHECK(top_at(world, 0.115, 0.115) == -9);
     CHECK(top_at(world, 3, 0) == 1.04);
     CHECK(world.below("book").below == "shelf");
     CHECK(top_at(world, 7, 0) == 1.8);
@@ -238,7 +197,7 @@ TEST_CASE("Pascal: stairs climb by their segments, or around their origin") {
 
 TEST_CASE("Pascal: what has no shape is counted, with what is hosted on it, and causes no finding") {
     const std::vector<Finding> found = findings_in(
-        export_of(node("cab", "cabinet", "'position': [0, 0, 0], 'width': 1.2") +
+        export_of(node("cab", "plugin:locker", "'position': [0, 0, 0], 'width': 1.2") +
                   item_node("in", "[0, 5, 0]", "", "cab") +
                   item_node("kettle", "[0, 0.9, 0]", "'dimensions': [0.2, 0.2, 0.2]") +
                   node("site", "site", "'terrain': {}", "B") + node("duct", "duct-segment", "'path': []") +

@@ -22,6 +22,7 @@ std::shared_ptr<MeshCache> make_mesh_cache();
 struct LoadOptions {
     ObjOptions obj;
     std::shared_ptr<MeshCache> meshes;  ///< May be null.
+    std::string assets;  ///< A folder of SLUG/model.glb for the items of a Pascal Editor export, or empty.
 };
 
 /// Reads native JSON, a Pascal Editor export, OBJ, glTF or GLB, told apart by content; "-" is standard input.

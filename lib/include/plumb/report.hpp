@@ -20,6 +20,7 @@ struct Settings {
     CheckSettings check;
     ObjOptions obj;
     std::vector<std::string> include;  ///< Patterns for what a folder stands for besides its JSON scenes.
+    std::string assets;                ///< As in `LoadOptions`.
 };
 
 /// Where a scene's settings come from.

@@ -28,7 +28,12 @@ enum class Kind : std::uint8_t {
     shelf,
     fence,
     stair,
-    spawn
+    spawn,
+    roof,
+    cabinet,
+    duct,
+    pipe,
+    terrain
 };
 enum class Severity : std::uint8_t { info, warning, error };
 enum class Rule : std::uint8_t {
@@ -113,8 +118,10 @@ using Polygon = std::vector<Vec2>;
 struct Slab : LevelObject {
     Polygon polygon;
     std::vector<Polygon> holes;
-    double elevation = 0.05;  ///< Of its top, above the level's plane.
-    double thickness = 0.05;  ///< Downward. 0 is a surface.
+    double elevation = 0.05;      ///< Of its top, above the level's plane.
+    double thickness = 0.05;      ///< Downward. 0 is a surface.
+    std::optional<double> rim;    ///< A pool's: sides rise from its outline to this, above the level's plane.
+    std::optional<double> skirt;  ///< Sides hang from its outline down to this, above the level's plane.
 };
 
 struct Ceiling : LevelObject {
@@ -133,6 +140,17 @@ struct Opening : Object {
     double margin = 0;
     bool hinge_at_end = false;  ///< For drawing: a door hangs on the jamb nearer the wall's end.
     Side swing = Side::front;   ///< For drawing: the face that a door opens toward.
+    double arch = 0;            ///< How much of its height is a half ellipse.
+    /// Of its corners: the top two from the wall's start, and then the bottom two from the wall's end.
+    std::array<double, 4> radii{};
+    double reveal = 0;  ///< How much larger the hole is, all round.
+};
+
+/// A stretch of a wall, in metres along it, that reaches `depth` under the wall's base.
+struct WallStep {
+    double from = 0;
+    double to = 0;
+    double depth = 0;
 };
 
 struct Wall : LevelObject {
@@ -146,6 +164,8 @@ struct Wall : LevelObject {
     std::string support_slab;   ///< A slab's id, "ground" for none, or empty to elect one.
     double support_offset = 0;  ///< Added to its base.
     std::vector<Opening> openings;
+    double shift = 0;  ///< How far its body lies to the front of the line from `start` to `end`.
+    std::vector<WallStep> steps;
 };
 
 struct Mesh {
@@ -171,7 +191,7 @@ struct Item : LevelObject {
     std::string support_slab;  ///< A slab's id, "ground" for no lift, or empty to elect one.
     double margin = 0;         ///< How far the shape may exceed the real object.
     double standoff = 0;       ///< For `wall_side`: its distance from the face, negative if sunk in.
-    Kind kind = Kind::item;    ///< `item`, `block`, `column`, `shelf`, `fence`, `stair` or `spawn`.
+    Kind kind = Kind::item;    ///< `item`, or any from `block` on.
     UpAxis mesh_up = UpAxis::y;
     Attachment attach_to = Attachment::none;
     Side side = Side::front;
@@ -182,6 +202,11 @@ struct Item : LevelObject {
     Vec3 shear{0};
     /// It is moved by animation or physics, so where it starts is no fault under the game profile.
     bool moves = false;
+    /// If set, the mesh is a real model and `dimensions` its declared box, which has this margin. The box
+    /// elects its slab, and support is judged by it.
+    std::optional<double> box_margin;
+    double floor_margin = 0;  ///< Its margin against slabs and ceilings, if more than `margin`.
+    double joint_margin = 0;  ///< The same against items that have one too; the smaller counts.
 };
 
 using Cell = std::array<std::int32_t, 3>;
@@ -198,6 +223,11 @@ struct Unchecked : LevelObject {
     std::string kind;
     /// Where it may be, from the level's plane. Nothing that touches this is said to lack support.
     std::optional<Bounds> extent;
+};
+
+/// A named part of a level's plan, such as a room. It has no solid.
+struct Zone : LevelObject {
+    Polygon polygon;
 };
 
 /// Matches objects by one property. `*` in the pattern stands for any text.
@@ -246,6 +276,9 @@ struct Scene {
     std::vector<std::string> inputs;    ///< The other files that it was read from, apart from its meshes'.
     Profile profile = Profile::strict;  ///< Its format's own, which settings may overrule.
     bool is_ground_guessed = false;     ///< Its file has no ground, so the game profile does without.
+    std::vector<Zone> zones;
+    std::optional<double> gap;  ///< The drop that counts as resting, unless the settings choose another.
+    std::vector<std::string> remarks;  ///< What its reader has to say that is no finding.
 };
 
 }  // namespace plumb

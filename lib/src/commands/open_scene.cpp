@@ -36,6 +36,7 @@ void refuse_data_errors(const World& world, const std::string& path) {
 World load_world(const std::string& path, const LoadOptions& options, const IndexOptions& index,
                  std::vector<std::string>& inputs, Timings& timings) {
     Scene scene = timed(timings.load_seconds, [&] { return load_scene(path, options); });
+    for (const std::string& remark : scene.remarks) print_remark(fmt::format("{}: {}", path, remark));
     std::unordered_set<const Mesh*> seen;
     for (const Item& item : scene.items) {
         if (!item.mesh || item.mesh->path.empty() || !seen.insert(item.mesh.get()).second) continue;
@@ -52,7 +53,7 @@ OpenScene open_scene(const std::string& path, const SettingsSource& source, cons
     if (!settings_path.empty()) inputs.push_back(settings_path);
     Settings settings = load_settings(settings_path, source);
     Timings timings;
-    World world = load_world(path, {settings.obj, nullptr}, index, inputs, timings);
+    World world = load_world(path, {settings.obj, nullptr, settings.assets}, index, inputs, timings);
     refuse_data_errors(world, path);
     return {std::move(world), std::move(settings), std::move(inputs), timings, settings_path};
 }

@@ -103,6 +103,8 @@ Settings read_settings(TextInput& input) {
     settings.check.scenery = take_selectors(fields, "scenery");
     settings.check.props = take_selectors(fields, "props");
     fields.read("include", settings.include);
+    if (fields.read("assets", settings.assets) && !settings.assets.empty())
+        settings.assets = std::filesystem::path(path).parent_path() / settings.assets;
     fields.finish(path);
     return settings;
 }

@@ -5,6 +5,7 @@
 
 #include "formats/doubtful_encoding.hpp"
 #include "formats/json/document.hpp"
+#include "formats/json/source.hpp"
 #include "formats/load.hpp"
 #include "formats/native/scene_reader.hpp"
 #include "formats/obj/statements.hpp"
@@ -26,12 +27,13 @@ bool is_one_of(std::string_view word, const std::array<std::string_view, count>&
 /// Hands each record to the reader of its format, and learns from them which format the file is in.
 class JsonSceneReader {
 public:
-    explicit JsonSceneReader(const std::string& path)
+    JsonSceneReader(const std::string& path, const LoadOptions& options)
         : path_(path),
+          options_(options),
           native_scene_{path},
           pascal_scene_{path},
           native_(native_scene_),
-          pascal_(pascal_scene_) {}
+          pascal_(pascal_scene_, options.assets) {}
 
     bool offer(const JsonPath& path, JsonValue value) {
         if (path.size() < 2) return false;
@@ -44,7 +46,7 @@ public:
             return native_.offer(path, value);
         }
         if (same_word(top, "nodes")) return path.size() == 2 && offer_node(path, value);
-        if (same_word(top, "graph"))
+        if (same_word(top, "graph") || same_word(top, "scene"))
             return path.size() == 3 && same_word(path.key(1), "nodes") && offer_node(path, value);
         // What no reader looks into is dropped, so that a large file of another kind takes no memory.
         static constexpr std::array<std::string_view, 5> kept{"rootNodeIds", "metadata", "tags", "allow",
@@ -52,9 +54,42 @@ public:
         return !is_one_of(top, kept);
     }
 
-    Scene finish(JsonValue root, MeshCache& meshes) {
+    /// Some servers store a save as a string under `json`.
+    Scene finish(JsonValue root) {
+        const JsonValue save = root["json"];
+        const bool is_wrapped = save.is_string() && !root["nodes"] && !root["levels"] &&
+                                save.text().find("\"nodes\"") != std::string_view::npos;
+        return is_wrapped ? read_from_string(save) : finish_plain(root);
+    }
+
+private:
+    /// Lines within a string mean nothing to the file's reader, so all that is in it is placed at the string.
+    Scene read_from_string(JsonValue save) {
+        Scene scene;
+        try {
+            JsonSceneReader inner(path_, options_);
+            JsonDocument document;
+            scene = inner.finish_plain(document.read(
+                save.text(), path_, [&](const JsonPath& path, JsonValue value) { return inner.offer(path, value); }));
+        } catch (const NotAScene&) {
+            throw;
+        } catch (const Error& error) {
+            fail_at(save, "in the string under \"json\", " + error.cause());
+        }
+        scene.containers = {"", pointer_step(save.key())};
+        const Source source = source_of(save, 1, Source::no_index);
+        const auto place = [&](auto&... lists) {
+            (std::for_each(lists.begin(), lists.end(), [&](auto& object) { object.source = source; }), ...);
+        };
+        place(scene.levels, scene.slabs, scene.walls, scene.ceilings, scene.items, scene.blocks, scene.unchecked,
+              scene.zones, scene.flaws);
+        for (Wall& wall : scene.walls) place(wall.openings);
+        return scene;
+    }
+
+    Scene finish_plain(JsonValue root) {
         const JsonValue levels = root["levels"];
-        const JsonValue graph = root["nodes"] ? root : root["graph"];
+        const JsonValue graph = root["nodes"] ? root : root["graph"]["nodes"] ? root["graph"] : root["scene"];
         const bool is_graph = graph["nodes"] && (graph["rootNodeIds"] || has_pascal_node_);
         if (is_graph && (!has_level_ || graph["rootNodeIds"])) return finish_pascal(graph, graph.key());
         if (has_level_ && !levels.is_array())
@@ -62,13 +97,12 @@ public:
         if (!has_level_ && !(levels.is_array() && native_scene_.levels.empty())) {
             refuse_as_other(root, R"(it has neither a list of "levels" nor Pascal Editor's "nodes")");
         }
-        native_.finish(root, meshes);
+        native_.finish(root, *options_.meshes);
         if (has_levels_of_another_kind())
             refuse_as_other(root, R"(nothing in its "levels" has a place or a shape)");
         return std::move(native_scene_);
     }
 
-private:
     /// Shows a level that was written in place of the list of levels.
     static bool is_list_of_objects(JsonValue member) {
         static constexpr std::array<std::string_view, 5> lists{"items", "walls", "slabs", "ceilings",
@@ -110,6 +144,7 @@ private:
     }
 
     std::string path_;
+    const LoadOptions& options_;
     Scene native_scene_;
     Scene pascal_scene_;
     NativeReader native_;
@@ -134,10 +169,10 @@ bool holds_json(ByteInput& bytes) {
 
 Scene read_json_scene(ByteInput& bytes, const LoadOptions& options) {
     TextInput input(bytes);
-    JsonSceneReader reader(input.name());
+    JsonSceneReader reader(input.name(), options);
     JsonDocument document;
     const auto offer = [&](const JsonPath& path, JsonValue value) { return reader.offer(path, value); };
-    Scene scene = reader.finish(document.read(input, offer), *options.meshes);
+    Scene scene = reader.finish(document.read(input, offer));
     if (has_objects_or_errors(scene)) warn_of_doubtful_encoding(input, scene);
     warn_of_other_units(scene);
     return scene;

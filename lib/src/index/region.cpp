@@ -48,6 +48,19 @@ Region::Region(const Ring& outline, const std::vector<Ring>& holes, const Interv
         std::make_unique<Holes>(Holes{raised(convex_pieces(outline, {}), heights), raised(cut_out, heights)});
 }
 
+void Region::add_sides(const Ring& outline, double thickness, const Interval& heights) {
+    if (heights.length() <= tolerances::rounding) return;
+    const Ring ring = without_spikes(outline);
+    const double inward = signed_area(ring) > 0 ? -thickness : thickness;
+    std::vector<Prism> prisms = with_sides().prisms();
+    for (std::size_t i = 0; i < ring.size(); ++i) {
+        const Vec2& next = ring[(i + 1) % ring.size()];
+        const Vec2 across = front_of(glm::normalize(next - ring[i])) * inward;
+        prisms.push_back({{ring[i], next, next + across, ring[i] + across}, heights});
+    }
+    with_sides_ = std::make_unique<PrismSet>(std::move(prisms));
+}
+
 bool Region::covers(const Vec2& point) const {
     return any_piece_meets(solid_, {point, point, point, point}, tolerances::threshold_slack);
 }

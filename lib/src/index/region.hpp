@@ -14,6 +14,10 @@ public:
     Region(const Ring& outline, const std::vector<Ring>& holes, const Interval& heights);
 
     [[nodiscard]] const PrismSet& solid() const { return solid_; }
+    /// Adds a sheet along each edge, `thickness` outward or, if that is negative, inward. Only `with_sides`
+    /// has them.
+    void add_sides(const Ring& outline, double thickness, const Interval& heights);
+    [[nodiscard]] const PrismSet& with_sides() const { return with_sides_ ? *with_sides_ : solid_; }
     /// Around the whole outline.
     [[nodiscard]] Rect rect() const { return in_plan(whole().bounds()); }
 
@@ -36,6 +40,7 @@ private:
 
     PrismSet solid_;
     std::unique_ptr<Holes> holes_;
+    std::unique_ptr<PrismSet> with_sides_;
 };
 
 }  // namespace plumb

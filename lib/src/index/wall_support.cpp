@@ -63,7 +63,7 @@ std::vector<WallSupport::Slab> WallSupport::tiers() const {
     return found;
 }
 
-std::vector<double> WallSupport::shares(const std::vector<Slab>& tiers) const {
+void WallSupport::sweep(const std::vector<Slab>& tiers, FunctionRef<void(const Interval&, std::size_t)> visit) const {
     struct Change {
         double at;
         std::size_t line;
@@ -87,7 +87,6 @@ std::vector<double> WallSupport::shares(const std::vector<Slab>& tiers) const {
     std::stable_sort(changes.begin(), changes.end(),
                      [](const Change& a, const Change& b) { return a.at < b.at; });
 
-    std::vector<double> held(tiers.size());
     std::array<std::multiset<std::size_t>, line_count> under;
     const auto highest = [&](std::size_t line) {
         return under[line].empty() ? tiers.size() : *under[line].rbegin();
@@ -97,7 +96,7 @@ std::vector<double> WallSupport::shares(const std::vector<Slab>& tiers) const {
         std::size_t tier = std::min(highest(0), highest(1));
         // A slab narrower than the wall holds it too, but cannot pull it down into a pit.
         if (tier == tiers.size() && !under[2].empty() && tiers[highest(2)].elevation >= 0) tier = highest(2);
-        if (tier < tiers.size()) held[tier] += change.at - at;
+        if (change.at > at) visit({at, change.at}, tier);
         at = change.at;
         if (change.begins) {
             under[change.line].insert(change.tier);
@@ -105,7 +104,26 @@ std::vector<double> WallSupport::shares(const std::vector<Slab>& tiers) const {
             under[change.line].erase(under[change.line].find(change.tier));
         }
     }
+    if (at < 1) visit({at, 1}, tiers.size());
+}
+
+std::vector<double> WallSupport::shares(const std::vector<Slab>& tiers) const {
+    std::vector<double> held(tiers.size());
+    sweep(tiers, [&](const Interval& share, std::size_t tier) {
+        if (tier < tiers.size()) held[tier] += share.length();
+    });
     return held;
+}
+
+std::vector<WallSupport::Stretch> WallSupport::stretches() const {
+    const std::vector<Slab> levels = tiers();
+    std::vector<Stretch> found;
+    sweep(levels, [&](const Interval& share, std::size_t tier) {
+        const auto elevation = tier < levels.size() ? std::optional(levels[tier].elevation) : std::nullopt;
+        if (found.empty() || found.back().elevation != elevation) found.push_back({share, elevation});
+        found.back().share.high = share.high;
+    });
+    return found;
 }
 
 std::optional<WallSupport::Slab> WallSupport::elect(std::string_view pinned) const {

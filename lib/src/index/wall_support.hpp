@@ -3,6 +3,7 @@
 #include <optional>
 #include <string_view>
 
+#include "base/function_ref.hpp"
 #include "geometry/centre_line.hpp"
 #include "index/region.hpp"
 
@@ -29,6 +30,14 @@ public:
     /// half the wall, or else the one that holds longest; at each point the lower face's highest slab holds.
     [[nodiscard]] std::optional<Slab> elect(std::string_view pinned = {}) const;
 
+    /// A part of the wall, as fractions of its length, and the elevation that holds there, if any does.
+    struct Stretch {
+        Interval share;
+        std::optional<double> elevation;
+    };
+    /// From the wall's start to its end.
+    [[nodiscard]] std::vector<Stretch> stretches() const;
+
 private:
     static constexpr std::size_t line_count = 3;  ///< The two faces, and then the centre line.
     using Cover = std::array<std::vector<Interval>, line_count>;  ///< As fractions of each line.
@@ -36,6 +45,8 @@ private:
     [[nodiscard]] std::optional<Cover> cover_of(const Region& region) const;
     /// One slab for each distinct elevation, in ascending order.
     [[nodiscard]] std::vector<Slab> tiers() const;
+    /// Calls `visit` along the wall with each part and the tier that holds there, or `tiers.size()`.
+    void sweep(const std::vector<Slab>& tiers, FunctionRef<void(const Interval&, std::size_t)> visit) const;
     /// For each of `tiers`, the fraction of the wall that it holds.
     [[nodiscard]] std::vector<double> shares(const std::vector<Slab>& tiers) const;
 

@@ -1,12 +1,14 @@
 #include "report/digest.hpp"
 
 #include <algorithm>
+#include <set>
 #include <span>
 #include <tuple>
 #include <unordered_map>
 
 #include "base/hash.hpp"
 #include "report/wording.hpp"
+#include "scene/pascal_tags.hpp"
 
 namespace plumb {
 namespace {
@@ -37,20 +39,73 @@ std::uint64_t likeness_of(const Finding& finding) {
     return stable_hash(pattern);
 }
 
+/// Equal for one fault on copied storeys, whose objects have other ids and may be named in another order.
+std::uint64_t storey_likeness_of(const Finding& finding) {
+    constexpr std::size_t most_named = 4;
+    std::string words = finding.message;
+    for (std::size_t i = 0; i < std::min(finding.ids.size(), most_named); ++i)
+        words = replace_all(words, finding.ids[i], "");
+    if (finding.below) words = replace_all(words, *finding.below, "");
+    // The host of two things on one wall is named, but is not among the ids.
+    words.resize(std::min(words.size(), words.rfind(" on ")));
+    std::uint64_t hash = 0;
+    for (const char letter : words)
+        hash += letter >= '0' && letter <= '9' ? 0 : mix_bits(static_cast<unsigned char>(letter));
+    const Vec3 place = finding.exact ? finding.point.value_or(Vec3(0)) : Vec3(0);
+    for (const double figure : {size_of_fault(finding), place.x, place.z})
+        hash = mix_bits(hash + std::hash<double>()(std::round(figure * 1000 + 0.01)));
+    return hash;
+}
+
+/// For each finding, a number that it shares with those that are always one entry with it; 0 if there are
+/// none.
+std::vector<std::uint64_t> families_of(std::span<const SceneFinding> section) {
+    constexpr std::size_t least_storeys = 3;
+    std::map<const SceneReport*, std::set<std::string_view>> levels_of_scene;
+    for (const auto& [scene, finding] : section) levels_of_scene[scene].insert(finding->level);
+    std::vector<std::uint64_t> families(section.size());
+    std::map<std::pair<const SceneReport*, std::uint64_t>, std::set<std::string_view>> levels;
+    for (std::size_t i = 0; i < section.size(); ++i) {
+        const auto& [scene, finding] = section[i];
+        if (levels_of_scene[scene].size() < least_storeys || finding->rule == Rule::data) continue;
+        families[i] = storey_likeness_of(*finding);
+        levels[{scene, families[i]}].insert(finding->level);
+    }
+    for (std::size_t i = 0; i < section.size(); ++i) {
+        if (families[i] != 0 && levels[{section[i].scene, families[i]}].size() < least_storeys)
+            families[i] = 0;
+        if (is_about_an_orphan(*section[i].finding)) families[i] = 1;
+    }
+    return families;
+}
+
 /// `section` is in the order of its scenes.
 std::vector<DigestEntry> group_repeats(std::span<const SceneFinding> section) {
+    const std::vector<std::uint64_t> families = families_of(section);
     std::vector<DigestEntry> groups;
+    std::vector<bool> has_a_family;
     std::unordered_map<std::uint64_t, std::size_t> group_of;
-    for (const SceneFinding& next : section) {
-        if (!groups.empty() && groups.back().shown.scene != next.scene) group_of = {};
-        const auto [found, is_new] = group_of.try_emplace(likeness_of(*next.finding), groups.size());
+    std::unordered_map<std::uint64_t, std::uint64_t> likeness_of_family;
+    for (std::size_t index = 0; index < section.size(); ++index) {
+        const SceneFinding& next = section[index];
+        if (!groups.empty() && groups.back().shown.scene != next.scene) {
+            group_of = {};
+            likeness_of_family = {};
+        }
+        std::uint64_t likeness = likeness_of(*next.finding);
+        if (families[index] != 0)
+            likeness = likeness_of_family.try_emplace(families[index], likeness).first->second;
+        const auto [found, is_new] = group_of.try_emplace(likeness, groups.size());
         if (is_new) groups.push_back({next, {}});
         if (!is_new) groups[found->second].repeats.push_back(next.finding);
+        has_a_family.resize(groups.size());
+        if (families[index] != 0) has_a_family[found->second] = true;
     }
     std::vector<DigestEntry> entries;
-    for (DigestEntry& group : groups) {
+    for (std::size_t index = 0; index < groups.size(); ++index) {
+        DigestEntry& group = groups[index];
         std::vector<const Finding*> apart;
-        if (group.repeats.size() < most_ungrouped) apart.swap(group.repeats);
+        if (group.repeats.size() < most_ungrouped && !has_a_family[index]) apart.swap(group.repeats);
         const SceneReport* scene = group.shown.scene;
         entries.push_back(std::move(group));
         for (const Finding* finding : apart) entries.push_back({{scene, finding}, {}});
@@ -68,6 +123,10 @@ bool is_larger_fault(const DigestEntry& a, const DigestEntry& b) {
 }
 
 }  // namespace
+
+bool is_about_an_orphan(const Finding& finding) {
+    return finding.rule == Rule::data && finding.message.find(pascal::orphan_words) != std::string::npos;
+}
 
 Digest digest_of(const Report& report, Severity least, std::size_t most_per_rule) {
     std::map<std::pair<Severity, Rule>, std::vector<SceneFinding>> sections;

@@ -22,6 +22,9 @@ struct Digest {
     std::map<Rule, std::size_t> overflow;  ///< How many are in no entry, although their severity is listed.
 };
 
+/// Whether it is about a node that nothing in its file leads to. Those of a scene are one entry.
+bool is_about_an_orphan(const Finding& finding);
+
 /// Of the findings of severity `least` or more, at most `most_per_rule` entries for each rule and severity.
 Digest digest_of(const Report& report, Severity least, std::size_t most_per_rule);
 

@@ -23,7 +23,7 @@ std::string inked(const std::string& text, Ink ink, const TextStyle& style) {
     return style.colour ? fmt::format("\x1b[{}m{}\x1b[0m", static_cast<int>(ink), text) : text;
 }
 
-/// "  and 39 more like it, at lines 15, 16, 17, …", or at pointers in a file that has no lines.
+/// "and 39 more like it, at lines 15, 16, 17, …", or at pointers in a file that has no lines.
 std::string repeats_line(const std::vector<const Finding*>& repeats) {
     constexpr std::size_t most_listed = 6;
     std::set<std::uint32_t> lines;
@@ -31,7 +31,7 @@ std::string repeats_line(const std::vector<const Finding*>& repeats) {
         if (finding->subject_location.line != 0) lines.insert(finding->subject_location.line);
         if (lines.size() > most_listed + 1) lines.erase(*lines.rbegin());
     }
-    std::string text = fmt::format("  and {} more like it", repeats.size());
+    std::string text = fmt::format("and {} more like it", repeats.size());
     std::size_t listed = 0;
     for (const std::uint32_t line : lines) {
         text += listed > 0 ? ", " : lines.size() == 1 ? ", at line " : ", at lines ";
@@ -52,10 +52,15 @@ std::string repeats_line(const std::vector<const Finding*>& repeats) {
 void print_entry(Printer& out, const DigestEntry& entry, const TextStyle& style) {
     const Finding& finding = *entry.shown.finding;
     const std::string label = fmt::format("{}[{}]", name_of(finding.severity), name_of(finding.rule));
-    out.print("{}: {} {}\n",
+    out.print("{}: {} {}",
               inked(log_safe(place_of(entry.shown.scene->path, finding.subject_location)), Ink::bold, style),
               inked(label, ink_of(finding.severity), style), log_safe(abridged(finding.message)));
-    if (!entry.repeats.empty()) out.print("{}\n", inked(repeats_line(entry.repeats), Ink::faint, style));
+    if (!entry.repeats.empty()) {
+        const bool runs_on = is_about_an_orphan(finding);
+        out.print("{}{}", runs_on ? "" : "\n",
+                  inked((runs_on ? "; " : "  ") + repeats_line(entry.repeats), Ink::faint, style));
+    }
+    out.write("\n");
 }
 
 /// What the scenes hold that plumb cannot shape, such as "2 roof, 1 duct".

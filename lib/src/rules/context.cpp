@@ -19,7 +19,7 @@ CheckContext::CheckContext(const World& checked, const CheckSettings& chosen)
       settings(chosen),
       profile(profile_of(world, chosen)),
       tolerance(chosen.distances.tolerance),
-      gap(chosen.distances.gap + tolerances::threshold_slack),
+      gap(resting_drop(world, chosen.distances) + tolerances::threshold_slack),
       allow_used_(chosen.allow.size()),
       settings_allow_(chosen.allow),
       scene_allow_(authored(world).allow) {

@@ -28,8 +28,8 @@ Solid door_space(const WorldState& world, BodyId door, double side) {
 /// Stairs, columns, fences and blocks are part of the building, and what is on the door's own wall is
 /// `collision`'s to judge.
 bool can_block(const Collider& thing, BodyId wall) {
-    const bool is_furniture =
-        thing.kind == Kind::item || thing.kind == Kind::shelf || thing.kind == Kind::spawn;
+    const bool is_furniture = thing.kind == Kind::item || thing.kind == Kind::shelf ||
+                              thing.kind == Kind::cabinet || thing.kind == Kind::spawn;
     return is_furniture && thing.collides && !(thing.patch && thing.parent == wall);
 }
 

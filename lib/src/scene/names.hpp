@@ -16,9 +16,9 @@ namespace plumb {
 template <class Enum>
 inline constexpr std::array<std::string_view, 0> enum_names{};
 template <>
-inline constexpr std::array<std::string_view, 13> enum_names<Kind>{
-    "item",  "wall",   "slab",  "ceiling", "door",  "window", "opening",
-    "block", "column", "shelf", "fence",   "stair", "spawn"};
+inline constexpr std::array<std::string_view, 18> enum_names<Kind>{
+    "item",  "wall",  "slab",  "ceiling", "door", "window",  "opening", "block", "column",
+    "shelf", "fence", "stair", "spawn",   "roof", "cabinet", "duct",    "pipe",  "terrain"};
 template <>
 inline constexpr std::array<std::string_view, 3> enum_names<Severity>{"info", "warning", "error"};
 template <>

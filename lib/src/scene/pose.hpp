@@ -35,12 +35,21 @@ inline Mat3 mesh_axes(const Item& item) {
     return shear == Vec3(0) ? axes : Mat3(1, 0, 0, shear[0], 1, 0, shear[1], shear[2], 1) * axes;
 }
 
-/// The item's box, or its mesh's bounds, in its own frame.
-inline Bounds own_bounds(const Item& item, const Bounds& mesh_bounds) {
-    if (item.mesh) return bounds_in({Vec3(0), mesh_axes(item)}, mesh_bounds);
+/// The box of the item's `dimensions`, in its own frame.
+inline Bounds box_bounds(const Item& item) {
     const Vec3 size = item.dimensions.value_or(Vec3(0)) * item.scale;
     const Vec2 half = glm::abs(in_plan(size)) / 2.0;
     return {at_height(-half, std::min(size.y, 0.0)), at_height(half, std::max(size.y, 0.0))};
+}
+
+/// The item's box, or its mesh's bounds, in its own frame.
+inline Bounds own_bounds(const Item& item, const Bounds& mesh_bounds) {
+    return item.mesh ? bounds_in({Vec3(0), mesh_axes(item)}, mesh_bounds) : box_bounds(item);
+}
+
+/// What elects the item's slab and sets it against its wall.
+inline Bounds standing_bounds(const Item& item, const Bounds& mesh_bounds) {
+    return item.box_margin ? box_bounds(item) : own_bounds(item, mesh_bounds);
 }
 
 /// The rectangle that the plan of `own` takes when turned to `heading` and moved to `position`, drawn in by
@@ -54,8 +63,13 @@ inline Vec2 middle_of(const Quad& rectangle) {
     return (rectangle[0] + rectangle[2]) / 2.0;
 }
 
+/// Through the middle of the wall's thickness.
 inline CentreLine centre_line_of(const Wall& wall) {
-    return {wall.start, wall.end, wall.curve_offset};
+    const CentreLine drawn(wall.start, wall.end, wall.curve_offset);
+    if (wall.shift == 0 || drawn.length() == 0) return drawn;
+    const Vec2 start = drawn.point(0, wall.shift);
+    const Vec2 end = drawn.point(drawn.length(), wall.shift);
+    return {start, end, wall.curve_offset * glm::distance(start, end) / glm::distance(wall.start, wall.end)};
 }
 
 inline bool is_on_a_wall(const Item& item) {

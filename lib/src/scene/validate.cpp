@@ -100,7 +100,9 @@ Fault fault_in(const Level& level) {
 
 Fault fault_in(const Slab& slab) {
     const Fault fault =
-        NumberCheck()("elevation", slab.elevation)("thickness", slab.thickness, Sign::not_negative).fault();
+        NumberCheck()("elevation", slab.elevation)("thickness", slab.thickness, Sign::not_negative)(
+            "rim", slab.rim)("skirt", slab.skirt)
+            .fault();
     return fault ? fault : fault_in_outline(slab.polygon, slab.holes);
 }
 
@@ -113,7 +115,11 @@ Fault fault_in(const Wall& wall) {
     NumberCheck numbers;
     numbers("start", wall.start)("end", wall.end)("thickness", wall.thickness, Sign::positive);
     numbers("height", wall.height, Sign::positive)("top", wall.top);
-    return numbers("curveOffset", wall.curve_offset)("supportOffset", wall.support_offset).fault();
+    for (const WallStep& step : wall.steps)
+        numbers("steps", Vec2(step.from, step.to))("steps", step.depth, Sign::not_negative);
+    return numbers("curveOffset", wall.curve_offset)("shift", wall.shift)("supportOffset",
+                                                                          wall.support_offset)
+        .fault();
 }
 
 Fault fault_in(const Opening& opening) {
@@ -122,6 +128,8 @@ Fault fault_in(const Opening& opening) {
     NumberCheck numbers;
     numbers("offset", opening.offset)("width", opening.width, Sign::positive)("height", opening.height,
                                                                               Sign::positive);
+    for (const double radius : opening.radii) numbers("radii", radius, Sign::not_negative);
+    numbers("arch", opening.arch, Sign::not_negative)("reveal", opening.reveal, Sign::not_negative);
     return numbers("sill", opening.sill)("margin", opening.margin, Sign::not_negative).fault();
 }
 
@@ -153,20 +161,23 @@ Fault fault_in(const Mesh& mesh) {
 
 Fault fault_in(const Item& item) {
     if (!item.mesh && !item.dimensions) return "needs dimensions or a mesh";
-    if (!is_one_of(item.kind, {Kind::item, Kind::block, Kind::column, Kind::shelf, Kind::fence, Kind::stair,
-                               Kind::spawn})) {
+    if (item.kind != Kind::item && (item.kind < Kind::block || item.kind > Kind::terrain)) {
         return fmt::format("cannot be of kind {}", name_of(item.kind));
     }
     if (item.attach_to != Attachment::none && item.parent.empty()) {
         return fmt::format("has attachTo \"{}\" but no parent to attach to", name_of(item.attach_to));
     }
     if (!item.mesh && item.shear != Vec3(0)) return "has a shear, which only a mesh can have";
+    if (item.box_margin && !item.dimensions) return "has a boxMargin but no dimensions";
     NumberCheck numbers;
     numbers("position", item.position)("scale", item.scale, Sign::not_zero)("shear", item.shear);
-    if (!item.mesh) {
+    if (!item.mesh || item.box_margin) {
         numbers("dimensions", *item.dimensions, Sign::positive)(
             "scaled size", *item.dimensions * glm::abs(item.scale), Sign::positive);
     }
+    numbers("boxMargin", item.box_margin, Sign::not_negative)("floorMargin", item.floor_margin,
+                                                              Sign::not_negative);
+    numbers("jointMargin", item.joint_margin, Sign::not_negative);
     numbers("margin", item.margin, Sign::not_negative)("standoff", item.standoff);
     return numbers.fault() ? numbers.fault() : fault_in_rotation(item.rotation);
 }

@@ -23,11 +23,82 @@ void add_stretch(const CentreLine& line, double half_thickness, const Interval& 
     prisms.push_back({line.strip({from, along.high}, half_thickness), heights});
 }
 
-/// The parts of `heights` that the openings leave.
-std::vector<Interval> heights_left(const Interval& heights, const std::vector<const Opening*>& openings) {
+/// A rectangle of a wall's face.
+struct FacePart {
+    Interval along;
+    Interval heights;
+};
+
+/// An opening's corners as quarter ellipses, each (width, height), in the order of `Opening::radii`.
+std::array<Vec2, 4> corner_curves(const Opening& opening) {
+    const auto& [a, b, c, d] = opening.radii;
+    const double fit = 1 / std::max({1.0, std::max(a + b, c + d) / opening.width, std::max(a + d, b + c) / opening.height});
+    std::array<Vec2, 4> curves{};
+    for (std::size_t i = 0; i < curves.size(); ++i)
+        curves[i] = Vec2(opening.radii[i] > 0 ? opening.radii[i] * fit + opening.reveal : 0);
+    if (opening.arch > 0)
+        curves[0] = curves[1] = Vec2(opening.width / 2, std::min(opening.arch, opening.height)) + opening.reveal;
+    return curves;
+}
+
+/// Adds the hole as upright strips. Along a curve they are about a centimetre apart, and so stray half that.
+void add_hole_strips(const Opening& opening, double base, std::vector<FacePart>& strips) {
+    const Interval along{along_of(opening).low - opening.reveal, along_of(opening).high + opening.reveal};
+    const Interval heights{base + opening.sill - opening.reveal, heights_of(opening, base).high + opening.reveal};
+    if (opening.arch == 0 && opening.radii == std::array<double, 4>{}) return strips.push_back({along, heights});
+    const std::array<Vec2, 4> curves = corner_curves(opening);
+    const auto is_at_start = [](std::size_t corner) { return corner == 0 || corner == 3; };
+    std::vector<double> cuts{along.low, along.high};
+    for (std::size_t corner = 0; corner < curves.size(); ++corner) {
+        const int steps = static_cast<int>(std::min(std::ceil(std::max(curves[corner].x, curves[corner].y) * 150), 256.0));
+        for (int step = 1; step <= steps; ++step) {
+            const double in = curves[corner].x * (1 - std::cos(std::numbers::pi / 2 * step / steps));
+            cuts.push_back(is_at_start(corner) ? along.low + in : along.high - in);
+        }
+    }
+    std::sort(cuts.begin(), cuts.end());
+    cuts.erase(std::unique(cuts.begin(), cuts.end(), [](double a, double b) { return b - a < tolerances::same_pose; }), cuts.end());
+    for (std::size_t i = 1; i < cuts.size(); ++i) {
+        const double middle = (cuts[i - 1] + cuts[i]) / 2;
+        const auto rounding_at = [&](std::size_t corner) {
+            const double in = is_at_start(corner) ? middle - along.low : along.high - middle;
+            return in >= curves[corner].x ? 0 : curves[corner].y * (1 - std::sqrt(1 - std::pow(1 - in / curves[corner].x, 2)));
+        };
+        strips.push_back({{cuts[i - 1], cuts[i]},
+                          {heights.low + std::max(rounding_at(2), rounding_at(3)),
+                           heights.high - std::max(rounding_at(0), rounding_at(1))}});
+    }
+}
+
+/// Keeps the parts that lie at one place along a wall, as that place moves on.
+class PartsAlong {
+public:
+    explicit PartsAlong(std::vector<FacePart> parts) : ahead_(std::move(parts)) {
+        std::sort(ahead_.begin(), ahead_.end(), [](const FacePart& a, const FacePart& b) { return a.along.low > b.along.low; });
+    }
+
+    /// Returns where they next change.
+    double move_to(double place) {
+        for (; !ahead_.empty() && ahead_.back().along.low <= place; ahead_.pop_back()) here_.push_back(ahead_.back());
+        std::erase_if(here_, [&](const FacePart& part) { return part.along.high <= place; });
+        double next = ahead_.empty() ? infinity : ahead_.back().along.low;
+        for (const FacePart& part : here_) next = std::min(next, part.along.high);
+        return next;
+    }
+    [[nodiscard]] const std::vector<FacePart>& here() const { return here_; }
+
+private:
+    std::vector<FacePart> ahead_;
+    std::vector<FacePart> here_;
+};
+
+/// The parts of `heights` that the holes leave.
+std::vector<Interval> heights_left(const Interval& heights, const std::vector<FacePart>& holes) {
     std::vector<Interval> cuts;
-    cuts.reserve(openings.size() + 1);
-    for (const Opening* opening : openings) cuts.push_back(heights_of(*opening, heights.low));
+    cuts.reserve(holes.size() + 1);
+    for (const FacePart& hole : holes) {
+        if (!hole.heights.empty()) cuts.push_back(hole.heights);
+    }
     cuts.push_back({heights.high, infinity});
     join_intervals(cuts, tolerances::rounding);
     std::vector<Interval> left;
@@ -43,8 +114,8 @@ std::vector<Interval> heights_left(const Interval& heights, const std::vector<co
 
 std::array<WallEnd, 2> ends_of(const Wall& wall) {
     const CentreLine line = centre_line_of(wall);
-    return {{{wall.start, line.heading(0), wall.thickness / 2},
-             {wall.end, -line.heading(line.length()), wall.thickness / 2}}};
+    return {{{wall.start, line.heading(0), wall.thickness / 2, wall.shift},
+             {wall.end, -line.heading(line.length()), wall.thickness / 2, -wall.shift}}};
 }
 
 void add_joint(const WallEnd& own, std::span<const WallEnd> others, std::vector<Quad>& wedges) {
@@ -62,8 +133,8 @@ void add_joint(const WallEnd& own, std::span<const WallEnd> others, std::vector<
         if (next == others.end() || side * cross(own.heading, next->heading) > -tolerances::same_pose)
             continue;
 
-        const Vec2 own_corner = front_of(own.heading) * (side * own.half_thickness);
-        const Vec2 next_corner = front_of(next->heading) * (-side * next->half_thickness);
+        const Vec2 own_corner = front_of(own.heading) * (side * own.half_thickness + own.shift);
+        const Vec2 next_corner = front_of(next->heading) * (next->shift - side * next->half_thickness);
         const double turn = cross(own.heading, next->heading);
         const double own_reach = -cross(next_corner - own_corner, next->heading) / turn;
         const double next_reach = -cross(next_corner - own_corner, own.heading) / turn;
@@ -82,25 +153,26 @@ void add_joint(const WallEnd& own, std::span<const WallEnd> others, std::vector<
 PrismSet wall_solid(const Wall& wall, const Interval& heights, std::span<const Quad> wedges) {
     const CentreLine line = centre_line_of(wall);
     if (line.length() < tolerances::wall_joint || heights.length() <= tolerances::rounding) return {};
-    std::vector<const Opening*> ahead;
-    for (const Opening& opening : wall.openings) ahead.push_back(&opening);
-    std::sort(ahead.begin(), ahead.end(),
-              [](const Opening* a, const Opening* b) { return along_of(*a).low > along_of(*b).low; });
+    std::vector<FacePart> strips;
+    for (const Opening& opening : wall.openings) add_hole_strips(opening, heights.low, strips);
+    PartsAlong holes(std::exchange(strips, {}));
+    for (const WallStep& step : wall.steps) strips.push_back({{step.from, step.to}, {heights.low - step.depth, heights.low}});
+    PartsAlong steps(std::move(strips));
 
     std::vector<Prism> prisms;
     prisms.reserve(1 + wedges.size());
-    std::vector<const Opening*> here;
+    std::array<Interval, 2> at_ends{heights, heights};
     for (double from = 0; from < line.length();) {
-        for (; !ahead.empty() && along_of(*ahead.back()).low <= from; ahead.pop_back())
-            here.push_back(ahead.back());
-        std::erase_if(here, [&](const Opening* opening) { return along_of(*opening).high <= from; });
-        double to = ahead.empty() ? line.length() : std::min(line.length(), along_of(*ahead.back()).low);
-        for (const Opening* opening : here) to = std::min(to, along_of(*opening).high);
-        for (const Interval& left : heights_left(heights, here))
+        const double to = std::min({line.length(), holes.move_to(from), steps.move_to(from)});
+        Interval whole = heights;
+        for (const FacePart& step : steps.here()) whole.low = std::min(whole.low, step.heights.low);
+        for (const Interval& left : heights_left(whole, holes.here()))
             add_stretch(line, wall.thickness / 2, {from, to}, left, prisms);
+        if (from <= tolerances::wall_joint) at_ends[0] = whole;
+        if (from < line.length() - tolerances::wall_joint) at_ends[1] = whole;
         from = to;
     }
-    for (const Quad& wedge : wedges) prisms.push_back({wedge, heights});
+    for (const Quad& wedge : wedges) prisms.push_back({wedge, at_ends[wedge[0] == wall.start ? 0 : 1]});
     return PrismSet(std::move(prisms));
 }
 
@@ -109,8 +181,10 @@ PrismSet panel_solid(const Wall& wall, const Opening& opening, double base) {
     if (opening.kind == Kind::opening || line.length() < tolerances::wall_joint) return {};
     std::vector<Prism> prisms;
     // A panel fills the hole that was cut for it. What reaches past the wall's ends has no hole to fill.
-    add_stretch(line, wall.thickness / 2, common_part(along_of(opening), {0, line.length()}),
-                heights_of(opening, base), prisms);
+    std::vector<FacePart> strips;
+    add_hole_strips(opening, base, strips);
+    for (const FacePart& strip : strips)
+        add_stretch(line, wall.thickness / 2, common_part(strip.along, {0, line.length()}), strip.heights, prisms);
     return PrismSet(std::move(prisms));
 }
 

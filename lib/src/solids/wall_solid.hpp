@@ -11,6 +11,7 @@ struct WallEnd {
     Vec2 point;
     Vec2 heading;
     double half_thickness;
+    double shift = 0;  ///< Of its body, to the front of `heading`.
 };
 
 /// The wall's start and its end.
@@ -19,7 +20,7 @@ std::array<WallEnd, 2> ends_of(const Wall& wall);
 /// What `own` adds to fill the notch outside a corner that it shares with `others`: its half of the mitre.
 void add_joint(const WallEnd& own, std::span<const WallEnd> others, std::vector<Quad>& wedges);
 
-/// The wall and its joints between two world heights, less its openings.
+/// The wall and its joints between two world heights, with its steps and less its openings.
 PrismSet wall_solid(const Wall& wall, const Interval& heights, std::span<const Quad> wedges);
 /// The panel that fills an opening, in a wall whose base is at world height `base`.
 PrismSet panel_solid(const Wall& wall, const Opening& opening, double base);

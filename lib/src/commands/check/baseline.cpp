@@ -97,6 +97,8 @@ private:
         if (ids != finding.ids) rules.push_back(finding.rule);
         if (is_an_overlap(finding.rule) || finding.rule == Rule::duplicate)
             rules.insert(rules.end(), {Rule::collision, Rule::graze});
+        if (finding.rule == Rule::unstable && changes_->rests_farther)
+            rules.insert(rules.end(), {Rule::floating, Rule::hanging});
         if (finding.rule == Rule::buried) rules.push_back(Rule::hanging);
         for (const Rule rule : rules) {
             if (BaselineEntry* entry = entry_like({rule, finding.severity, ids}, true))

@@ -59,8 +59,8 @@ std::vector<FileJob> plan_jobs(const SceneFiles& found, const SettingsSource& so
 void run_file_job(FileJob& job, const std::shared_ptr<MeshCache>& meshes, bool draw) {
     if (job.report.error) return;
     try {
-        job.world = std::make_unique<World>(
-            load_world(job.file.path, {job.settings->obj, meshes}, {}, job.inputs, job.timings));
+        job.world = std::make_unique<World>(load_world(
+            job.file.path, {job.settings->obj, meshes, job.settings->assets}, {}, job.inputs, job.timings));
         job.report.result =
             timed(job.timings.query_seconds, [&] { return check(*job.world, job.settings->check); });
         if (draw)

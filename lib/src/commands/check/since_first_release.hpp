@@ -14,6 +14,7 @@ struct SinceFirstRelease {
 
     std::map<std::string, std::string> former_ids;  ///< It took "crate~2" for a part of "crate".
     std::set<std::string> remeasured;  ///< It saw another solid, so its figures say nothing of today's.
+    bool rests_farther = false;        ///< What it saw float a little may now rest, and tip.
 
     /// Sorted.
     [[nodiscard]] std::vector<std::string> ids_then(const Finding& finding) const;

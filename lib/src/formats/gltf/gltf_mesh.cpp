@@ -37,9 +37,8 @@ void check_size_as_one_mesh(const GltfModel& model, const std::string& path) {
 
 }  // namespace
 
-Mesh read_gltf_mesh(ByteInput& bytes) {
-    GltfModel model = read_gltf_model(bytes);
-    check_size_as_one_mesh(model, bytes.name());
+Mesh mesh_of_model(GltfModel model, const std::string& path) {
+    check_size_as_one_mesh(model, path);
     const std::vector<Frame> frames = world_frames(model);
     Mesh mesh{.inputs = std::move(model.inputs)};
     for (std::size_t index = 0; index < frames.size(); ++index) {
@@ -48,6 +47,11 @@ Mesh read_gltf_mesh(ByteInput& bytes) {
         for (const Frame& instance : node.instances.value_or(std::vector<Frame>(1)))
             add_placed_copy(node.mesh->geometry, nested_in(frames[index], instance), mesh.geometry);
     }
+    return mesh;
+}
+
+Mesh read_gltf_mesh(ByteInput& bytes) {
+    Mesh mesh = mesh_of_model(read_gltf_model(bytes), bytes.name());
     if (mesh.geometry.triangles.empty()) bytes.fail("its scene has no triangles");
     return mesh;
 }

@@ -35,6 +35,9 @@ struct GltfModel {
 /// Reads a .gltf or a GLB. Throws `Error`, with the pointer of what is wrong.
 GltfModel read_gltf_model(ByteInput& bytes);
 
+/// All its triangles as one shape, which may have none. `path` is for errors.
+Mesh mesh_of_model(GltfModel model, const std::string& path);
+
 /// The frame of each node, if the model's own is `root`.
 std::vector<Frame> world_frames(const GltfModel& model, const Frame& root = {});
 

@@ -25,6 +25,7 @@ std::string_view noun_of([[maybe_unused]] const Record& object) {
     if constexpr (std::is_same_v<Record, Wall>) return "wall";
     if constexpr (std::is_same_v<Record, Ceiling>) return "ceiling";
     if constexpr (std::is_same_v<Record, Blocks>) return "blocks";
+    if constexpr (std::is_same_v<Record, Zone>) return "zone";
     return "object";
 }
 

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "formats/native/inline_mesh.hpp"
+#include "scene/validate.hpp"
 
 namespace plumb {
 namespace {
@@ -64,6 +65,13 @@ void ObjectReader::read_own(Fields& fields, Slab& slab) {
     fields.read("holes", slab.holes);
     fields.read("elevation", slab.elevation);
     fields.read("thickness", slab.thickness);
+    fields.read("rim", slab.rim);
+    fields.read("skirt", slab.skirt);
+}
+
+void ObjectReader::read_own(Fields& fields, Zone& zone) {
+    if (!fields.require("polygon", zone.polygon)) return;
+    if (const Fault fault = fault_in_polygon(zone.polygon, "polygon")) fields.report("it " + *fault);
 }
 
 void ObjectReader::read_own(Fields& fields, Wall& wall) {
@@ -75,6 +83,9 @@ void ObjectReader::read_own(Fields& fields, Wall& wall) {
     fields.read("curveOffset", wall.curve_offset);
     fields.read("supportSlab", wall.support_slab);
     fields.read("supportOffset", wall.support_offset);
+    fields.read("shift", wall.shift);
+    for (const Vec3& step : fields.get("steps", std::vector<Vec3>()))
+        wall.steps.push_back({step[0], step[1], step[2]});
 }
 
 void ObjectReader::read_own(Fields& fields, Opening& opening) {
@@ -87,6 +98,11 @@ void ObjectReader::read_own(Fields& fields, Opening& opening) {
     fields.read("margin", opening.margin);
     opening.hinge_at_end = fields.choice("hinge", hinges) == 1;
     fields.read("swing", opening.swing);
+    fields.read("arch", opening.arch);
+    fields.read("reveal", opening.reveal);
+    const auto radii = fields.get("radii", std::vector<double>(opening.radii.size()));
+    if (radii.size() != opening.radii.size()) return fields.report("\"radii\" must be a list of 4 numbers");
+    std::copy(radii.begin(), radii.end(), opening.radii.begin());
 }
 
 void ObjectReader::read_own(Fields& fields, Ceiling& ceiling) {
@@ -112,8 +128,9 @@ void ObjectReader::read_own(Fields& fields, Unchecked& unchecked) {
 }
 
 void ObjectReader::read_own(Fields& fields, Item& item) {
-    static constexpr std::array kinds{Kind::item,  Kind::block, Kind::column, Kind::shelf,
-                                      Kind::fence, Kind::stair, Kind::spawn};
+    static constexpr std::array kinds{Kind::item,    Kind::block, Kind::column, Kind::shelf,
+                                      Kind::fence,   Kind::stair, Kind::spawn,  Kind::roof,
+                                      Kind::cabinet, Kind::duct,  Kind::pipe,   Kind::terrain};
     fields.require("position", item.position);
     fields.read("dimensions", item.dimensions);
     read_mesh(fields, item);
@@ -133,6 +150,9 @@ void ObjectReader::read_own(Fields& fields, Item& item) {
     fields.read("recessed", item.recessed);
     fields.read("shear", item.shear);
     fields.read("moves", item.moves);
+    fields.read("boxMargin", item.box_margin);
+    fields.read("floorMargin", item.floor_margin);
+    fields.read("jointMargin", item.joint_margin);
 }
 
 void ObjectReader::read_mesh(Fields& fields, Item& item) {

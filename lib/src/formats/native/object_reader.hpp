@@ -47,6 +47,7 @@ private:
     static void read_own(Fields& fields, Wall& wall);
     static void read_own(Fields& fields, Opening& opening);
     static void read_own(Fields& fields, Ceiling& ceiling);
+    static void read_own(Fields& fields, Zone& zone);
     static void read_own(Fields& fields, Blocks& blocks);
     static void read_own(Fields& fields, Unchecked& unchecked);
     /// An item that has a mesh already needs no shape in `fields`.

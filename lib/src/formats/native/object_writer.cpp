@@ -94,6 +94,12 @@ void write_own_fields(JsonWriter& json, const Slab& slab) {
     put_outline(json, slab.polygon, slab.holes);
     changed("elevation", &Slab::elevation);
     changed("thickness", &Slab::thickness);
+    changed("rim", &Slab::rim);
+    changed("skirt", &Slab::skirt);
+}
+
+void write_own_fields(JsonWriter& json, const Zone& zone) {
+    put_polygon(json.key("polygon"), zone.polygon);
 }
 
 void write_own_fields(JsonWriter& json, const Wall& wall) {
@@ -106,6 +112,11 @@ void write_own_fields(JsonWriter& json, const Wall& wall) {
     changed("curveOffset", &Wall::curve_offset);
     changed("supportSlab", &Wall::support_slab);
     changed("supportOffset", &Wall::support_offset);
+    changed("shift", &Wall::shift);
+    if (wall.steps.empty()) return;
+    json.key("steps").begin_array(JsonWriter::Layout::one_line);
+    for (const WallStep& step : wall.steps) json.exact(Vec3(step.from, step.to, step.depth));
+    json.end_array();
 }
 
 void write_own_fields(JsonWriter& json, const Opening& opening) {
@@ -118,6 +129,12 @@ void write_own_fields(JsonWriter& json, const Opening& opening) {
     changed("margin", &Opening::margin);
     if (opening.hinge_at_end) json.key("hinge").string("end");
     changed("swing", &Opening::swing);
+    changed("arch", &Opening::arch);
+    changed("reveal", &Opening::reveal);
+    if (opening.radii == Opening().radii) return;
+    json.key("radii").begin_array(JsonWriter::Layout::one_line);
+    for (const double radius : opening.radii) json.exact(radius);
+    json.end_array();
 }
 
 void write_own_fields(JsonWriter& json, const Ceiling& ceiling) {
@@ -146,6 +163,9 @@ void write_own_fields(JsonWriter& json, const Item& item) {
     changed("recessed", &Item::recessed);
     changed("shear", &Item::shear);
     changed("moves", &Item::moves);
+    changed("boxMargin", &Item::box_margin);
+    changed("floorMargin", &Item::floor_margin);
+    changed("jointMargin", &Item::joint_margin);
 }
 
 void write_own_fields(JsonWriter& json, const Blocks& blocks) {

@@ -19,6 +19,7 @@ void write_own_fields(JsonWriter& json, const Wall& wall);
 void write_own_fields(JsonWriter& json, const Opening& opening);
 void write_own_fields(JsonWriter& json, const Ceiling& ceiling);
 void write_own_fields(JsonWriter& json, const Item& item);
+void write_own_fields(JsonWriter& json, const Zone& zone);
 void write_own_fields(JsonWriter& json, const Blocks& blocks);
 void write_own_fields(JsonWriter& json, const Unchecked& unchecked);
 

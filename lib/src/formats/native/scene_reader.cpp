@@ -68,7 +68,7 @@ bool NativeReader::add_to_level(const JsonPath& path, JsonValue value) {
     };
     return add_if("items", scene_.items) || add_if("walls", scene_.walls) || add_if("slabs", scene_.slabs) ||
            add_if("ceilings", scene_.ceilings) || add_if("blocks", scene_.blocks) ||
-           add_if("unchecked", scene_.unchecked);
+           add_if("unchecked", scene_.unchecked) || add_if("zones", scene_.zones);
 }
 
 std::uint32_t NativeReader::add_container(std::string pointer) {
@@ -88,7 +88,7 @@ void NativeReader::add_level(const JsonPath& path, JsonValue value) {
     if (!value) return;
     Fields fields(value);
     objects_.read(fields, level);
-    for (const char* list : {"slabs", "walls", "ceilings", "items", "blocks", "unchecked"})
+    for (const char* list : {"slabs", "walls", "ceilings", "items", "blocks", "unchecked", "zones"})
         fields.take_list(list);
     // A flawed level stays, with the default for what could not be read, so that its objects are checked.
     settle(fields, level);
@@ -199,6 +199,10 @@ void NativeReader::read_root(JsonValue root) {
     if (ground.type() == JsonType::null) scene_.ground.reset();
     if (ground) fields.convert(ground, *scene_.ground);
     fields.read("heightsFrom", scene_.heights_from);
+    if (fields.read("gap", scene_.gap) && !(scene_.gap >= 0.0 && scene_.gap <= limits::coordinate)) {
+        fields.report("\"gap\" must be a length from 0 to 1e9 metres", root["gap"]);
+        scene_.gap.reset();
+    }
 
     const JsonValue entries = fields.take_list("allow");
     const std::uint32_t container = entries ? add_container(pointer_step(entries.key())) : 0;

@@ -48,6 +48,7 @@ public:
         if (scene.ground && *scene.ground != 0) json_.key("ground").exact(*scene.ground);
         if (scene.heights_from != HeightsFrom::slab)
             json_.key("heightsFrom").string(name_of(scene.heights_from));
+        if (scene.gap) json_.key("gap").exact(*scene.gap);
         if (!scene.allow.empty()) {
             json_.key("allow").begin_array();
             for (const Allow& allow : scene.allow) write_allow(json_, allow);
@@ -67,6 +68,7 @@ private:
         const auto items = sorted_by_level(scene, scene.items);
         const auto blocks = sorted_by_level(scene, scene.blocks);
         const auto unchecked = sorted_by_level(scene, scene.unchecked);
+        const auto zones = sorted_by_level(scene, scene.zones);
         shared_.emplace(items);
         json_.key("levels").begin_array();
         for (std::size_t level = 0; level < scene.levels.size(); ++level) {
@@ -78,6 +80,7 @@ private:
             write_list("items", items[level]);
             write_list("blocks", blocks[level]);
             write_list("unchecked", unchecked[level]);
+            write_list("zones", zones[level]);
             json_.end_object();
         }
         json_.end_array();

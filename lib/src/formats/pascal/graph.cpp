@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "scene/pascal_tags.hpp"
+
 namespace plumb::pascal {
 
 NodeId Graph::find(std::string_view id) const {
@@ -52,8 +54,7 @@ Flaw Graph::left_out(NodeId node) const {
     return {Severity::warning,
             std::string(id_of(node)),
             {},
-            fmt::format("Node {} is left out with all that is on it, as the editor leaves it out: {}",
-                        id_of(node), why),
+            fmt::format("Node {} {}: {}", id_of(node), orphan_words, why),
             nodes_[node].source};
 }
 

@@ -24,7 +24,10 @@ enum class NodeType : std::uint8_t {
     opening,
     item,
     stair_segment,
-    annotation,  ///< A zone, guide or measurement: it has no solid.
+    roof_segment,
+    cabinet,
+    zone,
+    annotation,  ///< A guide or measurement: it has no solid.
     unknown,     ///< It has a solid that we cannot shape.
     flawed,
 };

@@ -2,9 +2,11 @@
 
 #include "base/limits.hpp"
 #include "base/parallel.hpp"
+#include "formats/pascal/floor_holes.hpp"
 #include "formats/pascal/grown_outlines.hpp"
 #include "formats/pascal/level_slabs.hpp"
 #include "formats/pascal/stairs.hpp"
+#include "formats/pascal/standing.hpp"
 #include "scene/names.hpp"
 #include "scene/validate.hpp"
 
@@ -45,7 +47,10 @@ std::vector<LevelSlabs::Entry> standing_slabs(const Draft& draft, const LevelDra
     walls.reserve(level.walls.size());
     for (const std::uint32_t slot : level.walls) walls.push_back(&draft.scene.walls[slot]);
     std::vector<Polygon> outlines = grown_outlines(floors, walls);
-    for (std::size_t i = 0; i < floors.size(); ++i) entries.push_back({floors[i], std::move(outlines[i])});
+    for (std::size_t i = 0; i < floors.size(); ++i) {
+        const bool grows = draft.slab_traits[static_cast<std::size_t>(floors[i] - draft.scene.slabs.data())].grows;
+        entries.push_back({floors[i], grows ? std::move(outlines[i]) : Polygon(floors[i]->polygon)});
+    }
     return entries;
 }
 
@@ -122,9 +127,11 @@ void stack_buildings(Draft& draft) {
     }
 }
 
-void settle_wall(const Draft& draft, const LevelDraft& level, const LevelSlabs& slabs,
-                 const LevelSlabs& above, bool has_pits, Wall& wall) {
-    if (wall.support_slab == ground_id && draft.sculpted_sites.empty()) {
+void settle_wall(const LevelDraft& level, const LevelSlabs& slabs, const LevelSlabs& above,
+                 const LevelGround& ground, bool has_pits, Wall& wall) {
+    if (ground.is_sculpted() && (wall.support_slab == ground_id || slabs.carrier_of(wall) == nullptr))
+        wall.support_offset += ground.height_at(wall.start);
+    if (wall.support_slab == ground_id && !ground.is_sculpted()) {
         const Slab* around = slabs.carrier_of(wall);
         const double base = wall.support_offset + least_burial;
         if (around != nullptr && around->elevation - around->thickness <= base && around->elevation > base) {
@@ -160,34 +167,52 @@ void settle_ceiling(const LevelDraft& level, const LevelSlabs& above, bool follo
     ceiling.drop = ceiling_gap;
 }
 
-void settle_stair(const Draft& draft, const LevelDraft& level, const LevelSlabs& slabs, bool is_old_file,
-                  StairDraft& stair, Item& item) {
-    std::stable_sort(stair.segments.begin(), stair.segments.end(),
-                     [](const StairSegment& a, const StairSegment& b) { return a.order < b.order; });
+void settle_stair(const Draft& draft, const LevelDraft& level, bool is_old_file, StairDraft& stair, Item& item) {
     const auto slab_called = [&](const std::string& id) -> const Slab* {
         const NodeId node = draft.graph.find(id);
         return node != no_node && draft.graph[node].type == NodeType::slab
                    ? &draft.scene.slabs[draft.graph[node].slot]
                    : nullptr;
     };
-    const Frame frame{item.position, euler_turn(std::get<Vec3>(item.rotation))};
-    // A stair's bounds may take in a deck that it only winds around, so its slab is elected here, flight by
-    // flight.
-    if (item.support_slab.empty() && largest(glm::abs(item.position)) <= limits::coordinate) {
-        std::vector<Quad> footprints = stair_footprints(stair);
-        for (Quad& footprint : footprints) {
-            for (Vec2& corner : footprint) corner = in_plan(frame.point(at_height(corner, 0)));
-        }
-        const Slab* lifter = slabs.lifter_of(footprints);
-        item.support_slab = lifter != nullptr ? std::string_view(lifter->id) : ground_id;
-    }
     const Slab* support = slab_called(item.support_slab);
     const Slab* deck = slab_called(stair.deck_slab);
     const double base = item.position.y + (support != nullptr ? support->elevation : 0);
     if (is_old_file && stair.total_rise == usual_height) stair.total_rise.reset();
     const double rise =
         stair.total_rise.value_or(deck != nullptr ? deck->elevation - base : level.floor_to_floor);
-    item.mesh = stair_mesh(stair, std::min(rise, limits::coordinate));
+    set_stair_rise(stair, std::min(rise, limits::coordinate), !stair.total_rise || deck != nullptr);
+    item.mesh = stair_mesh(stair);
+}
+
+/// All that the holes of stairs depend on.
+void settle_items_and_ceilings(Draft& draft, const LevelDraft& level, const LevelSlabs& slabs, bool is_old_file) {
+    Scene& scene = draft.scene;
+    const LevelSlabs above(covering_slabs(draft, level));
+    for (const std::uint32_t slot : level.ceilings)
+        settle_ceiling(level, above, draft.ceiling_follows_walls[slot], is_old_file, scene.ceilings[slot]);
+    const LevelGround ground(draft, level);
+    for (const std::uint32_t slot : level.floor_items) {
+        Item& item = scene.items[slot];
+        if (stand_item(draft, slabs, ground, slot, item)) draft.add_tag(item, on_terrain_tag);
+        if (const auto stair = draft.stairs.find(slot); stair != draft.stairs.end())
+            settle_stair(draft, level, is_old_file, stair->second, item);
+    }
+}
+
+void settle_walls(Draft& draft, const LevelDraft& level, const LevelSlabs& slabs) {
+    Scene& scene = draft.scene;
+    const LevelSlabs above(covering_slabs(draft, level));
+    const LevelGround ground(draft, level);
+    const bool has_pits = std::any_of(level.slabs.begin(), level.slabs.end(),
+                                      [&](std::uint32_t slot) { return scene.slabs[slot].elevation < 0; });
+    parallel_for(level.walls.size(), 512, [&](std::size_t begin, std::size_t end) {
+        for (const std::uint32_t slot : std::span(level.walls).subspan(begin, end - begin)) {
+            Wall& wall = scene.walls[slot];
+            settle_wall(level, slabs, above, ground, has_pits, wall);
+            wall.steps = steps_under(wall, slabs, ground, draft.wall_fills_to_terrain[slot]);
+            for (Opening& opening : wall.openings) opening.reveal = std::min(opening.reveal, wall.thickness * 0.45);
+        }
+    });
 }
 
 }  // namespace
@@ -203,35 +228,42 @@ void settle_heights(Draft& draft) {
     thicken_old_slabs(draft);
     stack_buildings(draft);
 
-    std::vector<std::vector<std::uint32_t>> stairs(draft.levels.size());
-    for (const auto& [slot, stair] : draft.stairs) {
-        if (scene.items[slot].level != no_level) stairs[scene.items[slot].level].push_back(slot);
+    for (auto& [slot, stair] : draft.stairs) {
+        std::stable_sort(stair.segments.begin(), stair.segments.end(),
+                         [](const StairSegment& a, const StairSegment& b) { return a.order < b.order; });
+        draft.footprints[slot] = stair_footprints(stair);
     }
     // Each level reads the stored outlines of the one above, so the grown ones go in only at the end.
     std::vector<std::vector<LevelSlabs::Entry>> grown(draft.levels.size());
     const std::size_t levels_a_job = scene.slabs.size() > 1000 ? 1 : draft.levels.size() + 1;
-    parallel_for(draft.levels.size(), levels_a_job, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t index = begin; index < end; ++index) {
-            const LevelDraft& level = draft.levels[index];
-            LevelSlabs slabs(standing_slabs(draft, level));
-            const LevelSlabs above(covering_slabs(draft, level));
-            const bool has_pits =
-                std::any_of(level.slabs.begin(), level.slabs.end(),
-                            [&](std::uint32_t slot) { return scene.slabs[slot].elevation < 0; });
-            for (const std::uint32_t slot : level.walls)
-                settle_wall(draft, level, slabs, above, has_pits, scene.walls[slot]);
-            for (const std::uint32_t slot : level.ceilings)
-                settle_ceiling(level, above, draft.ceiling_follows_walls[slot], is_old_file,
-                               scene.ceilings[slot]);
-            for (const std::uint32_t slot : stairs[index])
-                settle_stair(draft, level, slabs, is_old_file, draft.stairs.at(slot), scene.items[slot]);
-            grown[index] = std::move(slabs.entries());
-        }
+    const auto for_each_level = [&](const auto& work) {
+        parallel_for(draft.levels.size(), levels_a_job, [&](std::size_t begin, std::size_t end) {
+            for (std::size_t index = begin; index < end; ++index) work(draft.levels[index], grown[index]);
+        });
+    };
+    for_each_level([&](const LevelDraft& level, auto& entries) { entries = standing_slabs(draft, level); });
+    const auto with_slabs = [](std::vector<LevelSlabs::Entry>& entries, const auto& work) {
+        LevelSlabs slabs(std::move(entries));
+        work(slabs);
+        entries = std::move(slabs.entries());
+    };
+    for (std::size_t index = 0; index < grown.size(); ++index) {
+        with_slabs(grown[index], [&](const LevelSlabs& slabs) {
+            settle_items_and_ceilings(draft, draft.levels[index], slabs, is_old_file);
+        });
+    }
+    cut_floor_holes(draft);
+    for_each_level([&](const LevelDraft& level, auto& entries) {
+        with_slabs(entries, [&](const LevelSlabs& slabs) { settle_walls(draft, level, slabs); });
     });
-    for (std::vector<LevelSlabs::Entry>& entries : grown) {
-        for (LevelSlabs::Entry& entry : entries)
-            scene.slabs[static_cast<std::size_t>(entry.slab - scene.slabs.data())].polygon =
-                std::move(entry.outline);
+    for (std::size_t index = 0; index < grown.size(); ++index) {
+        const LevelGround ground(draft, draft.levels[index]);
+        for (LevelSlabs::Entry& entry : grown[index]) {
+            const auto slot = static_cast<std::size_t>(entry.slab - scene.slabs.data());
+            scene.slabs[slot].polygon = std::move(entry.outline);
+            add_slab_sides(draft.slab_traits[slot], ground, scene.slabs[slot]);
+        }
+        mount_by_walls(draft, draft.levels[index]);
     }
 }
 

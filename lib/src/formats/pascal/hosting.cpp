@@ -23,9 +23,11 @@ public:
     void run(const std::vector<NodeId>& order) {
         order_levels(order);
         for (const NodeId node : order) host(node);
-        for (const NodeId site : draft_.sculpted_sites) {
-            if (places_[site].is_reached) add_unchecked(site, "terrain");
+        for (const auto& [node, what] : draft_.unfollowed) {
+            if (places_[node].is_reached && !places_[node].is_unchecked) add_unchecked(node, what);
         }
+        if (draft_.terrain && !places_[draft_.terrain->site].is_reached) draft_.terrain.reset();
+        std::erase_if(draft_.elevators, [&](const auto& entry) { return !places_[entry.first].is_reached; });
         for (auto& [node, flaw] : draft_.node_flaws) {
             if (!places_[node].is_reached) continue;
             if (places_[node].level != no_level) flaw.level = places_[node].level;
@@ -71,6 +73,10 @@ private:
             return;
         if (node.parent != no_node) place.level = places_[node.parent].level;
         if (node.type == NodeType::annotation || node.type == NodeType::flawed) return;
+        if (node.type == NodeType::zone) {
+            scene_.zones[node.slot].level = place.level;
+            return;
+        }
         const bool has_a_host = place.level != no_level && !places_[node.parent].is_unchecked;
         if (has_a_host && join(id, node, graph_[node.parent])) return;
         place.is_unchecked = true;
@@ -101,6 +107,10 @@ private:
                 return parent.type == NodeType::wall;
             case NodeType::stair_segment:
                 return join_stair(node, parent);
+            case NodeType::roof_segment:
+                return join_roof(id, node, parent);
+            case NodeType::cabinet:
+                return join_cabinet(id, node, parent);
             case NodeType::item:
                 return join_item(id, node, parent);
             default:
@@ -114,6 +124,31 @@ private:
         if (stair == draft_.stairs.end()) return false;
         stair->second.segments.push_back(draft_.stair_segments[node.slot]);
         stair->second.segments.back().order = node.listed_by == node.parent ? node.listed_at : no_node;
+        return true;
+    }
+
+    bool join_roof(NodeId id, const Node& node, const Node& parent) {
+        const auto roof = parent.type == NodeType::item ? draft_.roofs.find(parent.slot) : draft_.roofs.end();
+        if (roof == draft_.roofs.end()) return false;
+        roof->second.segments.push_back(draft_.roof_segments[node.slot]);
+        unknown_places_.emplace(id, within(unknown_places_.at(node.parent), roof->second.segments.back().frame));
+        return true;
+    }
+
+    bool join_cabinet(NodeId id, const Node& node, const Node& parent) {
+        CabinetPart& part = draft_.cabinets[node.slot];
+        if (parent.type == NodeType::cabinet) {
+            CabinetPart& holder = draft_.cabinets[parent.slot];
+            part.slot = holder.slot;
+            part.in_item = within(holder.in_item, part.frame);
+            if (part.body != CabinetPart::Body::run) holder.modules.push_back(node.slot);
+        }
+        if (parent.type != NodeType::level) return part.slot.has_value();
+        part.slot = static_cast<std::uint32_t>(scene_.items.size());
+        part.item.level = places_[id].level;
+        drop_stale_pin(part.item.support_slab, node.parent);
+        draft_.levels[part.item.level].floor_items.push_back(*part.slot);
+        scene_.items.push_back(part.item);
         return true;
     }
 
@@ -132,18 +167,24 @@ private:
         const Kind host_kind = parent.type == NodeType::item ? scene_.items[parent.slot].kind : Kind::item;
         const bool is_a_host =
             parent.type == NodeType::wall || parent.type == NodeType::ceiling ||
-            (parent.type == NodeType::item && host_kind != Kind::fence && host_kind != Kind::stair);
+            (parent.type == NodeType::item && host_kind != Kind::fence && host_kind != Kind::stair && !draft_.never_lifted.contains(parent.slot));
         if (parent.type != NodeType::level &&
-            (!is_a_host || item.kind == Kind::fence || item.kind == Kind::stair))
+            (!is_a_host || item.kind == Kind::fence || item.kind == Kind::stair || draft_.never_lifted.contains(node.slot)))
             return false;
 
         item.level = places_[id].level;
         const Slab* pinned = drop_stale_pin(item.support_slab, node.parent);
+        if (draft_.roofs.contains(node.slot)) unknown_places_.emplace(id, Frame{item.position, turn_of(item.rotation)});
+        if (parent.type == NodeType::level) draft_.levels[item.level].floor_items.push_back(node.slot);
         if (item.kind == Kind::fence) {
             // A fence elects no slab: it stands on the one it names, wherever that is, or else on the level's
             // plane.
             item.position.y += pinned != nullptr ? pinned->elevation : 0;
+            if (pinned != nullptr) draft_.never_lifted.insert(node.slot);
             item.support_slab = ground_id;
+        } else if (pinned != nullptr && draft_.slab_traits[graph_[graph_.find(pinned->id)].slot].is_base_plate) {
+            // A platform on a base plate lifts what is pinned to the plate.
+            item.support_slab.clear();
         }
         if (parent.type != NodeType::level) item.parent = graph_.id_of(node.parent);
         if (item.attach_to == Attachment::wall_side) move_origin_to_middle(id, item);
@@ -158,7 +199,7 @@ private:
     void move_origin_to_middle(NodeId id, Item& item) {
         const Mat3 turn = turn_of(item.rotation);
         const Vec3 shift = turn * back_to_middle(item);
-        const Bounds shape = bounds_in({shift, turn}, own_bounds(item, {}));
+        const Bounds shape = bounds_in({shift, turn}, box_bounds(item));
         const double standoff = item.side == Side::front ? shape.min.z : -shape.max.z;
         item.position += shift;
         item.standoff = std::abs(standoff) < tolerances::same_pose ? 0 : standoff;
@@ -184,9 +225,7 @@ private:
         item.standoff = 0;
         item.side = Side::front;
         if (item.parent.empty()) item.support_slab = ground_id;
-        Labels labels = item.labels ? *item.labels : Labels();
-        labels.tags.emplace_back(mounted_tag);
-        item.labels = draft_.labels.share(labels);
+        draft_.add_tag(item, mounted_tag);
     }
 
     [[nodiscard]] std::string_view kind_name(const Node& node) const {
@@ -199,6 +238,10 @@ private:
                 return name_of(draft_.openings[node.slot].kind);
             case NodeType::stair_segment:
                 return "stair-segment";
+            case NodeType::roof_segment:
+                return "roof-segment";
+            case NodeType::cabinet:
+                return "cabinet";
             default:
                 return name_of(node.type == NodeType::wall   ? Kind::wall
                                : node.type == NodeType::slab ? Kind::slab
@@ -241,7 +284,7 @@ private:
         const auto above = unknown_places_.find(node.parent);
         if (above == unknown_places_.end() && graph_[node.parent].type != NodeType::level) return;
         const Frame parent = above == unknown_places_.end() ? Frame() : above->second;
-        const Frame frame{parent.point(unknown.frame.origin), parent.axes * unknown.frame.axes};
+        const Frame frame = within(parent, unknown.frame);
         unknown_places_.emplace(id, frame);
         if (unknown.extent) scene_.unchecked.back().extent = bounds_in(frame, *unknown.extent);
     }
@@ -251,7 +294,7 @@ private:
     const Graph& graph_;
     std::vector<Place> places_;
     std::unordered_map<NodeId, Frame>
-        unknown_places_;  ///< The frames, on their level, of the nodes of unknown shape.
+        unknown_places_;  ///< The frames, on their level, of roofs and the nodes of unknown shape.
 };
 
 }  // namespace

@@ -1,3 +1,4 @@
+#include "formats/pascal/models.hpp"
 #include "formats/pascal/nodes.hpp"
 #include "geometry/tolerances.hpp"
 #include "scene/pose.hpp"
@@ -11,8 +12,49 @@ constexpr double usual_margin = 0.1;
 constexpr double padded_margin = 0.25;
 constexpr double tallest_rug = 0.1;
 
-bool is_on_the_padding_grid(double size) {
-    return std::abs(size - std::round(size / padding_grid) * padding_grid) <= tolerances::same_pose;
+/// A box that was typed in has its sides on this one; any other was measured from the model.
+constexpr double typing_grid = 0.1;
+
+double margin_of_box(const Vec3& size, bool is_on_a_wall) {
+    const auto is_on = [](double grid, double side) {
+        return std::abs(side - std::round(side / grid) * grid) <= tolerances::same_pose;
+    };
+    if (is_on(padding_grid, size.x) && is_on(padding_grid, is_on_a_wall ? size.y : size.z)) return padded_margin;
+    return is_on(typing_grid, size.x) && is_on(typing_grid, size.y) && is_on(typing_grid, size.z) ? usual_margin
+                                                                                                 : measured_margin;
+}
+
+/// Whether a name or a tag has one of `phrases` as whole words, in any case and however they are joined.
+bool mentions(const Labels& labels, std::string_view asset_name, std::initializer_list<std::string_view> phrases) {
+    std::string words = " ";
+    const auto add = [&](std::string_view text) {
+        for (const char letter : text) words += lower_case(letter) >= 'a' && lower_case(letter) <= 'z' ? lower_case(letter) : ' ';
+        words += " . ";
+    };
+    add(labels.name);
+    add(asset_name);
+    std::for_each(labels.tags.begin(), labels.tags.end(), add);
+    return std::any_of(phrases.begin(), phrases.end(), [&](std::string_view phrase) {
+        for (std::size_t at = words.find(phrase); at != std::string::npos; at = words.find(phrase, at + 1)) {
+            const std::string_view rest = std::string_view(words).substr(at + phrase.size());
+            if (words[at - 1] == ' ' && (rest.starts_with(' ') || rest.starts_with("s "))) return true;
+        }
+        return false;
+    });
+}
+
+AssetUse asset_use_of(Fields& asset, const Item& item, Labels& labels) {
+    const std::string_view name = asset.take("name").text();
+    const std::string_view id = asset.take("id").text();
+    if (mentions(labels, name, {"plant", "tree", "palm", "bush", "hedge", "shrub", "cactus", "flower", "vegetation"}))
+        labels.tags.emplace_back(plant_tag);
+    return {item,
+            std::string(!id.empty() ? id : !name.empty() ? name : "an unnamed asset"),
+            std::string(model_slug(asset.take("src").text())),
+            {asset.get("offset", Vec3(0)),
+             euler_turn(asset.get("rotation", Vec3(0))) * scaled_axes(asset.get("scale", Vec3(1)), UpAxis::y)},
+            asset.get("dimensions", Vec3(1)),
+            mentions(labels, name, {"fence"})};
 }
 
 /// In any case, and with or without a final s.
@@ -70,10 +112,7 @@ Stored read_item(const NodeInput& input) {
     asset.read("attachTo", item.attach_to);
     if (item.attach_to != Attachment::wall_side) item.side = Side::front;
     item.recessed = asset.get("recessed", false) && item.attach_to == Attachment::ceiling;
-    item.margin =
-        is_on_the_padding_grid(size.x) && is_on_the_padding_grid(is_on_a_wall(item) ? size.y : size.z)
-            ? padded_margin
-            : usual_margin;
+    item.margin = margin_of_box(size, is_on_a_wall(item));
     if (const JsonValue surface = asset.take("surface")["height"]) {
         double height = 0;
         if (asset.convert(surface, height) && height > 0) size.y = height;
@@ -82,13 +121,18 @@ Stored read_item(const NodeInput& input) {
     item.collides = item.attach_to != Attachment::none ||
                     std::abs(size.y * item.scale.y) > tallest_rug + tolerances::rounding;
     label_by_asset(asset, item, input.labels);
+    std::optional<AssetUse> use;
+    if (!input.draft.assets.empty()) use = asset_use_of(asset, item, input.labels);
     input.adopt_problem(asset, "asset");
+    if (use && !fields.problem()) input.draft.asset_uses.emplace(input.node, std::move(*use));
+    const bool is_wall_hung = item.position.y != 0 && mentions(input.labels, asset.take("name").text(), {"floating", "wall hung", "wall mounted"});
 
     const std::optional<Kind> category = enum_named<Kind>(asset.take("category").text());
     if (item.attach_to == Attachment::wall && (category == Kind::door || category == Kind::window)) {
         return input.store(NodeType::opening, input.draft.openings, opening_from(item, *category));
     }
     const Stored stored = input.store(NodeType::item, input.draft.scene.items, std::move(item));
+    if (stored.type == NodeType::item && is_wall_hung) input.draft.wall_hung.insert(stored.slot);
     const std::string_view face = fields.take("blockFaceId").text();
     if (stored.type == NodeType::item && !face.empty()) input.draft.host_faces.emplace(stored.slot, face);
     return stored;

@@ -22,12 +22,16 @@ void LevelSlabs::for_each_near(const Rect& rect,
     });
 }
 
-const Slab* LevelSlabs::carrier_of(const Wall& wall, std::string_view pinned) const {
+WallSupport LevelSlabs::support_of(const Wall& wall) const {
     WallSupport support(centre_line_of(wall), wall.thickness);
     for_each_near(support.rect(), [&](std::uint32_t key, const Slab& slab, const Region& region) {
         support.offer({key, slab.id, slab.elevation}, region);
     });
-    const std::optional<WallSupport::Slab> elected = support.elect(pinned);
+    return support;
+}
+
+const Slab* LevelSlabs::carrier_of(const Wall& wall, std::string_view pinned) const {
+    const std::optional<WallSupport::Slab> elected = support_of(wall).elect(pinned);
     return elected ? entries_[elected->key].slab : nullptr;
 }
 

@@ -3,6 +3,7 @@
 #include "base/lazy.hpp"
 #include "formats/pascal/draft.hpp"
 #include "index/region.hpp"
+#include "index/wall_support.hpp"
 
 namespace plumb::pascal {
 
@@ -17,7 +18,9 @@ public:
     explicit LevelSlabs(std::vector<Entry> entries) : entries_(std::move(entries)) {}
 
     [[nodiscard]] std::vector<Entry>& entries() { return entries_; }
+    [[nodiscard]] bool is_empty() const { return entries_.empty(); }
 
+    [[nodiscard]] WallSupport support_of(const Wall& wall) const;
     /// The slab that carries `wall`, or the `pinned` one if that lies under it.
     [[nodiscard]] const Slab* carrier_of(const Wall& wall, std::string_view pinned = {}) const;
     /// The highest slab that lifts any of `footprints`.

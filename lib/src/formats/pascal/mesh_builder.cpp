@@ -8,30 +8,46 @@
 namespace plumb::pascal {
 
 void MeshBuilder::add_prism(const Ring& ring, const Interval& heights, const Frame& frame) {
+    if (heights.length() > tolerances::rounding) add_turned(ring, {{1, heights.low}, {1, heights.high}}, frame);
+}
+
+void MeshBuilder::add_turned(const Ring& ring, const std::vector<Vec2>& profile, const Frame& frame) {
     Ring corners = without_spikes(ring);
-    if (corners.size() < 3 || heights.length() <= tolerances::rounding) return;
+    if (corners.size() < 3) return;
     if ((signed_area(corners) < 0) != (glm::determinant(frame.axes) < 0))
         std::reverse(corners.begin(), corners.end());
     const auto first = static_cast<std::uint32_t>(faces_.vertices.size());
     const auto count = static_cast<std::uint32_t>(corners.size());
-    for (const double height : {heights.low, heights.high}) {
-        for (const Vec2& corner : corners) faces_.vertices.push_back(frame.point(at_height(corner, height)));
+    for (const Vec2& tier : profile) {
+        for (const Vec2& corner : corners) faces_.vertices.push_back(frame.point(at_height(corner * tier.x, tier.y)));
     }
+    const auto last = static_cast<std::uint32_t>(faces_.vertices.size()) - count;
     for (std::uint32_t i = 0; i < count; ++i) faces_.corners.push_back(first + i);
     faces_.end_face();
-    for (std::uint32_t i = count; i-- > 0;) faces_.corners.push_back(first + count + i);
+    for (std::uint32_t i = count; i-- > 0;) faces_.corners.push_back(last + i);
     faces_.end_face();
-    for (std::uint32_t i = 0; i < count; ++i) {
-        const std::uint32_t next = (i + 1) % count;
-        faces_.corners.insert(faces_.corners.end(),
-                              {first + i, first + count + i, first + count + next, first + next});
-        faces_.end_face();
+    for (std::uint32_t low = first; low < last; low += count) {
+        for (std::uint32_t i = 0; i < count; ++i) {
+            const std::uint32_t next = (i + 1) % count;
+            faces_.corners.insert(faces_.corners.end(), {low + i, low + count + i, low + count + next, low + next});
+            faces_.end_face();
+        }
     }
 }
 
-void MeshBuilder::add_box(const Bounds& box) {
+void MeshBuilder::add_box(const Bounds& box, const Frame& frame) {
     add_prism({in_plan(box.min), {box.max.x, box.min.z}, in_plan(box.max), {box.min.x, box.max.z}},
-              {box.min.y, box.max.y});
+              {box.min.y, box.max.y}, frame);
+}
+
+void MeshBuilder::add_faces(const std::vector<std::vector<Vec3>>& faces, const Frame& frame) {
+    for (const std::vector<Vec3>& face : faces) {
+        for (const Vec3& corner : face) {
+            faces_.corners.push_back(static_cast<std::uint32_t>(faces_.vertices.size()));
+            faces_.vertices.push_back(frame.point(corner));
+        }
+        faces_.end_face();
+    }
 }
 
 std::shared_ptr<const Mesh> MeshBuilder::finish() const {

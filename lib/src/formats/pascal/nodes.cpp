@@ -4,13 +4,22 @@
 
 #include "base/limits.hpp"
 #include "geometry/tolerances.hpp"
+#include "scene/names.hpp"
 #include "scene/validate.hpp"
 
 namespace plumb::pascal {
 namespace {
 
 Stored read_site(const NodeInput& input) {
-    if (input.fields.take("terrain")) input.draft.sculpted_sites.push_back(input.node);
+    const JsonValue terrain = input.fields.take("terrain");
+    if (!terrain) return {NodeType::site};
+    std::optional<HeightField> field = input.draft.terrain ? std::nullopt : HeightField::read(terrain);
+    if (field) {
+        input.draft.terrain = {std::move(*field), input.node};
+        input.name(input.draft.terrain->object);
+    } else {
+        input.leave_unchecked("terrain");
+    }
     return {NodeType::site};
 }
 
@@ -32,71 +41,16 @@ Stored read_level(const NodeInput& input) {
     level.level.height = input.size("height", level.level.height);
     input.fields.read("level", level.number);
     input.fields.read("baseElevation", level.base_elevation);
+    if (input.labels.name.empty()) input.labels.name = fmt::format("Level {}", level.number);
     input.name(level.level);
     input.draft.level_nodes.push_back(std::move(level));
     return {NodeType::level, static_cast<std::uint32_t>(input.draft.level_nodes.size() - 1)};
 }
 
-template <class Area>
-Area read_outline(Fields& fields) {
-    Area area;
-    fields.require("polygon", area.polygon);
-    fields.read("holes", area.holes);
-    // The editor passes over a hole that was begun and not finished.
-    std::erase_if(area.holes, [](const Polygon& hole) { return hole.size() < 3; });
-    return area;
-}
-
-Stored read_slab(const NodeInput& input) {
-    auto slab = read_outline<Slab>(input.fields);
-    input.fields.read("elevation", slab.elevation);
-    const SlabTraits traits{input.fields.read("thickness", slab.thickness),
-                            input.fields.get("recessed", false)};
-    if (!input.fields.problem()) input.draft.slab_traits.push_back(traits);
-    return input.store(NodeType::slab, input.draft.scene.slabs, std::move(slab));
-}
-
-Stored read_ceiling(const NodeInput& input) {
-    auto ceiling = read_outline<Ceiling>(input.fields);
-    input.fields.read("height", ceiling.height);
-    const bool follows_walls = input.fields.get("autoFromWalls", false);
-    if (!input.fields.problem()) input.draft.ceiling_follows_walls.push_back(follows_walls);
-    return input.store(NodeType::ceiling, input.draft.scene.ceilings, std::move(ceiling));
-}
-
-Stored read_wall(const NodeInput& input) {
-    Fields& fields = input.fields;
-    Wall wall;
-    fields.require("start", wall.start);
-    fields.require("end", wall.end);
-    fields.read("thickness", wall.thickness);
-    fields.read("height", wall.height);
-    fields.read("supportSlabId", wall.support_slab);
-    fields.read("supportOffset", wall.support_offset);
-    wall.curve_offset = drawn_curve_offset(wall.start, wall.end, fields.get("curveOffset", 0.0));
-    return input.store(NodeType::wall, input.draft.scene.walls, std::move(wall));
-}
-
-Stored read_opening(const NodeInput& input) {
-    Fields& fields = input.fields;
-    const auto says = [&](std::string_view key, std::string_view word) {
-        return same_word(fields.take(key).text().substr(0, word.size()), word);
-    };
-    const bool is_door = same_word(input.type, "door");
-    const Item pose = posed_item(input, Kind::item);
-    Opening opening;
-    opening.kind = says("openingKind", "opening") ? Kind::opening : is_door ? Kind::door : Kind::window;
-    opening.width = fields.get("width", is_door ? 0.9 : 1.5);
-    opening.height = fields.get("height", is_door ? 2.1 : 1.5);
-    opening.offset = pose.position.x;
-    opening.sill = pose.position.y - opening.height / 2;
-    const bool is_turned_round = std::cos(std::get<Vec3>(pose.rotation).y) < 0;
-    opening.hinge_at_end = is_door && says("hingesSide", "right") != is_turned_round;
-    opening.swing =
-        is_door && says("swingDirection", "outward") != is_turned_round ? Side::back : Side::front;
-    if (says("doorCategory", "garage") || says("doorType", "garage"))
-        input.labels.tags.emplace_back("garage");
-    return input.store(NodeType::opening, input.draft.openings, std::move(opening));
+/// Its cut is already among the holes of its slabs.
+Stored read_floor_opening(const NodeInput& input) {
+    input.draft.has_floor_openings = true;
+    return {NodeType::annotation};
 }
 
 Stored read_annotation(const NodeInput& /*input*/) {
@@ -108,7 +62,7 @@ struct NodeReader {
     Stored (*read)(const NodeInput&);
 };
 
-constexpr std::array<NodeReader, 24> node_readers{{
+constexpr std::array<NodeReader, 35> node_readers{{
     {"item", read_item},
     {"wall", read_wall},
     {"slab", read_slab},
@@ -125,7 +79,18 @@ constexpr std::array<NodeReader, 24> node_readers{{
     {"spawn", read_spawn},
     {"stair", read_stair},
     {"stair-segment", read_stair_segment},
-    {"zone", read_annotation},
+    {"zone", read_zone},
+    {"roof", read_roof},
+    {"roof-segment", read_roof_segment},
+    {"cabinet", read_cabinet},
+    {"cabinet-module", read_cabinet},
+    {"duct-segment", read_duct},
+    {"pipe-segment", read_duct},
+    {"custom-mesh", read_block},
+    {"elevator", read_elevator},
+    {"floor-opening", read_floor_opening},
+    {"drawing-sheet", read_annotation},
+    {"separator", read_annotation},
     {"guide", read_annotation},
     {"scan", read_annotation},
     {"measurement", read_annotation},
@@ -166,6 +131,32 @@ double NodeInput::size(std::string_view key, double usual) const {
     fields.report(
         fmt::format("\"{}\" must be more than 0 and within the limit of 1e9 m, not {}", key, value));
     return usual;
+}
+
+double NodeInput::clamped(std::string_view key, double usual, const Interval& range) const {
+    return std::clamp(fields.get(key, usual), range.low, range.high);
+}
+
+bool NodeInput::says(std::string_view key, std::string_view word) const {
+    return same_word(fields.take(key).text(), word);
+}
+
+void NodeInput::leave_unchecked(std::string_view what) const {
+    draft.unfollowed.emplace(node, what);
+}
+
+Item structure_item(const NodeInput& input, Kind kind) {
+    Item item = posed_item(input, kind);
+    item.is_static = true;
+    item.support_slab = ground_id;
+    return item;
+}
+
+Frame frame_of_node(const NodeInput& input) {
+    const Item pose = posed_item(input, Kind::item);
+    if (largest(glm::abs(pose.position)) > limits::coordinate)
+        input.fields.report("\"position\" is past the limit of 1e9 m");
+    return {pose.position, turn_about_y(std::get<Vec3>(pose.rotation).y)};
 }
 
 Item posed_item(const NodeInput& input, Kind kind) {

@@ -26,6 +26,10 @@ struct NodeInput {
     void adopt_problem(const Fields& inner, std::string_view key) const;
     /// A size that the editor needs to be more than 0.
     [[nodiscard]] double size(std::string_view key, double usual) const;
+    [[nodiscard]] double clamped(std::string_view key, double usual, const Interval& range) const;
+    [[nodiscard]] bool says(std::string_view key, std::string_view word) const;
+    /// For something that shapes or moves geometry in the editor, and that we do not follow.
+    void leave_unchecked(std::string_view what) const;
 
     template <class Type>
     Stored store(NodeType as, std::vector<Type>& list, Type object) const {
@@ -40,6 +44,11 @@ struct NodeInput {
 /// Reads a node's own fields by its type. If they have a problem it is left in `input.fields`.
 Stored read_node(const NodeInput& input);
 
+Stored read_slab(const NodeInput& input);
+Stored read_ceiling(const NodeInput& input);
+Stored read_wall(const NodeInput& input);
+Stored read_opening(const NodeInput& input);
+Stored read_zone(const NodeInput& input);
 /// The `item` nodes, with the allowances that their padded boxes need.
 Stored read_item(const NodeInput& input);
 /// The other solids, each as an item.
@@ -50,10 +59,19 @@ Stored read_block(const NodeInput& input);
 Stored read_spawn(const NodeInput& input);
 Stored read_stair(const NodeInput& input);
 Stored read_stair_segment(const NodeInput& input);
+Stored read_roof(const NodeInput& input);
+Stored read_roof_segment(const NodeInput& input);
+Stored read_cabinet(const NodeInput& input);
+Stored read_duct(const NodeInput& input);
+Stored read_elevator(const NodeInput& input);
 Stored read_unknown(const NodeInput& input);
 
 /// An item with the node's position, rotation (three angles, or one about Y) and pin.
 Item posed_item(const NodeInput& input, Kind kind);
+/// A `posed_item` that is structure, and counts from its level's plane whatever is under it.
+Item structure_item(const NodeInput& input, Kind kind);
+/// The node's position and its turn about Y.
+Frame frame_of_node(const NodeInput& input);
 /// The curve that the editor draws for a stored offset: no more than a half circle, and straight if nearly
 /// so.
 double drawn_curve_offset(const Vec2& start, const Vec2& end, double stored);

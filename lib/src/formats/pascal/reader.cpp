@@ -5,9 +5,11 @@
 #include <plumb/runtime.hpp>
 
 #include "formats/json/source.hpp"
+#include "formats/pascal/assemblies.hpp"
 #include "formats/pascal/finishing.hpp"
 #include "formats/pascal/heights.hpp"
 #include "formats/pascal/hosting.hpp"
+#include "formats/pascal/models.hpp"
 #include "formats/pascal/nodes.hpp"
 #include "scene/contents.hpp"
 
@@ -34,6 +36,8 @@ struct PascalReader::State {
                 return;
             }
             draft.node_flaws.erase(node);
+            draft.unfollowed.erase(node);
+            draft.asset_uses.erase(node);
         }
         draft.graph[node].source = source;
         draft.graph[node].is_inline = is_inline;
@@ -99,7 +103,9 @@ struct PascalReader::State {
     Labels labels;  ///< Reused from node to node.
 };
 
-PascalReader::PascalReader(Scene& scene) : state_(std::make_unique<State>(scene)) {}
+PascalReader::PascalReader(Scene& scene, const std::string& assets) : state_(std::make_unique<State>(scene)) {
+    state_->draft.assets = assets;
+}
 PascalReader::~PascalReader() = default;
 
 void PascalReader::add_node(std::string_view key, JsonValue node) {
@@ -112,7 +118,11 @@ void PascalReader::finish(JsonValue graph, const std::string& pointer_of_graph) 
     for (std::string& container : scene.containers) container.insert(0, pointer_of_graph);
     scene.is_converted = true;
     state_->mark_roots(graph["rootNodeIds"]);
-    pascal::host_nodes(draft, draft.graph.resolve(scene.flaws));
+    const std::vector<pascal::NodeId> order = draft.graph.resolve(scene.flaws);
+    pascal::fit_models(draft, order);
+    pascal::host_nodes(draft, order);
+    pascal::shape_roofs(draft);
+    pascal::shape_cabinets(draft);
     pascal::settle_heights(draft);
     pascal::finish_scene(draft);
 

@@ -97,6 +97,7 @@ Stored read_shelf(const NodeInput& input) {
     const auto style = static_cast<ShelfStyle>(input.fields.choice("style", styles).value_or(0));
     Item shelf = posed_item(input, Kind::shelf);
     shelf.mesh = ShelfUnit(input.fields).build(style, input.fields);
+    shelf.margin = measured_margin;
     if (style == ShelfStyle::wall_shelf) input.labels.tags.emplace_back(wall_shelf_tag);
     return input.store(NodeType::item, input.draft.scene.items, std::move(shelf));
 }

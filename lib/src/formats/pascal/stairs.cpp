@@ -109,6 +109,15 @@ void add_winding_stair(const StairDraft& stair, double rise, MeshBuilder& builde
                       {last_top, std::max(last_top + 0.02, rise)});
 }
 
+Polygon winding_hole(const StairDraft& stair) {
+    Winding winding(stair);
+    winding.outer += stair.hole_offset;
+    if (winding.is_spiral) return regular_ring(winding.outer, 48);
+    winding.inner = std::max(0.01, winding.inner - stair.hole_offset);
+    const double turn = std::min(std::abs(stair.sweep), std::abs(stair.sweep) * 0.8 + 2 * stair.hole_offset / std::max(winding.inner, 0.1));
+    return winding.tread({stair.sweep / 2 - std::copysign(turn, stair.sweep), stair.sweep / 2});
+}
+
 }  // namespace
 
 std::vector<Quad> stair_footprints(const StairDraft& stair) {
@@ -135,10 +144,46 @@ std::vector<Quad> stair_footprints(const StairDraft& stair) {
     return footprints;
 }
 
-std::shared_ptr<const Mesh> stair_mesh(const StairDraft& stair, double rise) {
+void set_stair_rise(StairDraft& stair, double rise, bool follow) {
+    stair.rise = rise;
+    double flights = 0;
+    for (const StairSegment& segment : stair.segments) {
+        rise -= segment.is_landing ? segment.height : 0;
+        flights += segment.is_landing ? 0 : segment.height;
+    }
+    if (!follow || rise <= 0) return;
+    for (StairSegment& segment : stair.segments) {
+        if (!segment.is_landing) segment.height *= rise / flights;
+    }
+}
+
+std::vector<Polygon> stair_holes(const StairDraft& stair, double height) {
+    if (stair.form != StairDraft::Form::straight) return {winding_hole(stair)};
+    const std::vector<Frame> frames = segment_frames(stair.segments);
+    const auto last_part = [&](std::size_t i, double length, double offset) {
+        const StairSegment& segment = stair.segments[i];
+        const Quad part = turned_rectangle(in_plan(frames[i].point({0, 0, segment.length - length / 2})),
+                                           in_plan(frames[i].axes[0]), Vec2(segment.width, length) / 2.0 + offset);
+        return Polygon(part.begin(), part.end());
+    };
+    const double near = std::max(2 * stair.rise / std::max(stair.step_count, 1.0), 0.35);
+    std::vector<Polygon> holes;
+    std::size_t last_flight = frames.size() - 1;
+    for (std::size_t i = 0; i < frames.size(); ++i) {
+        const StairSegment& segment = stair.segments[i];
+        if (!segment.is_landing) last_flight = i;
+        if (std::abs(frames[i].origin.y + (segment.is_landing ? 0 : segment.height) - height) > near) continue;
+        const double headway = std::max({10 * segment.length / segment.step_count, 0.8 * segment.length, 3.0});
+        holes.push_back(last_part(i, segment.is_landing ? segment.length : std::min(segment.length, headway), stair.hole_offset));
+    }
+    if (holes.empty() && !frames.empty()) holes.push_back(last_part(last_flight, stair.segments[last_flight].length, 0));
+    return holes;
+}
+
+std::shared_ptr<const Mesh> stair_mesh(const StairDraft& stair) {
     MeshBuilder builder;
     if (stair.form != StairDraft::Form::straight) {
-        add_winding_stair(stair, std::max(rise, 0.1), builder);
+        add_winding_stair(stair, std::max(stair.rise, 0.1), builder);
         return builder.finish();
     }
     const std::vector<Frame> frames = segment_frames(stair.segments);
@@ -155,11 +200,15 @@ Stored read_stair(const NodeInput& input) {
     static constexpr std::array<std::string_view, 3> forms{"straight", "curved", "spiral"};
     Fields& fields = input.fields;
     StairDraft stair{static_cast<StairDraft::Form>(fields.choice("stairType", forms).value_or(0))};
+    if (fields.take("totalRise")) stair.total_rise = input.size("totalRise", 1);
+    fields.read("deckSlabId", stair.deck_slab);
+    stair.step_count = input.clamped("stepCount", stair.step_count, {1, most_steps});
+    stair.cuts_floors = input.says("slabOpeningMode", "destination") && fields.get("visible", true);
+    stair.hole_offset = input.clamped("openingOffset", 0, {0, 1000});
+    fields.read("fromLevelId", stair.from_level);
+    fields.read("toLevelId", stair.to_level);
     if (stair.form != StairDraft::Form::straight) {
-        if (fields.take("totalRise")) stair.total_rise = input.size("totalRise", 1);
-        fields.read("deckSlabId", stair.deck_slab);
         stair.width = input.size("width", stair.width);
-        stair.step_count = std::min(input.size("stepCount", stair.step_count), most_steps);
         stair.thickness = std::clamp(fields.get("thickness", stair.thickness), 0.0, 1000.0);
         stair.inner_radius = std::clamp(fields.get("innerRadius", stair.inner_radius), 0.0, 1000.0);
         stair.sweep = std::clamp(fields.get("sweepAngle", quarter_turn), -1000.0, 1000.0);

@@ -133,8 +133,8 @@ Labelling label_items(const std::vector<StackedItem>& items, const Sheet& sheet,
         if (item->drawn->mesh != nullptr && is_scenery(item->rect)) continue;
         if (item->overhead && is_scenery(item->rect)) continue;
         const Kind kind = item->drawn->kind;
-        const bool needs_name =
-            !item->overhead && kind != Kind::stair && kind != Kind::column && kind != Kind::fence;
+        const bool needs_name = !item->overhead && kind != Kind::stair && kind != Kind::column &&
+                                kind != Kind::fence && kind != Kind::terrain;
         if (const auto label =
                 needs_name ? place_label(*item->drawn, sheet, size, obstacles) : std::nullopt) {
             labelling.svg += label_svg(*label, sheet);

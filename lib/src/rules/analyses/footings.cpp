@@ -14,7 +14,9 @@ bool are_in_contact(const CheckContext& context, const Ref& holder, const Solid&
     const Solid solid = solid_of(context.world, other);
     const bool is_over_a_ceiling = role_of(context.world, holder.body) == Role::ceiling &&
                                    solid.bounds.min.y >= holding.bounds.min.y - context.tolerance;
-    return !is_over_a_ceiling && in_contact(holding, solid, context.gap);
+    // A scene's own gap is only for resting.
+    return !is_over_a_ceiling &&
+           in_contact(holding, solid, context.settings.distances.gap + tolerances::threshold_slack);
 }
 
 }  // namespace

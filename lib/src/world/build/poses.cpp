@@ -11,7 +11,7 @@ namespace {
 /// Where along a wall's Z the item's origin lies.
 double offset_from_wall(const Item& item, const Wall& wall, const MeshShape* mesh, const Mat3& turn) {
     if (!is_on_a_wall(item)) return item.position.z;
-    const Bounds shape = turned_bounds(item, mesh, turn);
+    const Bounds shape = bounds_in({Vec3(0), turn}, standing_bounds(item, mesh != nullptr ? mesh->bounds() : Bounds{}));
     if (item.attach_to == Attachment::wall) return -middle_of(shape).z;
     const double face = wall.thickness / 2 + item.standoff;
     return item.side == Side::front ? face - shape.min.z : -face - shape.max.z;
@@ -57,8 +57,13 @@ void place_wall(WorldState& world, BodyId id) {
 
 void place_slab(WorldState& world, const Body& body) {
     const Slab& slab = world.scene.slabs[body.slot];
-    const double top = world.levels[body.level].plane + slab.elevation;
-    world.slabs[body.slot] = Region(slab.polygon, slab.holes, {top - slab.thickness, top});
+    const double plane = world.levels[body.level].plane;
+    const double top = plane + slab.elevation;
+    Region& region = world.slabs[body.slot] = Region(slab.polygon, slab.holes, {top - slab.thickness, top});
+    // The sides are sheets. Each gets its hair of thickness on the side that is not seen.
+    constexpr double sheet = 0.002;
+    if (slab.rim) region.add_sides(slab.polygon, sheet, {top, plane + *slab.rim});
+    if (slab.skirt) region.add_sides(slab.polygon, -sheet, {plane + *slab.skirt, top - slab.thickness});
 }
 
 void place_ceiling(WorldState& world, BodyId id) {

@@ -8,7 +8,7 @@
 namespace plumb {
 
 Quad lifting_footprint(const Item& item, const MeshShape* mesh, const Mat3& turn) {
-    const Bounds own = own_bounds(item, mesh != nullptr ? mesh->bounds() : Bounds{});
+    const Bounds own = standing_bounds(item, mesh != nullptr ? mesh->bounds() : Bounds{});
     return footprint_of(own, in_plan(item.position), plan_heading(item.rotation, turn),
                         tolerances::footprint_inset);
 }

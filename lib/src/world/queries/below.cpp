@@ -7,6 +7,7 @@
 #include "geometry/tolerances.hpp"
 #include "scene/names.hpp"
 #include "world/queries/filter.hpp"
+#include "world/queries/objects.hpp"
 #include "world/queries/support.hpp"
 
 namespace plumb {
@@ -28,7 +29,8 @@ Below answer_for(const WorldState& world, const Ref& subject, const BelowOptions
         });
     if (!support) return {id_of(world, subject)};
     const double gap = support->landing.gap;
-    return {id_of(world, subject), gap <= options.distances.gap + tolerances::threshold_slack,
+    return {id_of(world, subject),
+            gap <= resting_drop(world, options.distances) + tolerances::threshold_slack,
             id_of(world, *support), gap};
 }
 

@@ -41,6 +41,8 @@ Scene World::scene() const {
                .inputs = own.inputs};
     copy.profile = own.profile;
     copy.is_ground_guessed = own.is_ground_guessed;
+    copy.zones = own.zones;
+    copy.gap = own.gap;
     copy_listed<Slab>(*state_, copy);
     copy_listed<Wall>(*state_, copy);
     copy_listed<Ceiling>(*state_, copy);

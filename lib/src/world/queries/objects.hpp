@@ -42,6 +42,9 @@ inline const Item& item_of(const WorldState& world, BodyId body) {
 inline const Wall& wall_of(const WorldState& world, BodyId body) {
     return world.wall(body);
 }
+inline const Slab& slab_of(const WorldState& world, BodyId body) {
+    return world.scene.slabs[world.bodies[body].slot];
+}
 inline const Opening& opening_of(const WorldState& world, BodyId body) {
     return world.opening(body);
 }
@@ -52,6 +55,10 @@ inline const BlockGrid& cells_of(const WorldState& world, BodyId grid) {
 /// The scene, for what has no body: its levels, flaws, `allow` entries and unchecked objects.
 inline const Scene& authored(const WorldState& world) {
     return world.scene;
+}
+/// The drop that counts as resting: the scene's own, unless the user has chosen one.
+inline double resting_drop(const WorldState& world, const Distances& chosen) {
+    return chosen.gap == Distances().gap ? world.scene.gap.value_or(chosen.gap) : chosen.gap;
 }
 inline bool has_meshes(const WorldState& world) {
     return !world.meshes.empty();

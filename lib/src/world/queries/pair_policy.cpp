@@ -19,6 +19,14 @@ bool is_mounted_in(const WorldState& world, const Collider& thing, const Collide
            world.descends_from(thing.parent, other.ref.body);
 }
 
+double margin_between(const Collider& a, const Collider& b) {
+    const auto against = [](const Collider& own, const Collider& other) {
+        const bool is_a_floor = other.kind == Kind::slab || other.kind == Kind::ceiling;
+        return std::max(own.margin, is_a_floor ? own.floor_margin : 0);
+    };
+    return std::max({against(a, b), against(b, a), std::min(a.joint_margin, b.joint_margin)});
+}
+
 /// The shortest move along or up its wall that takes `own` off `other`, and if possible keeps it on the wall.
 Vec3 move_on_wall(const WorldState& world, const Collider& own, const WallPatch& other) {
     const WallPatch& patch = *own.patch;
@@ -79,7 +87,7 @@ std::optional<Overlap> clash_of(const WorldState& world, const Collider& a, cons
 std::optional<Rule> judge_pair(const WorldState& world, const Collider& a, const Collider& b,
                                double tolerance) {
     if (!clash(a, b, tolerance)) return std::nullopt;
-    const double margin = std::max(a.margin, b.margin);
+    const double margin = margin_between(a, b);
     if (margin == 0 || (a.solid.is_convex() && b.solid.is_convex() && clash(a, b, margin + tolerance)))
         return Rule::collision;
     const bool leads = is_the_subject(world, a, b);

@@ -27,7 +27,7 @@ Solid solid_of(const WorldState& world, const Ref& ref) {
         case Role::wall:
             return prism_solid(world.walls[body.slot].solid);
         case Role::slab:
-            return prism_solid(world.slabs[body.slot].solid());
+            return prism_solid(world.slabs[body.slot].with_sides());
         case Role::ceiling:
             return prism_solid(world.ceilings[body.slot].solid());
         case Role::opening:
@@ -76,7 +76,9 @@ Collider collider_of(const Item& item, const PlacedItem& placed, BodyId parent) 
             .is_structure = item.is_static,
             .is_attached = item.attach_to != Attachment::none,
             .collides = item.collides,
-            .is_recessed = item.recessed};
+            .is_recessed = item.recessed,
+            .floor_margin = item.floor_margin,
+            .joint_margin = item.joint_margin};
 }
 
 Collider collider_of(const WorldState& world, const Ref& ref) {

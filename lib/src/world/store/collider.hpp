@@ -19,6 +19,8 @@ struct Collider {
     bool is_attached = false;
     bool collides = true;
     bool is_recessed = false;
+    double floor_margin = 0;
+    double joint_margin = 0;
 };
 
 Solid solid_of(const WorldState& world, const Ref& ref);
