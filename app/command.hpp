@@ -34,6 +34,7 @@ Command objects_command();
 Command elevations_command();
 Command below_command();
 Command raycast_command();
+Command nearest_command();
 Command query_command();
 Command plan_command();
 Command export_command();

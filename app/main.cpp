@@ -29,9 +29,9 @@ int main(int argc, char** argv) {
     // A limit on file size is then a failed write like any other.
     std::signal(SIGXFSZ, SIG_IGN);
     try {
-        const std::vector<Command> commands{check_command(), objects_command(), elevations_command(),
-                                            below_command(), raycast_command(), query_command(),
-                                            plan_command(),  export_command(),  rules_command()};
+        const std::vector<Command> commands{
+            check_command(),   objects_command(), elevations_command(), below_command(),  raycast_command(),
+            nearest_command(), query_command(),   plan_command(),       export_command(), rules_command()};
         if (const Command* command = read_command_line(argc, argv, commands)) command->run();
         finish(ExitStatus::passed);
     } catch (const plumb::Error& error) {

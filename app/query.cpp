@@ -11,8 +11,8 @@ constexpr const char* query_examples =
     R"(  echo '{"op": "canPlaceOnFloor", "position": [1, 0, 1], "dimensions": [2, 1, 1]}' | plumb query flat.json
   plumb query flat.json < requests.jsonl > answers.jsonl
 
-Ops: raycast, overlap, below, slabElevation, canPlaceOnFloor, canPlaceOnWall, canPlaceOnCeiling,
-create, update, delete, setBlock, check, elevations, save.)";
+Ops: raycast, nearest, overlap, below, objects, slabElevation, canPlaceOnFloor, canPlaceOnWall,
+canPlaceOnCeiling, create, update, delete, setBlock, check, elevations, save.)";
 
 void run_query(const SceneFlags& flags) {
     if (flags.scene_path() == "-")

@@ -1,13 +1,13 @@
 # The first python3 on the PATH may be a version manager's, which does not see the system's packages.
 foreach(candidate python3 /usr/bin/python3)
-  execute_process(COMMAND ${candidate} -c "import jsonschema" RESULT_VARIABLE failed OUTPUT_QUIET ERROR_QUIET)
+  execute_process(COMMAND ${candidate} -c "import jsonschema, numpy" RESULT_VARIABLE failed OUTPUT_QUIET ERROR_QUIET)
   if(NOT failed)
     set(python ${candidate})
     break()
   endif()
 endforeach()
 if(NOT python)
-  message(WARNING "The command-line tests will fail without Python 3 and its jsonschema package.")
+  message(WARNING "The command-line tests will fail without Python 3 and its jsonschema and numpy packages.")
   set(python python3)
 endif()
 

@@ -64,12 +64,13 @@ TEST_CASE("an OBJ or ray file that is cut short is refused or reads as a shorter
         CHECK(scene.items.at(0).mesh->geometry.triangles.size() <= 4);
     };
     CHECK(count_accepted_cuts("obj/two-parts.obj", load) > 0);
-    const auto read_rays = [](TextInput& input) {
+    const auto read_rays = [](std::string_view bytes) {
+        ByteInput input = ByteInput::from_memory(bytes, "cut");
         std::vector<Ray> rays;
-        RayFile(input, {}).read(9, rays);
+        RayFile(input, {ProbeKind::ray, {}}).read(9, rays);
         if (!rays.empty()) CHECK(rays[0].origin == Vec3(3, 5, 3));
     };
-    CHECK(count_accepted_cuts("small/rays.csv", through_text_input(read_rays)) > 0);
+    CHECK(count_accepted_cuts("small/rays.csv", read_rays) > 0);
 }
 
 TEST_CASE("a request that is cut short gets one refusal") {

@@ -35,6 +35,17 @@ struct RayHit {
     std::optional<std::uint32_t> face;  ///< For a mesh: which face of its file, from 0.
 };
 
+/// What a ray hit, or the surface nearest to a point, as plain numbers. The default one is a miss.
+struct PlainHit {
+    std::int32_t object = -1;  ///< Its place in `World::object_ids()`.
+    std::int32_t face = -1;    ///< For a mesh: which face of its file, from 0.
+    double distance = infinity;
+    Vec3 point{0};
+    Vec3 normal{0};       ///< For a ray: unit length, and facing it.
+    Cell cell{};          ///< For a block: which one of its grid.
+    bool inside = false;  ///< For a point: whether it is in that object.
+};
+
 struct BoxContents {
     std::vector<std::string> ids;                             ///< Sorted.
     std::map<std::string, std::vector<std::uint32_t>> faces;  ///< For each mesh, sorted, each once.
@@ -145,6 +156,18 @@ public:
                                                              const Filter& filter = {}) const;
     /// Every crossing of a surface once, nearest first.
     [[nodiscard]] std::vector<RayHit> raycast_all(const Ray& ray, const Filter& filter = {}) const;
+
+    /// The objects that have a solid, sorted. A grid of blocks is one object.
+    [[nodiscard]] std::vector<std::string> object_ids() const;
+    /// These three answer each ray or point in order, on all threads, into a span of the same length.
+    void raycast_into(std::span<const Ray> rays, std::span<PlainHit> hits, const Filter& filter = {}) const;
+    /// Only whether each ray hits anything.
+    void raycast_any_into(std::span<const Ray> rays, std::span<bool> hits, const Filter& filter = {}) const;
+    /// The nearest surface within `max_distance`. At equal distance an object that the point is in wins, and
+    /// then the lower id.
+    void nearest_into(std::span<const Vec3> points, std::span<PlainHit> hits, const Filter& filter = {},
+                      double max_distance = infinity) const;
+
     /// The solids that meet `box`, touching included, and with `faces` the faces of meshes that do.
     [[nodiscard]] BoxContents overlap(const Bounds& box, const Filter& filter = {}, bool faces = false) const;
 

@@ -10,6 +10,9 @@
 namespace plumb {
 namespace {
 
+/// With a colon, which a name in the file is unlikely to have, since all ids must differ.
+constexpr std::string_view bare_level_id = "level:0";
+
 Flaw nothing_to_compare(const Item& only, bool split) {
     return {Severity::warning, only.id, 0,
             fmt::format("{} is the only item, so nothing was compared: {}", only.id,
@@ -29,10 +32,13 @@ bool is_marked_static(const Object& item, const ObjOptions& options) {
                        [&](const Selector& selector) { return selects(selector, item, Kind::item); });
 }
 
+bool is_bare_scene(const Scene& scene) {
+    return scene.is_converted && scene.levels.size() == 1 && scene.levels[0].id == bare_level_id;
+}
+
 void finish_bare_scene(Scene& scene, const ObjOptions& options, std::string_view format) {
     scene.heights_from = HeightsFrom::level;
-    // With a colon, which a name in the file is unlikely to have, since all ids must differ.
-    scene.levels.emplace_back().id = "level:0";
+    scene.levels.emplace_back().id = bare_level_id;
     scene.allow.push_back({Rule::hanging, Selector{Selector::Field::id, "*"}, std::nullopt,
                            fmt::format("in {}, walls and roofs are items", format)});
     if (scene.items.size() == 1)

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
+#include <cmath>
 #include <cstdint>
 #include <plumb/geometry.hpp>
 
@@ -26,6 +28,13 @@ inline Float4 higher(Float4 a, Float4 b) {
 }
 inline Float4 magnitudes(Float4 v) {
     return std::bit_cast<Float4>(std::bit_cast<Int4>(v) & 0x7fffffff);
+}
+/// These two take no branch, as those of glm may.
+inline Vec3 magnitudes(const Vec3& v) {
+    return {std::abs(v.x), std::abs(v.y), std::abs(v.z)};
+}
+inline double largest_part(const Vec3& v) {
+    return std::max(std::max(v.x, v.y), v.z);
 }
 /// In every lane.
 inline Float4 largest_of(Float4 v) {

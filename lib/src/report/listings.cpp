@@ -84,16 +84,21 @@ void write_objects_text(Printer& out, const std::vector<SolidObject>& objects) {
     out.print("{}. Bounds are in the world, in metres.\n", counted(objects.size(), "object"));
 }
 
-void write_objects_json(Printer& out, const std::vector<SolidObject>& objects) {
-    JsonWriter json(out.pending(), JsonWriter::Layout::indented);
-    json.begin_object().key("version").integer(1).key("objects").begin_array();
-    for (const auto& [object, kind, level, bounds, is_a_prop] : objects) {
+void write_solid_object(JsonWriter& json, const SolidObject& solid) {
+    const auto& [object, kind, level, bounds, is_a_prop] = solid;
         json.begin_object(JsonWriter::Layout::one_line).key("id").string(object->id);
         if (object->labels && !object->labels->name.empty()) json.key("name").string(object->labels->name);
         json.key("kind").string(name_of(kind)).key("layer").string(layer_of(*object, kind));
         json.key("level").string(level->id).key("min").figure(bounds.min).key("max").figure(bounds.max);
         if (is_a_prop) json.key("role").string(role_name(*is_a_prop));
         json.end_object();
+}
+
+void write_objects_json(Printer& out, const std::vector<SolidObject>& objects) {
+    JsonWriter json(out.pending(), JsonWriter::Layout::indented);
+    json.begin_object().key("version").integer(1).key("objects").begin_array();
+    for (const SolidObject& object : objects) {
+        write_solid_object(json, object);
         out.pass_on();
     }
     json.end_array().end_object();

@@ -17,6 +17,7 @@ namespace plumb {
 using NameOf = std::function<std::string(const std::string& id)>;
 
 void write_objects_text(Printer& out, const std::vector<SolidObject>& objects);
+void write_solid_object(JsonWriter& json, const SolidObject& solid);
 void write_objects_json(Printer& out, const std::vector<SolidObject>& objects);
 
 void write_elevations_text(Printer& out, const Elevations& elevations, const NameOf& name);

@@ -1,38 +1,14 @@
 #include "solids/ray_crossings.hpp"
 
-#include <glm/matrix.hpp>
-
 #include "geometry/clipping.hpp"
-#include "geometry/tolerances.hpp"
 
 namespace plumb {
 namespace {
 
-/// Takes rays into a mesh's own frame, where their distances stay the same, and its hits back out.
-class MeshView {
-public:
-    explicit MeshView(const Solid& solid) : solid_(solid), back_(glm::inverse(solid.frame.axes)) {}
-
-    [[nodiscard]] const TriangleIndex& index() const { return solid_.mesh->ray_index(); }
-
-    [[nodiscard]] Ray local(const Ray& ray) const {
-        // A ray that starts on the surface may land a rounding error past it here.
-        return {back_ * (ray.origin - solid_.frame.origin), back_ * ray.direction,
-                ray.min_distance - tolerances::rounding, ray.max_distance + tolerances::rounding};
-    }
-
-    [[nodiscard]] Crossing crossing(const TriangleHit& hit, const Ray& ray) const {
-        const TriangleMesh& mesh = solid_.mesh->geometry();
-        const auto [a, b, c] = mesh.triangles[hit.triangle];
-        const Vec3 normal =
-            glm::cross(mesh.vertices[b] - mesh.vertices[a], mesh.vertices[c] - mesh.vertices[a]);
-        return {std::max(hit.distance, ray.min_distance), normal * back_, hit.triangle};
-    }
-
-private:
-    const Solid& solid_;
-    Mat3 back_;
-};
+Crossing mesh_crossing(const Solid& solid, const MeshView& view, const TriangleHit& hit, const Ray& ray) {
+    return {std::max(hit.distance, ray.min_distance),
+            view.normal_of(corners_of(solid.mesh->geometry(), hit.triangle)), hit.triangle};
+}
 
 /// The normal of the face that a ray starts on and runs along, which clipping the ray does not show.
 std::optional<Vec3> face_along(const Solid& from_origin, const Vec3& direction) {
@@ -103,10 +79,14 @@ std::optional<Crossing> nearest_crossing(const Solid& solid, const Ray& ray) {
     std::optional<Crossing> nearest;
     if (solid.is_mesh()) {
         const MeshView view(solid);
-        if (const std::optional<TriangleHit> hit = view.index().nearest_hit(view.local(ray)))
-            nearest = view.crossing(*hit, ray);
+        if (const std::optional<TriangleHit> hit = solid.mesh->ray_index().nearest_hit(view.local(ray)))
+            nearest = mesh_crossing(solid, view, *hit, ray);
         return nearest;
     }
+    FacePairsList room;
+    if (const QuickLook look = quick_look(face_pairs_of(solid, room), ray);
+        look.verdict != QuickLook::close_call)
+        return is_a_hit(look, ray) ? std::optional(crossing_of(look)) : std::nullopt;
     visit_convex_crossings(solid, ray, [&](const Crossing& crossing) {
         nearest = crossing;
         return false;
@@ -118,8 +98,8 @@ std::vector<Crossing> all_crossings(const Solid& solid, const Ray& ray) {
     std::vector<Crossing> crossings;
     if (solid.is_mesh()) {
         const MeshView view(solid);
-        for (const TriangleHit& hit : view.index().all_hits(view.local(ray)))
-            crossings.push_back(view.crossing(hit, ray));
+        for (const TriangleHit& hit : solid.mesh->ray_index().all_hits(view.local(ray)))
+            crossings.push_back(mesh_crossing(solid, view, hit, ray));
         return crossings;
     }
     visit_convex_crossings(solid, ray, [&](const Crossing& crossing) {
@@ -127,24 +107,6 @@ std::vector<Crossing> all_crossings(const Solid& solid, const Ray& ray) {
         return true;
     });
     return crossings;
-}
-
-void nearest_crossings(const Solid& solid, std::span<const Ray> rays,
-                       std::span<std::optional<Crossing>> crossings) {
-    if (!solid.is_mesh()) {
-        std::transform(rays.begin(), rays.end(), crossings.begin(),
-                       [&](const Ray& ray) { return nearest_crossing(solid, ray); });
-        return;
-    }
-    const MeshView view(solid);
-    std::vector<Ray> local;
-    local.reserve(rays.size());
-    for (const Ray& ray : rays) local.push_back(view.local(ray));
-    std::vector<std::optional<TriangleHit>> hits(rays.size());
-    view.index().nearest_hits(local, hits);
-    for (std::size_t i = 0; i < hits.size(); ++i) {
-        crossings[i] = hits[i] ? std::optional(view.crossing(*hits[i], rays[i])) : std::nullopt;
-    }
 }
 
 }  // namespace plumb

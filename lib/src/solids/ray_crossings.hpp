@@ -1,8 +1,11 @@
 #pragma once
 
+#include <glm/matrix.hpp>
 #include <vector>
 
-#include "solids/solid.hpp"
+#include "geometry/tolerances.hpp"
+#include "geometry/triangle.hpp"
+#include "solids/face_pairs.hpp"
 
 /// Where a ray crosses a solid's surface. Distances are in lengths of the ray's direction, which is about a
 /// metre.
@@ -19,9 +22,34 @@ struct Crossing {
 std::optional<Crossing> nearest_crossing(const Solid& solid, const Ray& ray);
 /// Nearest first. The faces between a solid's own pieces are not crossings.
 std::vector<Crossing> all_crossings(const Solid& solid, const Ray& ray);
-/// `nearest_crossing` for each ray, which for a mesh is much faster than one by one.
-void nearest_crossings(const Solid& solid, std::span<const Ray> rays,
-                       std::span<std::optional<Crossing>> crossings);
+
+/// These two are for a look that is no close call.
+inline bool is_a_hit(const QuickLook& look, const Ray& ray) {
+    return look.verdict != QuickLook::miss && look.distance <= ray.max_distance + tolerances::rounding;
+}
+inline Crossing crossing_of(const QuickLook& look) {
+    return {look.distance, look.piece->normal(look.pair)};
+}
+
+/// Takes rays into a mesh's own frame, where their distances stay the same, and its normals back out.
+class MeshView {
+public:
+    explicit MeshView(const Solid& solid)
+        : origin_(solid.frame.origin), back_(glm::inverse(solid.frame.axes)) {}
+
+    [[nodiscard]] Ray local(const Ray& ray) const {
+        // A ray that starts on the surface may land a rounding error past it here.
+        return {back_ * (ray.origin - origin_), back_ * ray.direction,
+                ray.min_distance - tolerances::rounding, ray.max_distance + tolerances::rounding};
+    }
+    [[nodiscard]] Vec3 normal_of(const TriangleCorners& corners) const {
+        return glm::cross(corners[1] - corners[0], corners[2] - corners[0]) * back_;
+    }
+
+private:
+    Vec3 origin_;
+    Mat3 back_;
+};
 
 /// Scores boxes for a walk along a ray: by the distance at which it enters them.
 class RayEntry {

@@ -16,10 +16,13 @@ public:
     explicit EmbreeScene(const TriangleMesh& mesh);
     void build();
     void nearest_hits(std::span<const Ray> rays, std::span<std::optional<TriangleHit>> hits) const;
+    /// The triangle nearest to the origin of each ray.
+    void nearest_points(std::span<const Ray> rays, std::span<std::optional<TriangleHit>> hits) const;
 
 private:
     std::unique_ptr<RTCDeviceTy, void (*)(RTCDevice)> device_;
     std::unique_ptr<RTCSceneTy, void (*)(RTCScene)> scene_;
+    RTCGeometry geometry_ = nullptr;  ///< The scene keeps it alive.
 };
 
 }  // namespace plumb::bench

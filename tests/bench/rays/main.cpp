@@ -1,4 +1,5 @@
-// Measures the triangle indexes against Embree on the same meshes and rays. Arguments pick parts to run.
+// Measures the commands, and the triangle indexes alone, against Embree on the same meshes and rays.
+// Arguments pick parts to run; `commands` may be followed by scene files to take the place of ours.
 // The exit status tells whether the answers were right; a missed speed target is only printed.
 
 #include <fmt/core.h>
@@ -10,10 +11,11 @@
 
 #include "base/parallel.hpp"
 #include "bench/measure.hpp"
+#include "commands.hpp"
 #include "embree_scene.hpp"
 #include "geometry/bounds.hpp"
 #include "index/triangles/simd_paths.hpp"
-#include "support/meshes.hpp"
+#include "workloads.hpp"
 
 namespace plumb::bench {
 namespace {
@@ -25,36 +27,9 @@ constexpr std::size_t ray_count = 500'000;
 constexpr std::size_t rays_per_batch = 4096;
 constexpr int rounds = 7;
 
-struct Workload {
-    std::string name;
-    std::vector<Ray> rays;
-};
-
-/// Rounded to floats, so that both engines are given the very same numbers.
-Vec3 as_float_values(const Vec3& v) {
-    const auto rounded = [](double value) {
-        const volatile auto narrow = static_cast<float>(value);
-        return double{narrow};
-    };
-    return {rounded(v.x), rounded(v.y), rounded(v.z)};
-}
-
 Mesh with_float_vertices(TriangleMesh mesh) {
     for (Vec3& vertex : mesh.vertices) vertex = as_float_values(vertex);
     return std::make_shared<TriangleMesh>(std::move(mesh));
-}
-
-std::vector<Workload> workloads_for(const std::string& name, const TriangleMesh& mesh) {
-    Bounds bounds;
-    for (const Vec3& vertex : mesh.vertices) extend(bounds, vertex);
-    testing::Random random(1);
-    std::vector<Workload> workloads{{name + ", random", {}}, {name + ", down", {}}};
-    for (std::size_t n = 0; n < ray_count; ++n) {
-        const Vec3 origin = as_float_values(testing::random_point_in(random, bounds));
-        workloads[0].rays.push_back({origin, as_float_values(testing::random_direction(random))});
-        workloads[1].rays.push_back({origin, {0, -1, 0}});
-    }
-    return workloads;
 }
 
 void cast_in_batches(const TriangleIndex& index, std::span<const Ray> rays, Hits& hits) {
@@ -110,7 +85,7 @@ bool measure_rays(const TriangleIndex& index, const EmbreeScene& embree, const W
                                      [&] { embree.nearest_hits(work.rays, theirs); }});
     const std::size_t differences = count_differences(batch, theirs, 1e-3);
     const double millions = ray_count / 1e6;
-    print_at_least(work.name + ": rays a second / Embree's", times[2] / times[0], 1,
+    print_at_least(work.name + ": index alone / Embree", times[2] / times[0], 1,
                    fmt::format("{:.2f} M/s, singly {:.2f}, Embree {:.2f}; {} answers differ",
                                millions / times[0], millions / times[1], millions / times[2], differences));
     return differences <= ray_count / 100'000 && count_differences(batch, single, 0) == 0;
@@ -187,7 +162,7 @@ public:
         }
         return chosen.empty() ? group : chosen;
     }
-    [[nodiscard]] bool all_known() const { return words_.empty(); }
+    [[nodiscard]] std::vector<std::string> others() const { return {words_.begin(), words_.end()}; }
 
 private:
     std::set<std::string> words_;
@@ -198,7 +173,7 @@ bool measure_mesh(const std::string& name, const std::set<std::string>& parts) {
     const Mesh mesh =
         with_float_vertices(blob ? testing::blob_mesh(1'000'000) : testing::interior_mesh(200'000));
     const auto index = TriangleIndex::build(mesh);
-    const std::vector<Workload> workloads = workloads_for(name, *mesh);
+    const std::vector<Workload> workloads = workloads_for(name, *mesh, ray_count);
     bool right = true;
     if (parts.contains("build")) measure_build(name, mesh);
     if (parts.contains("rays")) {
@@ -216,17 +191,19 @@ bool measure_mesh(const std::string& name, const std::set<std::string>& parts) {
 
 int run(Choice choice) {
     const auto meshes = choice.of({"blob", "interior"});
-    const auto parts = choice.of({"build", "rays", "threads", "grids", "escapes"});
-    if (!choice.all_known()) {
+    const auto parts = choice.of({"build", "rays", "threads", "grids", "escapes", "commands"});
+    const bool only_commands = parts == std::set<std::string>{"commands"};
+    if (!only_commands && !choice.others().empty()) {
         fmt::print(stderr,
-                   "usage: bench_rays [blob] [interior] [build] [rays] [threads] [grids] [escapes]\n");
+                   "usage: bench_rays [blob] [interior] [build] [rays] [threads] [grids] [escapes]\n"
+                   "       bench_rays commands [SCENE...]\n");
         return 2;
     }
     set_thread_count(1);
     fmt::print("plumb on {} against Embree {}, robust\n", mesh_index::simd_paths().front().name,
                RTC_VERSION_STRING);
-    bool right = true;
-    for (const std::string& name : meshes) right &= measure_mesh(name, parts);
+    bool right = !parts.contains("commands") || measure_commands(choice.others());
+    for (const std::string& name : meshes) right &= only_commands || measure_mesh(name, parts);
     if (!right) fmt::print(stderr, "The answers do not agree.\n");
     return right ? 0 : 1;
 }

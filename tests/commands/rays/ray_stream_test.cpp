@@ -17,9 +17,9 @@ World world_of_a_box(const std::string& id = "box") {
 
 std::string answers_to_rays(const std::string& rays, const RayOptions& options = {RayFormat::csv},
                             const World& world = world_of_a_box()) {
-    TextInput input = TextInput::from_memory(rays, "r.csv", InputKind::stream);
+    ByteInput input = ByteInput::from_memory(rays, "r.csv", InputKind::stream);
     std::ostringstream out;
-    cast_rays(world, input, out, options);
+    answer_rays(world, input, probe_for_rays(options), out, options);
     return out.str();
 }
 

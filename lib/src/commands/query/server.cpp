@@ -17,8 +17,10 @@ struct QueryOp {
     void (*serve)(QueryService&, Fields&, JsonWriter&);
 };
 
-constexpr std::array<QueryOp, 14> query_ops{{
+constexpr std::array<QueryOp, 16> query_ops{{
     {"raycast", ops::raycast},
+    {"nearest", ops::nearest},
+    {"objects", ops::objects},
     {"overlap", ops::overlap},
     {"below", ops::below},
     {"slabElevation", ops::slab_elevation},

@@ -29,11 +29,16 @@ struct QueryService {
 /// The public `serve_queries`, from any input.
 double serve_queries(QueryService& service, TextInput& input, std::ostream& out);
 
+/// The fields of a request that say which objects it sees.
+Filter read_filter(Fields& request);
+
 /// One function for each op. It reads all its fields and calls `request.finish()` before it acts, and then
 /// writes the members of its answer. It throws `Error` to refuse.
 namespace ops {
 
 void raycast(QueryService& service, Fields& request, JsonWriter& answer);
+void nearest(QueryService& service, Fields& request, JsonWriter& answer);
+void objects(QueryService& service, Fields& request, JsonWriter& answer);
 void overlap(QueryService& service, Fields& request, JsonWriter& answer);
 void below(QueryService& service, Fields& request, JsonWriter& answer);
 void check(QueryService& service, Fields& request, JsonWriter& answer);

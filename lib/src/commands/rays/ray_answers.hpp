@@ -1,37 +1,44 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <plumb/streams.hpp>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "base/json_writer.hpp"
+#include "commands/rays/ray_fields.hpp"
 
 namespace plumb {
 
-/// What a batch of rays hit, worked out on all threads.
+/// Answers the rays or points of a run, a batch at a time and on all threads. It refers to the world and the
+/// options.
 class RayAnswers {
 public:
-    /// With `all`, every crossing rather than the nearest.
-    RayAnswers(const World& world, std::span<const Ray> rays, const Filter& filter, bool all);
+    /// `count` is how many are to be expected in all.
+    RayAnswers(const World& world, const RayMaker& maker, const RayOptions& options, Detail detail,
+               std::uint64_t count);
 
-    /// The members of one ray's result, into an open object.
-    void write_members(JsonWriter& json, std::size_t ray) const;
-    /// One ray's part of a report. `number` is its place in the whole run.
-    void append(std::string& out, RayFormat format, std::size_t ray, std::uint64_t number) const;
+    /// Builds now the indexes that `answer` would wait for.
+    void prepare();
+    /// Replaces the answers.
+    void answer(std::span<const Ray> rays);
+
+    [[nodiscard]] std::size_t size() const { return lists_all_ ? crossings_.size() : nearest_.size(); }
+    /// In the axes that the run was given in. A ray that hits nothing has one miss, so it is never empty.
+    [[nodiscard]] std::span<const Hit> hits_of(std::size_t ray) const {
+        return lists_all_ ? std::span(crossings_[ray]) : std::span(&nearest_[ray], 1);
+    }
 
 private:
-    [[nodiscard]] std::span<const RayHit> hits_of(std::size_t ray) const;
+    void express_as_given(std::span<Hit> hits) const;
 
-    bool all_;
-    std::vector<std::optional<RayHit>> nearest_;
-    std::vector<std::vector<RayHit>> crossings_;
+    const WorldState& world_;
+    RayMaker maker_;
+    const Filter& filter_;
+    bool lists_all_;
+    Detail detail_;
+    QueryBatch batch_;
+    std::vector<Vec3> points_;
+    std::vector<Hit> nearest_;
+    std::vector<std::vector<Hit>> crossings_;
 };
-
-/// What comes before the first ray of a report, and after the last.
-std::string_view ray_report_start(RayFormat format);
-std::string_view ray_report_end(RayFormat format);
 
 }  // namespace plumb

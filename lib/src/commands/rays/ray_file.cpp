@@ -12,8 +12,6 @@
 namespace plumb {
 namespace {
 
-constexpr std::string_view ray_form = "a ray is ox,oy,oz,dx,dy,dz and perhaps a greatest distance";
-
 bool means_endless(std::string_view cell) {
     return same_word(cell, "inf") || same_word(cell, "+inf") || same_word(cell, "infinity");
 }
@@ -39,15 +37,16 @@ void RayFile::read(std::size_t most, std::vector<Ray>& rays) {
         if (title_line_ != 0 && has_rays_) break;
     }
     if (title_line_ != 0) {
-        throw Error(name_, title_line_, 1,
-                    fmt::format("this is not a ray, a header or a # comment: {}", ray_form));
+        throw Error(
+            name_, title_line_, 1,
+            fmt::format("this is not a {}, a header or a # comment: {}", maker_.noun(), maker_.form()));
     }
 }
 
 std::optional<Ray> RayFile::read_line(const Line& line) {
     if (line.too_long) throw Error(name_, line.number, 0, line_limit_message());
     columns_.is_at_every_tab ? split_at_every_tab(line.text, cells_)
-                             : split_table_row(line.text, ray_numbers, cells_);
+                             : split_table_row(line.text, maker_.least_numbers(), cells_);
     if (cells_.empty() || take_heading(line)) return std::nullopt;
     has_rays_ = true;
     if (starts_with_a_row_name(line)) cells_.erase(cells_.begin());
@@ -61,7 +60,7 @@ bool RayFile::take_heading(const Line& line) {
     if (has_rays_ || !header_.empty()) return !header_.empty() && without_blanks(line.text) == header_;
     const auto numbers = static_cast<std::size_t>(std::count_if(cells_.begin(), cells_.end(), looks_numeric));
     if (2 * numbers > cells_.size()) return false;
-    if (const auto named = numbers == 0 ? read_ray_header(line, name_) : std::nullopt) {
+    if (const auto named = numbers == 0 ? read_ray_header(line, name_, maker_) : std::nullopt) {
         columns_ = *named;
         header_ = without_blanks(line.text);
         title_line_ = 0;
@@ -87,22 +86,23 @@ double RayFile::number_in(std::size_t column, const Line& line) {
 }
 
 Ray RayFile::read_ray(const Line& line) {
-    const std::size_t needed = *std::max_element(columns_.of.begin(), columns_.of.begin() + ray_numbers) + 1;
+    const std::size_t needed =
+        *std::max_element(columns_.of.begin(), columns_.of.begin() + maker_.least_numbers()) + 1;
     if (cells_.size() < needed || cells_.size() > columns_.count) {
         throw Error(
             name_, line.number, 1,
             fmt::format(
-                "this line has {}, but {}{}", counted(cells_.size(), "value"), ray_form,
+                "this line has {}, but {}{}", counted(cells_.size(), "value"), maker_.form(),
                 cells_.size() < needed ? "" : "; with decimal commas, part the numbers by semicolons"));
     }
-    std::array<double, ray_numbers> numbers{};
-    for (std::size_t i = 0; i < ray_numbers; ++i) numbers[i] = number_in(columns_.of[i], line);
+    RayMaker::Row numbers{};
+    for (std::size_t i = 0; i < maker_.least_numbers(); ++i) numbers[i] = number_in(columns_.of[i], line);
     const std::size_t last = columns_.of[limit_column];
-    const bool has_limit = last < cells_.size() && !cells_[last].empty() && !means_endless(cells_[last]);
-    const double limit = has_limit ? number_in(last, line) : infinity;
+    const bool has_limit = maker_.probe() != ProbeKind::point && last < cells_.size() &&
+                           !cells_[last].empty() && !means_endless(cells_[last]);
+    numbers[limit_column] = has_limit ? number_in(last, line) : infinity;
     try {
-        return checked_ray({numbers[0], numbers[1], numbers[2]}, {numbers[3], numbers[4], numbers[5]}, range_,
-                           limit);
+        return maker_.ray_of(numbers);
     } catch (const Error& error) {
         throw Error(name_, line.number, 1, error.cause());
     }

@@ -6,21 +6,25 @@
 #include <string_view>
 #include <vector>
 
-#include "commands/rays/ray_checks.hpp"
 #include "commands/rays/ray_header.hpp"
+#include "commands/rays/ray_source.hpp"
 #include "formats/text/decimal_marks.hpp"
 #include "formats/text/line_reader.hpp"
 
 namespace plumb {
 
-/// Reads a table with a ray on each line. A header may name its columns, in any order and among others.
-class RayFile {
+/// Reads a table with a ray or a point on each line. A header may name its columns, in any order and among
+/// others.
+class RayFile final : public RaySource {
 public:
-    RayFile(TextInput& input, const RayRange& range) : name_(input.name()), lines_(input), range_(range) {}
+    RayFile(ByteInput& input, const RayMaker& maker)
+        : name_(input.name()),
+          text_(input),
+          lines_(text_),
+          maker_(maker),
+          columns_{.count = maker.most_numbers()} {}
 
-    /// Replaces `rays` with the next ones: `most` of them, or fewer if more would have to be waited for.
-    /// None means the end. A bad line throws `Error` with its place.
-    void read(std::size_t most, std::vector<Ray>& rays);
+    void read(std::size_t most, std::vector<Ray>& rays) override;
 
 private:
     std::optional<Ray> read_line(const Line& line);
@@ -30,8 +34,9 @@ private:
     double number_in(std::size_t column, const Line& line);
 
     std::string name_;
+    TextInput text_;
     LineReader lines_;
-    RayRange range_;
+    RayMaker maker_;
     RayColumns columns_;
     DecimalMarks marks_;
     std::vector<std::string_view> cells_;

@@ -5,11 +5,11 @@
 #include <optional>
 #include <string>
 
+#include "commands/rays/ray_checks.hpp"
 #include "formats/text/line_reader.hpp"
 
 namespace plumb {
 
-inline constexpr std::size_t ray_numbers = 6;
 inline constexpr std::size_t limit_column = 6;
 
 /// How the rows of a ray file are laid out. The default is for a file with no header.
@@ -21,7 +21,7 @@ struct RayColumns {
 };
 
 /// Nothing if the line, which has no numbers, is not a header. Throws `Error` if it names another unit than
-/// metres.
-std::optional<RayColumns> read_ray_header(const Line& line, const std::string& file);
+/// metres, unless the run is in one.
+std::optional<RayColumns> read_ray_header(const Line& line, const std::string& file, const RayMaker& maker);
 
 }  // namespace plumb

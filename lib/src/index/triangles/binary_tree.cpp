@@ -16,7 +16,7 @@ constexpr float leaf_cost = 2;
 constexpr float leaf_memory_share = 1.0F / 128;
 
 /// Below this, groups are halved, which brings the largest mesh down to leaves within the depth allowed.
-constexpr unsigned deepest_area_split = deepest_tree - std::bit_width(limits::triangles / tree_width);
+constexpr unsigned deepest_area_split = deepest_tree - std::bit_width(4 * limits::triangles);
 
 void spread(const BinaryTree::Node& node, std::size_t count, BinaryTree::Slots& slots) {
     const std::size_t first = node.first_share[count];
@@ -30,7 +30,7 @@ void spread(const BinaryTree::Node& node, std::size_t count, BinaryTree::Slots& 
 
 }  // namespace
 
-BinaryTree::BinaryTree(std::span<BoxedTriangle> triangles) : nodes_(2 * triangles.size()) {
+BinaryTree::BinaryTree(std::span<BoxedTriangle> triangles, std::uint32_t first_whole) : first_whole_(first_whole), has_wholes_(first_whole < triangles.size()), nodes_(2 * triangles.size()) {
     const TriangleGroup all = measure_group(triangles);
     cost_of_leaf_memory_ = all.box.exposure() * leaf_memory_share;
     grow(nodes_[0], all, 0);
@@ -45,14 +45,18 @@ BinaryTree::Slots BinaryTree::slots_of(const Node& inner) {
 BinaryTree::Costs BinaryTree::grow(Node& node, const TriangleGroup& group, unsigned depth) {
     node = {group.box, group.triangles.data(), group.triangles.size(), nullptr, {}, true};
     const float visits = leaf_cost * group.box.exposure();
-    const bool fits_leaf = group.triangles.size() <= tree_width;
+    // In a large group, how full the last leaf is makes no difference.
+    const bool has_a_whole = has_wholes_ && group.triangles.size() <= 16 * tree_width &&
+        std::any_of(group.triangles.begin(), group.triangles.end(), [&](const BoxedTriangle& one) { return one.triangle() >= first_whole_; });
+    const unsigned per_leaf = has_a_whole ? 1 : tree_width;
+    const bool fits_leaf = group.triangles.size() <= per_leaf;
     Costs as_leaf;
     as_leaf.fill(visits + cost_of_leaf_memory_);
     const bool may_gain =
         visits > 2 * cost_of_leaf_memory_ && group.triangles.size() > 1 && depth < deepest_area_split;
     if (fits_leaf && !may_gain) return as_leaf;
 
-    const auto parts = depth < deepest_area_split ? split_by_area(group) : split_in_half(group);
+    const auto parts = depth < deepest_area_split ? split_by_area(group, per_leaf) : split_in_half(group);
     Node* children = &nodes_[used_.fetch_add(2, std::memory_order_relaxed)];
     node.children = children;
     std::array<Costs, 2> below;

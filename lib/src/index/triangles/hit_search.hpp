@@ -4,6 +4,7 @@
 #include <plumb/triangle_index.hpp>
 #include <vector>
 
+#include "index/float4.hpp"
 #include "index/triangles/checked_mesh.hpp"
 #include "index/triangles/ray_triangle.hpp"
 
@@ -61,18 +62,43 @@ private:
     std::optional<TriangleHit> nearest_;
 };
 
-inline bool HitSearch::begin(const CheckedMesh& mesh, const Ray& ray, std::vector<FoundHit>* every_hit) {
+/// The axes of `RayFrame` for a direction whose parts have these sizes, the largest of which is `pace`.
+inline const std::array<int, 3>& axes_along(const Vec3& size, double pace) {
     // A table, as random rays would make the processor guess a branch wrong.
     static constexpr std::array<std::array<int, 3>, 4> orders{{{1, 2, 0}, {2, 0, 1}, {0, 1, 2}, {0, 1, 2}}};
-    const Vec3 size{std::abs(ray.direction.x), std::abs(ray.direction.y), std::abs(ray.direction.z)};
-    const Vec3 place{std::abs(ray.origin.x), std::abs(ray.origin.y), std::abs(ray.origin.z)};
-    const double pace = std::max(std::max(size.x, size.y), size.z);
+    return orders[static_cast<int>(size.y > size.x) + 2 * static_cast<int>(size.z == pace)];
+}
+
+inline RayFrame frame_along(const Ray& ray, const CheckedMesh& mesh) {
+    const Vec3 size = magnitudes(ray.direction);
+    RayFrame frame;
+    frame.axes = axes_along(size, largest_part(size));
+    frame.origin = frame.reordered(ray.origin);
+    frame.slack = mesh.slack(largest_part(magnitudes(ray.origin)));
+    const Vec3 direction = frame.reordered(ray.direction);
+    frame.shear = Vec2(direction.x, direction.y) / direction.z;
+    return frame;
+}
+
+/// Where a `HitSearch` of `mesh` would find that the ray hits a triangle of it, whatever the ray's limits.
+/// It is NaN for a miss.
+inline double distance_to(const Corners& corners, const CheckedMesh& mesh, const Ray& ray) {
+    const RayFrame frame = frame_along(ray, mesh);
+    const Corners seen{frame.local(corners[0]), frame.local(corners[1]), frame.local(corners[2])};
+    const FirstLook look = first_look(seen[0], seen[1], seen[2], frame.slack);
+    double depth = look.depth;
+    if (!(look.hit_margin > 0)) {
+        const std::optional<Crossing> close = look.miss_margin > 0 ? std::nullopt : settle_close_call(seen, frame.slack);
+        depth = close ? close->depth : std::numeric_limits<double>::quiet_NaN();
+    }
+    return depth / frame.reordered(ray.direction).z + 0.0;
+}
+
+inline bool HitSearch::begin(const CheckedMesh& mesh, const Ray& ray, std::vector<FoundHit>* every_hit) {
+    const double pace = largest_part(magnitudes(ray.direction));
     const Vec3 step = ray.direction / pace;
-    frame_.axes = orders[static_cast<int>(size.y > size.x) + 2 * static_cast<int>(size.z == pace)];
-    frame_.origin = frame_.reordered(ray.origin);
-    frame_.slack = mesh.slack(std::max(std::max(place.x, place.y), place.z));
+    frame_ = frame_along(ray, mesh);
     const Vec3 direction = frame_.reordered(ray.direction);
-    frame_.shear = Vec2(direction.x, direction.y) / direction.z;
 
     const double reach = reach_in_slacks * frame_.slack;
     const double sign = std::copysign(1.0, direction.z);

@@ -76,7 +76,7 @@ void fill_bins(Bins& bins, const Binning& binning, std::span<const BoxedTriangle
 /// One side of a cut for each key, growing bin by bin.
 class Sweep {
 public:
-    Sweep() { boxes_.fill(BuildBox::empty()); }
+    explicit Sweep(unsigned per_leaf) : leaf_bits_(std::countr_zero(per_leaf)) { boxes_.fill(BuildBox::empty()); }
 
     /// Takes in a bin and gives each side's cost: its exposure times the leaves it needs. An empty side's is
     /// NaN.
@@ -90,14 +90,14 @@ public:
         const auto along = [&](int axis) {
             return Float4{sizes[0][axis], sizes[1][axis], sizes[2][axis], sizes[3][axis]};
         };
-        constexpr auto width = static_cast<std::int32_t>(tree_width);
-        const Float4 leaves = __builtin_convertvector((counts_ + (width - 1)) / width, Float4);
+        const Float4 leaves = __builtin_convertvector((counts_ + ((1 << leaf_bits_) - 1)) >> leaf_bits_, Float4);
         return box_exposure(along(0), along(1), along(2)) * leaves;
     }
 
 private:
     std::array<BuildBox, key_count> boxes_;
     Int4 counts_{};
+    int leaf_bits_;
 };
 
 struct Cut {
@@ -105,12 +105,12 @@ struct Cut {
     int first_high_bin;
 };
 
-std::optional<Cut> cheapest_cut(const Bins& bins, int count) {
+std::optional<Cut> cheapest_cut(const Bins& bins, int count, unsigned per_leaf) {
     std::array<Float4, most_bins> high_costs;
-    Sweep high;
+    Sweep high(per_leaf);
     for (int bin = count - 1; bin > 0; --bin) high_costs[bin] = high.take(bins, bin);
 
-    Sweep low;
+    Sweep low(per_leaf);
     Float4 least = BuildBox::empty().low;
     Int4 best_bins{};
     for (int bin = 1; bin < count; ++bin) {
@@ -166,12 +166,12 @@ TriangleGroup measure_group(std::span<BoxedTriangle> triangles) {
     return {triangles, box, keys};
 }
 
-std::array<TriangleGroup, 2> split_by_area(const TriangleGroup& group) {
+std::array<TriangleGroup, 2> split_by_area(const TriangleGroup& group, unsigned per_leaf) {
     const Binning binning(group);
     Bins bins;
     fill_bins(bins, binning, group.triangles);
     std::optional<Cut> cut = cut_off_giants(group, binning, bins);
-    if (!cut) cut = cheapest_cut(bins, binning.count());
+    if (!cut) cut = cheapest_cut(bins, binning.count(), per_leaf);
     if (!cut) return split_in_half(group);
     return split_at(group, move_low_side_first(group.triangles, binning, *cut));
 }

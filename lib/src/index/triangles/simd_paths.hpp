@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "index/triangles/hit_search.hpp"
-#include "index/triangles/wide_tree.hpp"
+#include "index/triangles/scene_tree.hpp"
 
 namespace plumb::mesh_index {
 
@@ -14,6 +14,8 @@ struct SimdPath {
     void (*walk_one)(const WideTree& tree, HitSearch& search, Until until);
     void (*walk_many)(const WideTree& tree, const CheckedMesh& mesh, std::span<const Ray> rays,
                       std::span<std::optional<TriangleHit>> hits);
+    void (*walk_scene)(const SceneTree& scene, std::span<const Ray> rays, RayJudge& judge);
+    void (*walk_outward)(const SceneTree& scene, const Vec3& point, const double& limit, PartVisitor visit);
 };
 
 /// Those that this processor can run, fastest first. There is always one.

@@ -20,7 +20,7 @@ HWY_FLATTEN inline void walk_one(const WideTree& tree, HitSearch& search, Until 
             for (; kept != 0; kept &= kept - 1) {
                 if (!search.offer(leaf.triangles[std::countr_zero(kept)])) continue;
                 if (until == Until::first_hit) return;
-                walk.ray.end_with(search.path(), tree.frame);
+                walk.ray.end_at(search.path().length, tree.frame);
                 drop_beyond(walk.stack, walk.ray.length);
             }
         }
@@ -31,16 +31,17 @@ HWY_FLATTEN inline void walk_one(const WideTree& tree, HitSearch& search, Until 
 // The stages of `walk_many`. Each is cut into loops that are short and all but free of branches, so that the
 // processor works on several rays at once.
 
-HWY_NOINLINE HWY_FLATTEN inline void visit_nodes(const WideTree& tree, FlightPool& pool) {
-    const std::span<Flight* const> flights = pool.take(Link::node);
+template <class Pool>
+HWY_NOINLINE HWY_FLATTEN void visit_nodes(const WideTree& tree, Pool& pool) {
+    const auto flights = pool.take(Link::node);
     const WideNode* nodes = tree.nodes.data();
     std::array<NodeTest, most_flights> tests;
     for (std::size_t n = 0; n < flights.size(); ++n) {
         test_node(nodes[flights[n]->walk.next.index()], flights[n]->walk.ray, tests[n]);
     }
-    FlightPool::Sender sender(pool);
+    typename Pool::Sender sender(pool);
     for (std::size_t n = 0; n < flights.size(); ++n) {
-        Flight& flight = *flights[n];
+        auto& flight = *flights[n];
         push_children(nodes[flight.walk.next.index()], tests[n], flight.walk.stack);
         sender.send_on(flight);
     }
@@ -66,7 +67,7 @@ HWY_NOINLINE HWY_FLATTEN inline void test_candidates(const WideTree& tree, Candi
     batch.offer_all();
     for (const Candidate& candidate : batch.candidates()) {
         TreeWalk& walk = candidate.flight->walk;
-        walk.ray.end_with(candidate.flight->search.path(), tree.frame);
+        walk.ray.end_at(candidate.flight->search.path().length, tree.frame);
         drop_beyond(walk.stack, walk.ray.length);
     }
 }
@@ -76,7 +77,8 @@ HWY_NOINLINE HWY_FLATTEN inline void leave_leaves(std::span<Flight* const> fligh
     for (Flight* flight : flights) sender.send_on(*flight);
 }
 
-HWY_NOINLINE HWY_FLATTEN inline void replace_finished(FlightPool& pool) {
+template <class Pool>
+HWY_NOINLINE HWY_FLATTEN void replace_finished(Pool& pool) {
     pool.replace_finished();
 }
 

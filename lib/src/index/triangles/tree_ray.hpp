@@ -26,16 +26,15 @@ struct TreeRay {
     std::array<float, 2> shear;  ///< As in `RayFrame`.
     Float4 start;
 
-    void begin(const HitSearch& search, const TreeFrame& frame) {
+    void begin(const RayPath& path, const Vec2& ray_shear, const TreeFrame& frame) {
         // The limits keep the floats finite. A ray that hits reaches them only if it is thicker than the
         // tree.
-        const RayPath& path = search.path();
         const Float4 from = lower(higher(to_floats(frame.local(path.start)), all_four(-8)), all_four(8));
         const Float4 reach = lower(all_four(static_cast<float>(4 * path.reach * frame.scale)), all_four(16));
         const Float4 thick = reach + largest_of(magnitudes(from)) * (float_doubt / 2) + 0x1p-28F;
         start = from;
         thickness = thick[0];
-        shear = {static_cast<float>(search.frame().shear.x), static_cast<float>(search.frame().shear.y)};
+        shear = {static_cast<float>(ray_shear.x), static_cast<float>(ray_shear.y)};
 
         const Float4 step = to_floats(path.step);
         const Float4 run_per_unit = 1 / higher(magnitudes(step), all_four(0x1p-60F));
@@ -47,11 +46,11 @@ struct TreeRay {
         constexpr auto to_high_row = static_cast<std::int32_t>(tree_width);
         entry_rows = low_rows + (backward & to_high_row);
         exit_rows = low_rows + (~backward & to_high_row);
-        end_with(path, frame);
+        end_at(path.length, frame);
     }
 
-    void end_with(const RayPath& path, const TreeFrame& frame) {
-        const Float4 run = lower(all_four(static_cast<float>(path.length * frame.scale)), all_four(64));
+    void end_at(double path_length, const TreeFrame& frame) {
+        const Float4 run = lower(all_four(static_cast<float>(path_length * frame.scale)), all_four(64));
         length = run[0] * (1 + float_doubt) + thickness;
     }
 };
@@ -90,7 +89,7 @@ struct LinkStack {
 
     void begin() {
         links[0] = no_link;
-        entries[0] = 0;
+        entries[0] = -std::numeric_limits<float>::infinity();
         size = 1;
     }
     Link pop() { return links[--size]; }
@@ -103,7 +102,7 @@ struct TreeWalk {
     LinkStack stack;
 
     void begin(const HitSearch& search, const WideTree& tree) {
-        ray.begin(search, tree.frame);
+        ray.begin(search.path(), search.frame().shear, tree.frame);
         next = tree.root;
         stack.begin();
     }

@@ -9,16 +9,26 @@
 namespace plumb::mesh_index {
 namespace {
 
-TreeFrame frame_for(const CheckedMesh& mesh) {
+std::uint32_t count_of(const TreeParts& parts) {
+    return parts.triangles + static_cast<std::uint32_t>(parts.wholes.size());
+}
+
+Bounds bounds_of_part(const TreeParts& parts, std::uint32_t part) {
+    if (part >= parts.triangles) return parts.wholes[part - parts.triangles];
+    const auto [a, b, c] = parts.corners(part);
+    return {glm::min(glm::min(a, b), c), glm::max(glm::max(a, b), c)};
+}
+
+TreeFrame frame_for(const TreeParts& parts) {
     constexpr std::uint32_t most_samples = 1024;
-    const std::uint32_t stride = mesh.size() / most_samples + 1;
+    const std::uint32_t stride = count_of(parts) / most_samples + 1;
     Vec3 sum(0);
     double samples = 0;
-    for (std::uint32_t triangle = 0; triangle < mesh.size(); triangle += stride) {
-        sum += mesh.corners(triangle)[0] - mesh.bounds().min;
+    for (std::uint32_t part = 0; part < count_of(parts); part += stride) {
+        sum += middle_of(bounds_of_part(parts, part)) - parts.bounds.min;
         ++samples;
     }
-    return {mesh.bounds().min + sum / samples, 1 / std::max(largest(size_of(mesh.bounds())), 1e-100)};
+    return {parts.bounds.min + sum / samples, 1 / std::max(largest(size_of(parts.bounds)), 1e-100)};
 }
 
 BuildBox rounded_outward(const Bounds& box, const TreeFrame& frame) {
@@ -28,17 +38,17 @@ BuildBox rounded_outward(const Bounds& box, const TreeFrame& frame) {
     return {low - rounding(low), high + rounding(high)};
 }
 
-LargeVector<BoxedTriangle> box_triangles(const CheckedMesh& mesh, const TreeFrame& frame) {
-    LargeVector<BoxedTriangle> boxed(mesh.size());
-    parallel_for(mesh.size(), 65536, [&](std::size_t begin, std::size_t end) {
+LargeVector<BoxedTriangle> box_triangles(const TreeParts& parts, const TreeFrame& frame) {
+    LargeVector<BoxedTriangle> boxed(count_of(parts));
+    parallel_for(boxed.size(), 65536, [&](std::size_t begin, std::size_t end) {
         for (auto triangle = static_cast<std::uint32_t>(begin); triangle < end; ++triangle) {
-            boxed[triangle] = {rounded_outward(mesh.bounds_of(triangle), frame), triangle};
+            boxed[triangle] = {rounded_outward(bounds_of_part(parts, triangle), frame), triangle};
         }
     });
     return boxed;
 }
 
-void pack_leaf(WideLeaf& leaf, const BinaryTree::Node& source, const CheckedMesh& mesh,
+void pack_leaf(WideLeaf& leaf, const BinaryTree::Node& source, const TreeParts& parts,
                const TreeFrame& frame) {
     const Float4 size = source.box.high - source.box.low;
     leaf.steps = {};
@@ -49,7 +59,7 @@ void pack_leaf(WideLeaf& leaf, const BinaryTree::Node& source, const CheckedMesh
     for (std::size_t slot = 0; slot < source.triangle_count; ++slot) {
         const std::uint32_t triangle = source.triangles[slot].triangle();
         leaf.triangles[slot] = static_cast<std::int32_t>(triangle);
-        const Corners corners = mesh.corners(triangle);
+        const Corners corners = parts.corners(triangle);
         for (std::size_t n = 0; n < 3; ++n) {
             const Vec3 steps = (frame.local(corners[n]) - corner) * double{leaf.lattice[3]} + 0.5;
             for (int axis = 0; axis < 3; ++axis)
@@ -64,11 +74,13 @@ struct Folding {
         BinaryTree::Slots slots;
         std::array<Link, tree_width> links;
     };
+    std::uint32_t first_whole;
     std::vector<Fold> nodes;
     std::vector<const BinaryTree::Node*> leaves;
 
     Link add(const BinaryTree::Node& node) {
         if (node.is_leaf) {
+            if (const std::uint32_t part = node.triangles->triangle(); part >= first_whole) return {Link::whole, part - first_whole};
             leaves.push_back(&node);
             return {Link::leaf, leaves.size() - 1};
         }
@@ -98,13 +110,18 @@ void pack_node(WideNode& node, const Folding::Fold& fold) {
 }  // namespace
 
 WideTree build_wide_tree(const CheckedMesh& mesh) {
-    WideTree tree;
-    if (mesh.size() == 0) return tree;
-    tree.frame = frame_for(mesh);
-    LargeVector<BoxedTriangle> boxed = box_triangles(mesh, tree.frame);
-    const BinaryTree binary(boxed);
+    const auto corners = [&](std::uint32_t triangle) { return mesh.corners(triangle); };
+    return build_wide_tree({mesh.size(), corners, {}, mesh.bounds()});
+}
 
-    Folding folding;
+WideTree build_wide_tree(const TreeParts& parts) {
+    WideTree tree;
+    if (count_of(parts) == 0) return tree;
+    tree.frame = frame_for(parts);
+    LargeVector<BoxedTriangle> boxed = box_triangles(parts, tree.frame);
+    const BinaryTree binary(boxed, parts.triangles);
+
+    Folding folding{parts.triangles};
     tree.root = folding.add(binary.root());
     tree.nodes.resize(folding.nodes.size());
     tree.leaves.resize(folding.leaves.size());
@@ -114,7 +131,7 @@ WideTree build_wide_tree(const CheckedMesh& mesh) {
     });
     parallel_for(tree.leaves.size(), grain, [&](std::size_t begin, std::size_t end) {
         for (std::size_t n = begin; n < end; ++n)
-            pack_leaf(tree.leaves[n], *folding.leaves[n], mesh, tree.frame);
+            pack_leaf(tree.leaves[n], *folding.leaves[n], parts, tree.frame);
     });
     return tree;
 }

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdint>
 
+#include "base/function_ref.hpp"
 #include "base/large_vector.hpp"
 #include "index/float4.hpp"
 #include "index/triangles/checked_mesh.hpp"
@@ -19,7 +20,7 @@ inline constexpr unsigned deepest_tree = 64;
 /// What a node's slot, or an entry of a ray's stack, leads to.
 class Link {
 public:
-    enum Kind : std::uint8_t { node, leaf, nothing };
+    enum Kind : std::uint8_t { node, leaf, nothing, whole };
 
     Link() = default;
     constexpr Link(Kind kind, std::size_t index) : bits_(static_cast<std::uint32_t>(index) << 2U | kind) {}
@@ -72,7 +73,16 @@ struct WideTree {
     LargeVector<WideLeaf> leaves;
 };
 
+/// What a tree is built over: triangles, and *wholes*, of which it knows only the bounds.
+struct TreeParts {
+    std::uint32_t triangles;
+    FunctionRef<Corners(std::uint32_t)> corners;
+    std::span<const Bounds> wholes;
+    Bounds bounds;  ///< Around all of them.
+};
+
 /// Built on all threads, and the same to the byte on any number of them.
+WideTree build_wide_tree(const TreeParts& parts);
 WideTree build_wide_tree(const CheckedMesh& mesh);
 
 }  // namespace plumb::mesh_index

@@ -17,15 +17,7 @@ bool origin_is_in_front(const Vec2& from, const Vec2& to) {
 }
 
 Bounds bounds_unless_a_sliver(const TriangleMesh& mesh, std::uint32_t triangle) {
-    constexpr double least_sine = 1e-12;
-    const auto [a, b, c] = mesh.triangles[triangle];
-    const Vec3 first = mesh.vertices[b] - mesh.vertices[a];
-    const Vec3 second = mesh.vertices[c] - mesh.vertices[a];
-    Bounds box;
-    if (glm::length(glm::cross(first, second)) <= least_sine * glm::length(first) * glm::length(second))
-        return box;
-    for (const std::uint32_t vertex : {a, b, c}) extend(box, mesh.vertices[vertex]);
-    return box;
+    return is_sliver(mesh, triangle) ? Bounds{} : bounds_of(corners_of(mesh, triangle));
 }
 
 /// 1 if a ray straight up from `point` leaves through the triangle, -1 if it enters, and 0 if it misses.
@@ -51,6 +43,12 @@ double curtain_share(const Vec3& point, const Shell::Edge& edge) {
 }
 
 }  // namespace
+
+bool is_sliver(const TriangleMesh& mesh, std::uint32_t triangle) {
+    constexpr double least_sine = 1e-12;
+    const auto [a, b, c] = corners_of(mesh, triangle);
+    return glm::length(glm::cross(b - a, c - a)) <= least_sine * glm::length(b - a) * glm::length(c - a);
+}
 
 MeshTree::MeshTree(const TriangleMesh& mesh)
     : mesh_(&mesh),

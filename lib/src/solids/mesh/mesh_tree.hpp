@@ -8,6 +8,9 @@
 
 namespace plumb {
 
+/// Whether a triangle is too thin to have a plane, which makes it no part of a surface.
+bool is_sliver(const TriangleMesh& mesh, std::uint32_t triangle);
+
 /// What tests between solids need of a mesh, in its own frame: a tree of its triangles, and its inside.
 /// What is inside depends on the mesh's size and on which way is up, so those questions take its `axes`.
 class MeshTree {

@@ -21,7 +21,9 @@ namespace {
 /// changed and put back, and what it touched before or touches now is placed again.
 class Edit {
 public:
-    explicit Edit(WorldState& world) : world_(world), plan_index_(plan_index_of(world)) {}
+    explicit Edit(WorldState& world) : world_(world), plan_index_(plan_index_of(world)) {
+        world.batch_cache.outdate();
+    }
     /// A refused edit must leave a sound world too.
     ~Edit() {
         if (validates_edits) abort_unless_sound(world_);

@@ -21,17 +21,22 @@ ObjectFilter::ObjectFilter(const WorldState& world, const Filter& filter)
 }
 
 bool ObjectFilter::passes(BodyId body) const {
-    const std::string_view layer = layer_of(world_.object(body), world_.bodies[body].kind);
+    return sees_layer(layer_of(world_.object(body), world_.bodies[body].kind)) && !ignores(body);
+}
+
+bool ObjectFilter::sees_layer(std::string_view layer) const {
     const auto lists_it = [&](const std::vector<std::string>& layers) {
         return std::any_of(layers.begin(), layers.end(),
                            [&](const std::string& listed) { return same_word(listed, layer); });
     };
-    if ((!filter_.layers.empty() && !lists_it(filter_.layers)) || lists_it(filter_.exclude_layers))
-        return false;
-    for (BodyId above = body; above != no_body && !ignored_.empty(); above = world_.bodies[above].parent) {
-        if (std::binary_search(ignored_.begin(), ignored_.end(), above)) return false;
+    return (filter_.layers.empty() || lists_it(filter_.layers)) && !lists_it(filter_.exclude_layers);
+}
+
+bool ObjectFilter::is_under_an_ignored(BodyId body) const {
+    for (BodyId above = body; above != no_body; above = world_.bodies[above].parent) {
+        if (std::binary_search(ignored_.begin(), ignored_.end(), above)) return true;
     }
-    return true;
+    return false;
 }
 
 }  // namespace plumb

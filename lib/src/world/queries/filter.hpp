@@ -11,6 +11,9 @@ public:
 
     /// For a grid: whether any of its cells can be seen.
     [[nodiscard]] bool sees(BodyId body) const { return sees_all_ || passes(body); }
+    /// The two halves of `sees`.
+    [[nodiscard]] bool sees_layer(std::string_view layer) const;
+    [[nodiscard]] bool ignores(BodyId body) const { return !ignored_.empty() && is_under_an_ignored(body); }
     /// For a thing whose body it sees.
     [[nodiscard]] bool sees_cell(const Ref& ref) const {
         return ignored_cells_.empty() ||
@@ -19,6 +22,7 @@ public:
 
 private:
     [[nodiscard]] bool passes(BodyId body) const;
+    [[nodiscard]] bool is_under_an_ignored(BodyId body) const;
 
     const WorldState& world_;
     const Filter& filter_;

@@ -11,6 +11,7 @@
 #include "index/region.hpp"
 #include "index/wall_intervals.hpp"
 #include "solids/solid.hpp"
+#include "world/store/batch_cache.hpp"
 #include "world/store/below_cache.hpp"
 #include "world/store/body.hpp"
 #include "world/store/plan_index.hpp"
@@ -66,6 +67,7 @@ struct WorldState {
     BoxTree tree;                ///< Every body that has a solid; a grid of blocks is one entry.
     Lazy<PlanIndex> plan_index;  ///< Only placement and edits need it.
     mutable BelowCache below_cache{tree};
+    mutable BatchCache batch_cache;
 
     [[nodiscard]] const Object& object(BodyId body) const;
     [[nodiscard]] const Item& item(BodyId body) const { return scene.items[bodies[body].slot]; }

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <span>
+
+#include "index/triangles/wide_tree.hpp"
+
+/// A wide tree over parts of any kind. It only finds candidates, and leaves the deciding to its caller.
+namespace plumb::mesh_index {
+
+struct SceneTree {
+    WideTree tree;
+    Bounds bounds;
+    double own_reach = 0;
+    double reach_per_length = 0;
+
+    /// How far outside its bounds, or off its triangle, a part may still be met from `origin`.
+    [[nodiscard]] double reach_from(const Vec3& origin) const {
+        return own_reach + reach_per_length * largest_part(magnitudes(origin - tree.frame.centre));
+    }
+};
+
+/// A part that a ray may hit.
+struct Lead {
+    std::uint32_t ray;
+    std::uint32_t part;  ///< The number of a triangle or of a whole.
+};
+
+/// In one call of a `RayJudge`.
+inline constexpr std::size_t most_leads = 256;
+
+/// Decides the leads of a batch of rays, a few dozen at a time. It may lower the `max_distance` of their
+/// rays; minus infinity ends a ray's walk.
+class RayJudge {
+public:
+    virtual ~RayJudge() = default;
+    /// Is called twice before `judge_triangles`, with a pause after each, for what must come from memory.
+    virtual void fetch_triangles(std::span<const Lead> leads, bool is_second_call) = 0;
+    virtual void judge_triangles(std::span<const Lead> leads) = 0;
+    virtual void judge_wholes(std::span<const Lead> leads) = 0;
+};
+
+/// Takes the number of a triangle, with `Link::leaf`, or that of a whole.
+using PartVisitor = FunctionRef<void(Link::Kind, std::uint32_t)>;
+
+}  // namespace plumb::mesh_index
