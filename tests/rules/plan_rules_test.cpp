@@ -120,6 +120,6 @@ TEST_CASE("a wall that stands within another's opening shares no volume with it"
     const auto low_wall = [](double end) {
         return with(wall("low", {2, 0}, {end, 0}), [](Wall& w) { w.height = 1; });
     };
-    CHECK(found_in(scene_of(pierced, low_wall(4))).empty());
-    CHECK(found_in(scene_of(pierced, low_wall(4.01))) == "wall-overlap low w");
+    CHECK(found_in(scene_of(pierced, low_wall(4))) == "opening-blocked gap low");
+    CHECK(found_in(scene_of(pierced, low_wall(4.01))) == "wall-overlap low w; opening-blocked gap low");
 }

@@ -41,6 +41,21 @@ inline constexpr double doorway_height = 1.7;
 inline constexpr double doorway_width = 0.5;
 /// Terrain is at least this wide both ways.
 inline constexpr double terrain_width = 15;
+/// Square metres. A smaller level face of a stair is the top of a post, and no tread.
+inline constexpr double least_tread_area = 0.02;
+/// How far out from a door's face the first step lands.
+inline constexpr double first_step = 0.3;
+/// A wall this near to the face of another is in front of its openings, and blocks one by covering more than
+/// this.
+inline constexpr double in_front_of_an_opening = 0.05;
+inline constexpr double least_blocking = 0.06;
+/// A lower wall can be stepped over, and a narrower gap between two walls lets nobody through.
+inline constexpr double least_enclosing_height = 1;
+inline constexpr double closed_gap = 0.02;
+/// An opening with a sill no higher comes down to the floor.
+inline constexpr double highest_threshold = 0.3;
+/// Square metres. Less is a duct or a cupboard.
+inline constexpr double least_room_area = 2;
 /// The space that a door needs on each side.
 inline constexpr double door_space = 0.65;
 

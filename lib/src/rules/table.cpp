@@ -23,6 +23,10 @@ void check_data(CheckContext& context);
 void check_unchecked(CheckContext& context);
 void check_buried(CheckContext& context);
 void check_truncated(CheckContext& context);
+void check_headroom(CheckContext& context);
+void check_door_drop(CheckContext& context);
+void check_opening_blocked(CheckContext& context);
+void check_sealed_room(CheckContext& context);
 void check_props(CheckContext& context);  // In game/.
 
 namespace {
@@ -136,6 +140,31 @@ constexpr std::array rule_table{
          "Only the game profile has this rule. The prop is more than 5 m under all the scenery, or farther"
          " from it than the scenery is wide. A sky does not count. `distance` is how far.",
          "Put it back into the level, or delete it."}},
+    RuleRow{"headroom", {check_headroom}, {check_headroom}, Figure::nearness,
+        {Rule::headroom, Severity::warning,
+         "Structure is too low over a stair.",
+         "Over the middle of some tread, a slab, a ceiling, a wall or something static is less than 2 m "
+         "up, or the `headroom` setting. `distance` is the least such height, and 0 if a tread is inside "
+         "it. Doors do not count.",
+         "Cut a hole over the stair, or lengthen the one that is there."}},
+    RuleRow{"door-drop", {check_door_drop}, {check_door_drop}, Figure::gap,
+        {Rule::door_drop, Severity::warning,
+         "A door opens on a drop.",
+         "0.3 m out from either face, at its middle, the first thing to stand on is more than 0.3 m under "
+         "the sill, or the `doorDrop` setting. `gap` is how far, and null if there is nothing at all.",
+         "Put a landing or steps there, or make it a window."}},
+    RuleRow{"opening-blocked", {check_opening_blocked}, {check_opening_blocked}, Figure::length,
+        {Rule::opening_blocked, Severity::warning,
+         "Another wall or a column stands in a door, a window or an opening.",
+         "It is within 5 cm of the faces of the opening's own wall, and covers more than 6 cm of its width"
+         " and of its height. Its own holes count as open. `length` is the width covered.",
+         "Move the opening along its wall, or move or open what is in the way."}},
+    RuleRow{"sealed-room", {check_sealed_room}, {check_sealed_room}, Figure::none,
+        {Rule::sealed_room, Severity::warning,
+         "A furnished room has no way in.",
+         "Walls enclose 2 square metres or more with a floor item in it, and no door, stair or opening "
+         "down to the floor leads in. Levels with no door at all are passed over.",
+         "Put a door in one of its walls."}},
 };
 // clang-format on
 

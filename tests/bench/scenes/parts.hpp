@@ -9,5 +9,6 @@ bool measure_boxes_against_fcl();
 bool measure_meshes_against_fcl();
 bool measure_terrain_against_fcl();
 bool measure_game_profile();
+bool measure_building_rules();
 
 }  // namespace plumb::bench

@@ -25,10 +25,8 @@ Footings::Footings(CheckContext& context)
     : context_(context),
       world_(context.world),
       grids_(bodies_with(world_, Role::grid)),
+      unknowns_(context.shared<Unknowns>()),
       footings_(body_count(world_)) {
-    const std::vector<Unchecked>& unchecked = authored(world_).unchecked;
-    unknown_ =
-        BoxTree(unchecked.size(), [&](BoxTree::Id index) { return extent_of(world_, unchecked[index]); });
     DisjointSets sets(number_blocks());
     join_resting_items(context.shared<Duplicates>(), sets);
     for (const BodyId grid : grids_) join_blocks(grid, sets);
@@ -55,8 +53,7 @@ std::uint32_t Footings::index_of(const Ref& ref) const {
 }
 
 bool Footings::may_rest_on_the_unknown(const Bounds& bounds) const {
-    return !unknown_.empty() &&
-           !unknown_.query(grown(bounds, context_.gap), [](BoxTree::Id /*object*/) { return false; });
+    return unknowns_.may_be_in(grown(bounds, context_.gap));
 }
 
 bool Footings::is_grounded(BodyId body, const Solid& solid) const {

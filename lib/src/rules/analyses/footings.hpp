@@ -2,6 +2,7 @@
 
 #include "base/disjoint_sets.hpp"
 #include "rules/analyses/copies.hpp"
+#include "rules/analyses/unknowns.hpp"
 #include "world/queries/support.hpp"
 
 namespace plumb {
@@ -57,7 +58,7 @@ private:
     std::vector<BodyId> grids_;
     std::vector<std::vector<std::uint32_t>>
         chunk_starts_;  ///< By grid: the index of each chunk's first cell.
-    BoxTree unknown_;
+    const Unknowns& unknowns_;
     std::vector<Footing> footings_;
     std::vector<std::uint32_t> groups_;
 };

@@ -1,0 +1,84 @@
+#include "world/queries/building.hpp"
+
+#include <map>
+
+#include "base/disjoint_sets.hpp"
+#include "solids/ray_crossings.hpp"
+#include "solids/surface.hpp"
+#include "world/queries/nearby.hpp"
+
+namespace plumb {
+
+std::vector<Vec3> treads_of(const Solid& stair) {
+    constexpr double level_normal = 0.999;
+    std::vector<TriangleCorners> faces;
+    for_pieces_near(stair, grown(stair.bounds, 1), [&](const Piece& piece) {
+        for_facets_of(stair, piece, [&](const Facet& facet) {
+            if (facet.front.y > level_normal) faces.push_back(facet.corners);
+        });
+        return true;
+    });
+    DisjointSets treads(faces.size());
+    std::map<std::tuple<double, double, double>, std::uint32_t> first_at;
+    for (std::uint32_t face = 0; face < faces.size(); ++face) {
+        for (const Vec3& corner : faces[face])
+            treads.unite(face, first_at.try_emplace({corner.x, corner.y, corner.z}, face).first->second);
+    }
+    std::map<std::uint32_t, std::vector<TriangleCorners>> by_tread;
+    for (std::uint32_t face = 0; face < faces.size(); ++face)
+        by_tread[treads.find(face)].push_back(faces[face]);
+
+    std::vector<Vec3> middles;
+    for (const auto& [name, triangles] : by_tread) {
+        double area = 0;
+        Vec3 moment{0};
+        for (const TriangleCorners& corners : triangles) {
+            area += glm::length(area_of(corners));
+            moment += (corners[0] + corners[1] + corners[2] - 3.0 * triangles[0][0]) *
+                      (glm::length(area_of(corners)) / 3);
+        }
+        if (area < tolerances::least_tread_area) continue;
+        // The centre of a landing that turns a corner may not be on it.
+        const Vec3 centre = triangles[0][0] + moment / area;
+        Vec3 middle{infinity};
+        for (const TriangleCorners& corners : triangles) {
+            const Vec3 nearest = nearest_on_triangle(centre, corners);
+            if (glm::distance(nearest, centre) < glm::distance(middle, centre)) middle = nearest;
+        }
+        middles.push_back(middle);
+    }
+    return middles;
+}
+
+std::optional<Meeting> first_in_line(const WorldState& world, const Vec3& point, double way, double most,
+                                     FunctionRef<bool(const Ref&)> counts) {
+    std::optional<Meeting> first;
+    Ray ray{point, {0, way, 0}, 0, most};
+    walk_things(world, ray.max_distance, RayEntry(ray), [&](const Ref& ref) {
+        if (!counts(ref)) return;
+        const Solid solid = solid_of(world, ref);
+        const double distance =
+            contains(solid, point) ? 0 : nearest_crossing(solid, ray).value_or(Crossing{}).distance;
+        if (distance == infinity || (first && distance > first->distance - tolerances::threshold_slack &&
+                                     has_lower_id(world, first->ref, ref)))
+            return;
+        first = {ref, distance};
+        ray.max_distance = distance + tolerances::threshold_slack;
+    });
+    return first;
+}
+
+std::span<const Polygon> holes_of(const WorldState& world, BodyId body) {
+    const Body& own = world.bodies[body];
+    return own.role == Role::slab ? world.scene.slabs[own.slot].holes : world.scene.ceilings[own.slot].holes;
+}
+
+WallPatch clear_patch(const Opening& opening) {
+    WallPatch patch = patch_of(opening);
+    const double side = std::min(opening.margin, opening.width / 4);
+    patch.along = {patch.along.low + side, patch.along.high - side};
+    patch.up.high -= std::min(opening.margin, opening.height / 4);
+    return patch;
+}
+
+}  // namespace plumb

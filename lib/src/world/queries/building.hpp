@@ -1,0 +1,32 @@
+#pragma once
+
+#include "world/store/collider.hpp"
+
+/// A building as people move through it.
+namespace plumb {
+
+/// The middle of each tread of a stair: of each of its level faces that look up.
+std::vector<Vec3> treads_of(const Solid& stair);
+
+struct Meeting {
+    Ref ref;
+    double distance = 0;
+};
+
+/// The first thing that `counts`, straight up from `point` for a `way` of 1 or down for -1, within `most`.
+/// One that holds the point is met at 0. At equal distance the lower id wins.
+std::optional<Meeting> first_in_line(const WorldState& world, const Vec3& point, double way, double most,
+                                     FunctionRef<bool(const Ref&)> counts);
+
+/// The holes of a slab or a ceiling.
+std::span<const Polygon> holes_of(const WorldState& world, BodyId body);
+
+/// The way through an opening. Where it was stored with a margin, that is left off its sides and top.
+WallPatch clear_patch(const Opening& opening);
+
+/// World Y of a level's plane.
+inline double plane_of(const WorldState& world, std::uint32_t level) {
+    return world.levels[level].plane;
+}
+
+}  // namespace plumb
