@@ -3,9 +3,11 @@ import json
 import os
 import re
 import resource
+import signal
+import subprocess
 import unittest
 
-from harness import CliTest, box, faulty, labels, level_of
+from harness import PLUMB, CliTest, box, faulty, labels, level_of
 
 COMMANDS = ["check", "objects", "elevations", "below", "raycast", "query", "plan", "export", "rules"]
 DOWN = ["--origin", "0,5,0", "--direction", "0,-1,0"]
@@ -87,3 +89,21 @@ class Usage(CliTest):
         self.write("s.json", json.dumps(level_of(*[box(f"i{n}", 2 * n) for n in range(100_000)])))
         self.refused("check", "s.json", "--threads", 1, saying="out of memory",
                      preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (12 << 20, 12 << 20)))
+
+    @unittest.skipIf(os.environ.get("PLUMB_SANITIZE"), "sanitizers cannot start under a cap on memory")
+    def test_no_room_for_a_thread_is_a_lack_of_memory(self):
+        self.write("s.json", json.dumps(level_of(*[box(f"i{n}", 2 * n) for n in range(20_000)])))
+        self.refused("check", "s.json", "--threads", 1000, saying="out of memory",
+                     preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (60 << 20, 60 << 20)))
+
+    def test_an_interrupted_run_leaves_nothing(self):
+        self.write("s.json", json.dumps(level_of(*[box(f"i{n}", 2 * n, yaw=n) for n in range(20_000)])))
+        for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            child = subprocess.Popen([PLUMB, "export", "s.json", "-o", "e.obj"], cwd=self.folder,
+                                     preexec_fn=lambda: signal.signal(stop, signal.SIG_DFL))
+            while len(os.listdir(self.folder)) == 1 and child.poll() is None:
+                pass
+            child.send_signal(stop)
+            self.assertIn(child.wait(), (-stop, 0))
+            (self.folder / "e.obj").unlink(missing_ok=True)
+            self.assertEqual(os.listdir(self.folder), ["s.json"])

@@ -14,6 +14,10 @@ std::string_view version();
 /// Results never depend on it. Call it while no other call into plumb is running.
 void set_thread_count(unsigned count);
 
+/// Removes the temporary files of the writes that are under way. For a handler of a signal that ends the
+/// process.
+void remove_unfinished_files() noexcept;
+
 /// Input that cannot be used, a request that is refused, or output that cannot be written.
 /// `what()` reads "path:line:column: cause", without the parts that are not known.
 class Error : public std::runtime_error {

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cerrno>
 #include <charconv>
 #include <filesystem>
@@ -41,7 +42,36 @@ std::string end_of_links(std::filesystem::path path) {
     return path;
 }
 
+/// A place for one temporary file's name. A signal handler walks the list, so it only grows, and places are
+/// reused.
+struct Unfinished {
+    std::atomic<const char*> path;
+    Unfinished* next;
+};
+std::atomic<Unfinished*> unfinished_files{nullptr};
+
+void list_unfinished(const char* path) {
+    for (Unfinished* place = unfinished_files; place != nullptr; place = place->next) {
+        if (const char* vacant = nullptr; place->path.compare_exchange_strong(vacant, path)) return;
+    }
+    auto* const place = new Unfinished{path, unfinished_files};
+    while (!unfinished_files.compare_exchange_weak(place->next, place)) {
+    }
+}
+
+void unlist_unfinished(const char* path) {
+    for (Unfinished* place = unfinished_files; place != nullptr; place = place->next) {
+        if (place->path == path) place->path = nullptr;
+    }
+}
+
 }  // namespace
+
+void remove_unfinished_files() noexcept {
+    for (const Unfinished* place = unfinished_files; place != nullptr; place = place->next) {
+        if (const char* const path = place->path) ::unlink(path);
+    }
+}
 
 AtomicFile::AtomicFile(std::string path) : path_(std::move(path)), target_(end_of_links(path_)) {
     if (path_.empty() || path_.find('\0') != std::string::npos) {
@@ -65,13 +95,16 @@ AtomicFile::AtomicFile(std::string path) : path_(std::move(path)), target_(end_o
 AtomicFile::~AtomicFile() {
     if (descriptor_ >= 0) ::close(descriptor_);
     if (!temporary_.empty()) ::unlink(temporary_.c_str());
+    unlist_unfinished(temporary_.c_str());
 }
 
 void AtomicFile::open_temporary() {
     const std::filesystem::path folder = std::filesystem::path(target_).parent_path();
     for (unsigned attempt = 0; descriptor_ < 0; ++attempt) {
         temporary_ = folder / fmt::format(".plumb-{}-{}.tmp", ::getpid(), attempt);
+        list_unfinished(temporary_.c_str());
         descriptor_ = ::open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (descriptor_ < 0) unlist_unfinished(temporary_.c_str());
         if (descriptor_ < 0 && errno != EEXIST) return;
     }
 }
@@ -97,6 +130,7 @@ void AtomicFile::commit() {
     if (replaces && ::fsync(descriptor_) != 0 && errno != EINVAL) fail();
     if (::close(std::exchange(descriptor_, -1)) != 0) fail();
     if (replaces && ::rename(temporary_.c_str(), target_.c_str()) != 0) fail();
+    unlist_unfinished(temporary_.c_str());
     temporary_.clear();
 }
 
