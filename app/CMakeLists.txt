@@ -8,4 +8,6 @@ target_link_libraries(plumb_app PRIVATE plumb::plumb CLI11::CLI11)
 target_compile_options(plumb_app PRIVATE $<$<CONFIG:Release>:-O1>)
 plumb_group_by_folder(plumb_app)
 
+# Where the tarball carries its libraries.
+set_target_properties(plumb_app PROPERTIES INSTALL_RPATH $ORIGIN/../lib/plumb)
 install(TARGETS plumb_app)

@@ -37,7 +37,7 @@ if(TARGET draco::draco_static)
 endif()
 target_link_libraries(plumb
   PUBLIC glm::glm
-  PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> tinyobjloader::tinyobjloader_double fmt::fmt
+  PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> tinyobjloader::tinyobjloader fmt::fmt
           TBB::tbb ${CLIPPER_LIBRARY} ${draco} meshoptimizer::meshoptimizer)
 plumb_group_by_folder(plumb)
 
