@@ -73,7 +73,7 @@ class Schemas(CliTest):
 
     def test_the_schemas_name_every_rule(self):
         names = [line.split()[0] for line in self.plumb("rules", status=0).stdout.split("\n\n")[0].splitlines()]
-        for name in ("settings", "report"):
+        for name in ("settings", "report", "scene"):
             self.assertIn(json.dumps(names), (ROOT / "docs" / "schemas" / f"{name}.schema.json").read_text())
 
 
