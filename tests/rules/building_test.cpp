@@ -150,6 +150,18 @@ TEST_CASE("an opening is blocked by what covers more than 6 cm of it both ways, 
     CHECK(said_of(scene_of(bow, wall("chord", {0, 0}, {4, 0}))).empty());
 }
 
+TEST_CASE("a corner window is open where both walls' holes run through the corner") {
+    const auto glazed = [](const char* id, const Vec2& end) {
+        return with(wall(id, {0, 0}, end), [&](Wall& w) {
+            w.openings.push_back({{w.id + "-pane"}, Kind::window, 0.3, 1, 1});
+        });
+    };
+    const auto thick = [](const Wall& thin) { return with(thin, [](Wall& w) { w.thickness = 0.2; }); };
+    CHECK(said_of(scene_of(thick(glazed("a", {4, 0})), thick(glazed("b", {0, 4})))).empty());
+    CHECK(said_of(scene_of(thick(glazed("a", {4, 0})), thick(wall("b", {0, 0}, {0, 4})))) ==
+          "opening-blocked a-pane b");
+}
+
 TEST_CASE("a furnished room of 2 square metres or more needs a way in") {
     CHECK(said_of(closed_room()) == "sealed-room e n s w");
     CHECK(said_of(closed_room(1.52)) == "sealed-room e n s w");

@@ -32,37 +32,46 @@ struct FacePart {
 /// An opening's corners as quarter ellipses, each (width, height), in the order of `Opening::radii`.
 std::array<Vec2, 4> corner_curves(const Opening& opening) {
     const auto& [a, b, c, d] = opening.radii;
-    const double fit = 1 / std::max({1.0, std::max(a + b, c + d) / opening.width, std::max(a + d, b + c) / opening.height});
+    const double fit =
+        1 / std::max({1.0, std::max(a + b, c + d) / opening.width, std::max(a + d, b + c) / opening.height});
     std::array<Vec2, 4> curves{};
     for (std::size_t i = 0; i < curves.size(); ++i)
         curves[i] = Vec2(opening.radii[i] > 0 ? opening.radii[i] * fit + opening.reveal : 0);
     if (opening.arch > 0)
-        curves[0] = curves[1] = Vec2(opening.width / 2, std::min(opening.arch, opening.height)) + opening.reveal;
+        curves[0] = curves[1] =
+            Vec2(opening.width / 2, std::min(opening.arch, opening.height)) + opening.reveal;
     return curves;
 }
 
 /// Adds the hole as upright strips. Along a curve they are about a centimetre apart, and so stray half that.
 void add_hole_strips(const Opening& opening, double base, std::vector<FacePart>& strips) {
     const Interval along{along_of(opening).low - opening.reveal, along_of(opening).high + opening.reveal};
-    const Interval heights{base + opening.sill - opening.reveal, heights_of(opening, base).high + opening.reveal};
-    if (opening.arch == 0 && opening.radii == std::array<double, 4>{}) return strips.push_back({along, heights});
+    const Interval heights{base + opening.sill - opening.reveal,
+                           heights_of(opening, base).high + opening.reveal};
+    if (opening.arch == 0 && opening.radii == std::array<double, 4>{})
+        return strips.push_back({along, heights});
     const std::array<Vec2, 4> curves = corner_curves(opening);
     const auto is_at_start = [](std::size_t corner) { return corner == 0 || corner == 3; };
     std::vector<double> cuts{along.low, along.high};
     for (std::size_t corner = 0; corner < curves.size(); ++corner) {
-        const int steps = static_cast<int>(std::min(std::ceil(std::max(curves[corner].x, curves[corner].y) * 150), 256.0));
+        const int steps =
+            static_cast<int>(std::min(std::ceil(std::max(curves[corner].x, curves[corner].y) * 150), 256.0));
         for (int step = 1; step <= steps; ++step) {
             const double in = curves[corner].x * (1 - std::cos(std::numbers::pi / 2 * step / steps));
             cuts.push_back(is_at_start(corner) ? along.low + in : along.high - in);
         }
     }
     std::sort(cuts.begin(), cuts.end());
-    cuts.erase(std::unique(cuts.begin(), cuts.end(), [](double a, double b) { return b - a < tolerances::same_pose; }), cuts.end());
+    cuts.erase(std::unique(cuts.begin(), cuts.end(),
+                           [](double a, double b) { return b - a < tolerances::same_pose; }),
+               cuts.end());
     for (std::size_t i = 1; i < cuts.size(); ++i) {
         const double middle = (cuts[i - 1] + cuts[i]) / 2;
         const auto rounding_at = [&](std::size_t corner) {
             const double in = is_at_start(corner) ? middle - along.low : along.high - middle;
-            return in >= curves[corner].x ? 0 : curves[corner].y * (1 - std::sqrt(1 - std::pow(1 - in / curves[corner].x, 2)));
+            return in >= curves[corner].x
+                       ? 0
+                       : curves[corner].y * (1 - std::sqrt(1 - std::pow(1 - in / curves[corner].x, 2)));
         };
         strips.push_back({{cuts[i - 1], cuts[i]},
                           {heights.low + std::max(rounding_at(2), rounding_at(3)),
@@ -74,12 +83,14 @@ void add_hole_strips(const Opening& opening, double base, std::vector<FacePart>&
 class PartsAlong {
 public:
     explicit PartsAlong(std::vector<FacePart> parts) : ahead_(std::move(parts)) {
-        std::sort(ahead_.begin(), ahead_.end(), [](const FacePart& a, const FacePart& b) { return a.along.low > b.along.low; });
+        std::sort(ahead_.begin(), ahead_.end(),
+                  [](const FacePart& a, const FacePart& b) { return a.along.low > b.along.low; });
     }
 
     /// Returns where they next change.
     double move_to(double place) {
-        for (; !ahead_.empty() && ahead_.back().along.low <= place; ahead_.pop_back()) here_.push_back(ahead_.back());
+        for (; !ahead_.empty() && ahead_.back().along.low <= place; ahead_.pop_back())
+            here_.push_back(ahead_.back());
         std::erase_if(here_, [&](const FacePart& part) { return part.along.high <= place; });
         double next = ahead_.empty() ? infinity : ahead_.back().along.low;
         for (const FacePart& part : here_) next = std::min(next, part.along.high);
@@ -155,8 +166,12 @@ PrismSet wall_solid(const Wall& wall, const Interval& heights, std::span<const Q
     if (line.length() < tolerances::wall_joint || heights.length() <= tolerances::rounding) return {};
     std::vector<FacePart> strips;
     for (const Opening& opening : wall.openings) add_hole_strips(opening, heights.low, strips);
+    std::vector<FacePart> past_ends;
+    std::copy_if(strips.begin(), strips.end(), std::back_inserter(past_ends),
+                 [&](const FacePart& hole) { return hole.along.low < 0 || hole.along.high > line.length(); });
     PartsAlong holes(std::exchange(strips, {}));
-    for (const WallStep& step : wall.steps) strips.push_back({{step.from, step.to}, {heights.low - step.depth, heights.low}});
+    for (const WallStep& step : wall.steps)
+        strips.push_back({{step.from, step.to}, {heights.low - step.depth, heights.low}});
     PartsAlong steps(std::move(strips));
 
     std::vector<Prism> prisms;
@@ -172,7 +187,23 @@ PrismSet wall_solid(const Wall& wall, const Interval& heights, std::span<const Q
         if (from < line.length() - tolerances::wall_joint) at_ends[1] = whole;
         from = to;
     }
-    for (const Quad& wedge : wedges) prisms.push_back({wedge, at_ends[wedge[0] == wall.start ? 0 : 1]});
+    for (const Quad& wedge : wedges) {
+        const std::size_t end = wedge[0] == wall.start ? 0 : 1;
+        if (past_ends.empty()) {
+            prisms.push_back({wedge, at_ends[end]});
+            continue;
+        }
+        // A hole that runs on through the whole of a corner cuts that too.
+        const double reach =
+            -glm::dot(wedge[2] - wedge[0], ends_of(wall)[end].heading) - tolerances::same_pose;
+        const Interval along =
+            end == 0 ? Interval{-reach, 0} : Interval{line.length(), line.length() + reach};
+        std::vector<FacePart> through = past_ends;
+        std::erase_if(through, [&](const FacePart& hole) {
+            return hole.along.low > along.low || hole.along.high < along.high;
+        });
+        for (const Interval& left : heights_left(at_ends[end], through)) prisms.push_back({wedge, left});
+    }
     return PrismSet(std::move(prisms));
 }
 
@@ -184,7 +215,8 @@ PrismSet panel_solid(const Wall& wall, const Opening& opening, double base) {
     std::vector<FacePart> strips;
     add_hole_strips(opening, base, strips);
     for (const FacePart& strip : strips)
-        add_stretch(line, wall.thickness / 2, common_part(strip.along, {0, line.length()}), strip.heights, prisms);
+        add_stretch(line, wall.thickness / 2, common_part(strip.along, {0, line.length()}), strip.heights,
+                    prisms);
     return PrismSet(std::move(prisms));
 }
 
