@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 #include <draco/compression/encode.h>
 #include <draco/mesh/triangle_soup_mesh_builder.h>
+#include <fmt/ranges.h>
 #include <meshoptimizer.h>
 
 #include <limits>

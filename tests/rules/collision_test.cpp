@@ -157,7 +157,7 @@ TEST_CASE("grazes, allowed pairs and pairs that are not compared do not use up a
         }
         return scene;
     };
-    const auto collisions_in = [](Scene scene, CheckSettings settings = {}) {
+    const auto collisions_in = [](Scene scene, const CheckSettings& settings = {}) {
         CheckResult result = check(World(std::move(scene)), settings);
         std::erase_if(result.findings,
                       [](const Finding& finding) { return finding.rule != Rule::collision; });

@@ -1,6 +1,6 @@
 #include "base/json_writer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "base/output.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cerrno>
 #include <ostream>

@@ -1,6 +1,6 @@
 #include "commands/open_scene.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <plumb/runtime.hpp>
 #include <unordered_set>

@@ -70,7 +70,8 @@ private:
             JsonSceneReader inner(path_, options_);
             JsonDocument document;
             scene = inner.finish_plain(document.read(
-                save.text(), path_, [&](const JsonPath& path, JsonValue value) { return inner.offer(path, value); }));
+                save.text(), path_,
+                [&](const JsonPath& path, JsonValue value) { return inner.offer(path, value); }));
         } catch (const NotAScene&) {
             throw;
         } catch (const Error& error) {
@@ -81,8 +82,8 @@ private:
         const auto place = [&](auto&... lists) {
             (std::for_each(lists.begin(), lists.end(), [&](auto& object) { object.source = source; }), ...);
         };
-        place(scene.levels, scene.slabs, scene.walls, scene.ceilings, scene.items, scene.blocks, scene.unchecked,
-              scene.zones, scene.flaws);
+        place(scene.levels, scene.slabs, scene.walls, scene.ceilings, scene.items, scene.blocks,
+              scene.unchecked, scene.zones, scene.flaws);
         for (Wall& wall : scene.walls) place(wall.openings);
         return scene;
     }

@@ -63,7 +63,8 @@ std::vector<WallSupport::Slab> WallSupport::tiers() const {
     return found;
 }
 
-void WallSupport::sweep(const std::vector<Slab>& tiers, FunctionRef<void(const Interval&, std::size_t)> visit) const {
+void WallSupport::sweep(const std::vector<Slab>& tiers,
+                        FunctionRef<void(const Interval&, std::size_t)> visit) const {
     struct Change {
         double at;
         std::size_t line;

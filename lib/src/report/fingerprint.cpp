@@ -1,6 +1,6 @@
 #include "report/fingerprint.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/hash.hpp"
 

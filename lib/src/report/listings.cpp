@@ -86,12 +86,12 @@ void write_objects_text(Printer& out, const std::vector<SolidObject>& objects) {
 
 void write_solid_object(JsonWriter& json, const SolidObject& solid) {
     const auto& [object, kind, level, bounds, is_a_prop] = solid;
-        json.begin_object(JsonWriter::Layout::one_line).key("id").string(object->id);
-        if (object->labels && !object->labels->name.empty()) json.key("name").string(object->labels->name);
-        json.key("kind").string(name_of(kind)).key("layer").string(layer_of(*object, kind));
-        json.key("level").string(level->id).key("min").figure(bounds.min).key("max").figure(bounds.max);
-        if (is_a_prop) json.key("role").string(role_name(*is_a_prop));
-        json.end_object();
+    json.begin_object(JsonWriter::Layout::one_line).key("id").string(object->id);
+    if (object->labels && !object->labels->name.empty()) json.key("name").string(object->labels->name);
+    json.key("kind").string(name_of(kind)).key("layer").string(layer_of(*object, kind));
+    json.key("level").string(level->id).key("min").figure(bounds.min).key("max").figure(bounds.max);
+    if (is_a_prop) json.key("role").string(role_name(*is_a_prop));
+    json.end_object();
 }
 
 void write_objects_json(Printer& out, const std::vector<SolidObject>& objects) {

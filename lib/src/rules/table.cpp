@@ -1,6 +1,6 @@
 #include "rules/table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <plumb/runtime.hpp>
 

@@ -1,6 +1,6 @@
 #include "scene/validate.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cctype>
 #include <initializer_list>

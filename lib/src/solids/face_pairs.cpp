@@ -4,7 +4,10 @@ namespace plumb {
 namespace {
 
 FacePairs all_of_space(const Vec3& origin) {
-    return {origin, {}, {FacePairs::Two{-1, -1}, FacePairs::Two{-1, -1}}, {FacePairs::Two{1, 1}, FacePairs::Two{1, 1}}};
+    return {origin,
+            {},
+            {FacePairs::Two{-1, -1}, FacePairs::Two{-1, -1}},
+            {FacePairs::Two{1, 1}, FacePairs::Two{1, 1}}};
 }
 
 void set_pair(FacePairs& piece, std::size_t pair, const Vec3& normal, const Interval& range) {

@@ -19,7 +19,8 @@ struct FacePairs {
     Four high;
 
     [[nodiscard]] Vec3 normal(std::size_t pair) const {
-        return {normals[0][pair / 2][pair % 2], normals[1][pair / 2][pair % 2], normals[2][pair / 2][pair % 2]};
+        return {normals[0][pair / 2][pair % 2], normals[1][pair / 2][pair % 2],
+                normals[2][pair / 2][pair % 2]};
     }
 };
 
@@ -65,11 +66,13 @@ inline QuickLook quick_look(const FacePairs& piece, const Ray& ray) {
         out[n] = greater(first, second);
         doubt[n] = std::bit_cast<Two>(std::bit_cast<Bits>(slowness) & 0x7fffffffffffffff) * margin;
     }
-    if (std::max(most_of(in[0] - doubt[0], in[1] - doubt[1]), ray.min_distance) > least_of(out[0] + doubt[0], out[1] + doubt[1]))
+    if (std::max(most_of(in[0] - doubt[0], in[1] - doubt[1]), ray.min_distance) >
+        least_of(out[0] + doubt[0], out[1] + doubt[1]))
         return {};
 
     const auto through = [&](QuickLook::Verdict verdict, const FacePairs::Four& times, double time) {
-        const unsigned reached = static_cast<unsigned>(times[0][0] == time) | static_cast<unsigned>(times[0][1] == time) << 1U |
+        const unsigned reached = static_cast<unsigned>(times[0][0] == time) |
+                                 static_cast<unsigned>(times[0][1] == time) << 1U |
                                  static_cast<unsigned>(times[1][0] == time) << 2U | 8U;
         const auto pair = static_cast<std::uint32_t>(std::countr_zero(reached));
         const bool is_steep = doubt[pair / 2][pair % 2] < margin / least_slope;

@@ -44,7 +44,8 @@ NearPrism nearest_on_prism(const Prism& prism, const Vec3& point) {
     const bool is_over_it = (sides.low < 0) != (sides.high > 0);
     if (!is_over_it) return {nearest, false};
     if (y != point.y) return {level, false};
-    const double face = y - prism.heights.low < prism.heights.high - y ? prism.heights.low : prism.heights.high;
+    const double face =
+        y - prism.heights.low < prism.heights.high - y ? prism.heights.low : prism.heights.high;
     return {(y - face) * (y - face) <= least ? Vec3(point.x, face, point.z) : nearest, true};
 }
 
@@ -54,7 +55,10 @@ NearestPoint nearest_on_prisms(const Solid& solid, const Vec3& point, double mos
     bool is_within = false;
     double limit = most + tolerances::same_pose;
     solid.prisms->walk(
-        limit, [&](const Bounds& box) { return distance_between(box, {local, local}); },
+        limit,
+        [&](const Bounds& box) {
+            return distance_between(box, {local, local});
+        },
         [&](const Prism& prism) {
             const NearPrism near = nearest_on_prism(prism, local);
             const double distance = glm::distance(local, near.point);
@@ -63,7 +67,8 @@ NearestPoint nearest_on_prisms(const Solid& solid, const Vec3& point, double mos
             limit = std::min(limit, distance + tolerances::same_pose);
         });
     const bool is_flat = solid.bounds.min.y == solid.bounds.max.y;
-    if (solid.is_convex() || is_flat || (!is_within && nearest.distance > tolerances::rounding)) return nearest;
+    if (solid.is_convex() || is_flat || (!is_within && nearest.distance > tolerances::rounding))
+        return nearest;
     const std::optional<SurfacePoint> outer = nearest_surface(solid, point, Surfaces::outer, most);
     return outer ? NearestPoint{outer->distance, outer->point} : NearestPoint{};
 }
@@ -72,9 +77,13 @@ NearestPoint nearest_on_mesh(const Solid& mesh, const Vec3& point, double most) 
     NearestPoint nearest;
     double limit = most + tolerances::same_pose;
     mesh.mesh->tree().tree().walk(
-        limit, [&](const Bounds& box) { return distance_between(bounds_in(mesh.frame, box), {point, point}); },
+        limit,
+        [&](const Bounds& box) {
+            return distance_between(bounds_in(mesh.frame, box), {point, point});
+        },
         [&](BoxTree::Id triangle) {
-            const NearestPoint there = nearest_point(mesh.mesh->geometry(), mesh.frame, triangle, point, limit);
+            const NearestPoint there =
+                nearest_point(mesh.mesh->geometry(), mesh.frame, triangle, point, limit);
             if (there.comes_before(nearest)) nearest = there;
             limit = std::min(limit, nearest.distance + tolerances::same_pose);
         });
@@ -89,9 +98,11 @@ NearestPoint nearest_point(const Solid& solid, const Vec3& point, double most) {
     return solid.is_mesh() ? nearest_on_mesh(solid, point, most) : NearestPoint{};
 }
 
-NearestPoint nearest_point(const TriangleMesh& mesh, const Frame& frame, std::uint32_t triangle, const Vec3& point, double most) {
+NearestPoint nearest_point(const TriangleMesh& mesh, const Frame& frame, std::uint32_t triangle,
+                           const Vec3& point, double most) {
     const auto [a, b, c] = mesh.triangles[triangle];
-    const Vec3 there = nearest_on_triangle(point, {frame.point(mesh.vertices[a]), frame.point(mesh.vertices[b]), frame.point(mesh.vertices[c])});
+    const Vec3 there = nearest_on_triangle(
+        point, {frame.point(mesh.vertices[a]), frame.point(mesh.vertices[b]), frame.point(mesh.vertices[c])});
     const double distance = glm::distance(point, there);
     if (distance > most || is_sliver(mesh, triangle)) return {};
     return {distance, there, triangle};

@@ -23,6 +23,7 @@ struct NearestPoint {
 /// surface, but each triangle of a mesh is.
 NearestPoint nearest_point(const Solid& solid, const Vec3& point, double most);
 /// The same for one triangle of a mesh, which is placed by `frame`.
-NearestPoint nearest_point(const TriangleMesh& mesh, const Frame& frame, std::uint32_t triangle, const Vec3& point, double most);
+NearestPoint nearest_point(const TriangleMesh& mesh, const Frame& frame, std::uint32_t triangle,
+                           const Vec3& point, double most);
 
 }  // namespace plumb

@@ -1,6 +1,8 @@
 // Measures reading a GLB into a scene, against tinygltf's own load, and as its nodes grow.
 // The exit status tells whether the answers were right; a missed target is only printed.
 
+#include <fmt/ranges.h>
+
 #include <cmath>
 #include <plumb/files.hpp>
 

@@ -30,7 +30,8 @@ std::string seat_model(std::size_t triangles) {
     std::uint32_t face = 0;
     for (const auto& [a, b, c] : seat.triangles) {
         const std::array<glm::vec<3, float>, 3> corners{seat.vertices[a], seat.vertices[b], seat.vertices[c]};
-        builder.SetAttributeValuesForFace(id, draco::FaceIndex(face++), corners.data(), &corners[1], &corners[2]);
+        builder.SetAttributeValuesForFace(id, draco::FaceIndex(face++), corners.data(), &corners[1],
+                                          &corners[2]);
     }
     const std::unique_ptr<draco::Mesh> mesh = builder.Finalize();
     draco::Encoder encoder;
@@ -42,7 +43,8 @@ std::string seat_model(std::size_t triangles) {
     draft.add_accessor(5126, "VEC3", mesh->num_points(), "");
     draft.add_accessor(5125, "SCALAR", std::size_t{3} * mesh->num_faces(), "");
     draft.add_mesh(
-        0, R"(, "indices": 1, "extensions": {"KHR_draco_mesh_compression": {"bufferView": 0, "attributes": {"POSITION": 0}}})");
+        0,
+        R"(, "indices": 1, "extensions": {"KHR_draco_mesh_compression": {"bufferView": 0, "attributes": {"POSITION": 0}}})");
     draft.nodes.emplace_back(R"({"mesh": 0})");
     return draft.glb();
 }
@@ -55,11 +57,14 @@ std::string furnished_export() {
     for (int n = 0; n < item_count; ++n) {
         const int row = n / in_a_row;
         if (n % in_a_row == 0)
-            text += fmt::format(R"(, "w{0}": {{"type": "wall", "parentId": "L", "start": [-1, {0}], "end": [29, {0}]}})", row * 3);
+            text += fmt::format(
+                R"(, "w{0}": {{"type": "wall", "parentId": "L", "start": [-1, {0}], "end": [29, {0}]}})",
+                row * 3);
         text += fmt::format(
             R"(,
 "i{}": {{"type": "item", "parentId": "L", "position": [{}, 0, {}], "rotation": [0, {}, 0], "asset": {{"src": "/items/m{}/model.glb"}}}})",
-            n, n % in_a_row * 0.95, row * 3 + (n % items_a_fault == 0 ? 0.2 : 0.55), n % 4 * 1.5708, n % model_count);
+            n, n % in_a_row * 0.95, row * 3 + (n % items_a_fault == 0 ? 0.2 : 0.55), n % 4 * 1.5708,
+            n % model_count);
     }
     return text + "}}";
 }
@@ -79,7 +84,8 @@ bool measure_export() {
             read_gltf_model(bytes);
         }
     };
-    const std::vector<double> seconds = race(9, {[&] { run_check(scene, report); }, [&] { run_in_child(decode); }});
+    const std::vector<double> seconds =
+        race(9, {[&] { run_check(scene, report); }, [&] { run_in_child(decode); }});
     print_at_most("700 items with models: against decoding them", seconds[0] / seconds[1], 3,
                   fmt::format("{:.1f} ms against {:.1f} ms", seconds[0] * 1e3, seconds[1] * 1e3));
     return reports_errors(report, item_count / items_a_fault);

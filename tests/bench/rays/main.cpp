@@ -2,7 +2,7 @@
 // Arguments pick parts to run; `commands` may be followed by scene files to take the place of ours.
 // The exit status tells whether the answers were right; a missed speed target is only printed.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <functional>
 #include <plumb/runtime.hpp>

@@ -1,7 +1,7 @@
 #include "commands/rays/ray_stream.hpp"
 
 #include <doctest/doctest.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/load.hpp"
 #include "support/files.hpp"

@@ -1,6 +1,6 @@
 #include "commands/query/objects.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <set>

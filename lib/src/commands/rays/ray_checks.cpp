@@ -1,6 +1,6 @@
 #include "commands/rays/ray_checks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <plumb/runtime.hpp>

@@ -1,6 +1,7 @@
 #include "commands/rays/ray_fields.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <plumb/runtime.hpp>
 

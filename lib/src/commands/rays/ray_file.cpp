@@ -1,6 +1,6 @@
 #include "commands/rays/ray_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <plumb/runtime.hpp>

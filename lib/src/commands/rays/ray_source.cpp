@@ -1,6 +1,6 @@
 #include "commands/rays/ray_source.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <plumb/runtime.hpp>
 

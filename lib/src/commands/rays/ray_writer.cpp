@@ -1,6 +1,6 @@
 #include "commands/rays/ray_writer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <cstring>

@@ -1,6 +1,6 @@
 #include "formats/json/syntax_errors.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 

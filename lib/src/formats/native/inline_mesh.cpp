@@ -1,6 +1,6 @@
 #include "formats/native/inline_mesh.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/face_list.hpp"
 

@@ -1,6 +1,6 @@
 #include "formats/native/made_ids.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/native/object_reader.hpp"
 

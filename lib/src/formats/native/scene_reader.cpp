@@ -1,6 +1,6 @@
 #include "formats/native/scene_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <unordered_map>

@@ -1,6 +1,6 @@
 #include "formats/obj/obj_scene.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>

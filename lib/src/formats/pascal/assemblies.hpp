@@ -2,7 +2,8 @@
 
 #include "formats/pascal/draft.hpp"
 
-/// Solids that several nodes make up. Each becomes one mesh under the id of its top node, once all are hosted.
+/// Solids that several nodes make up. Each becomes one mesh under the id of its top node, once all are
+/// hosted.
 namespace plumb::pascal {
 
 void shape_roofs(Draft& draft);

@@ -17,7 +17,7 @@ struct CabinetPart {
 
     Item item;  ///< What stands for it and all its parts, if it stands on a level.
     Body body = Body::run;
-    Frame frame;  ///< In its parent's.
+    Frame frame;   ///< In its parent's.
     Vec3 size{0};  ///< Of its carcass.
     double board = 0;
     double front = 0;  ///< How far its doors stand out.

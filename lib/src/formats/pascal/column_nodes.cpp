@@ -15,8 +15,10 @@ std::vector<double> drum_scales(const NodeInput& input, bool twists) {
     const bool swells = input.says("shaftProfile", "bulged") || input.says("shaftProfile", "baluster");
     const bool narrows = input.says("shaftProfile", "hourglass");
     const double bulge = input.clamped("shaftBulge", 0, {-0.5, 0.8});
-    const bool is_straight = !swells && !narrows && !twists && taper == 0 && !input.says("shaftProfile", "tapered");
-    const int drums = is_straight ? 1 : static_cast<int>(input.clamped("shaftSegmentCount", 24, {twists ? 4.0 : 1.0, 64}));
+    const bool is_straight =
+        !swells && !narrows && !twists && taper == 0 && !input.says("shaftProfile", "tapered");
+    const int drums =
+        is_straight ? 1 : static_cast<int>(input.clamped("shaftSegmentCount", 24, {twists ? 4.0 : 1.0, 64}));
     std::vector<double> scales;
     for (int drum = 0; drum < drums; ++drum) {
         const double t = (drum + 0.5) / drums;
@@ -31,7 +33,8 @@ std::shared_ptr<const Mesh> stacked_shaft(const NodeInput& input, const Ring& se
                                           const std::vector<double>& scales, double twist) {
     const Interval trim{0, height * 0.4};
     const double base = input.says("baseStyle", "none") ? 0 : input.clamped("baseHeight", 0.18, trim);
-    const double capital = input.says("capitalStyle", "none") ? 0 : input.clamped("capitalHeight", 0.18, trim);
+    const double capital =
+        input.says("capitalStyle", "none") ? 0 : input.clamped("capitalHeight", 0.18, trim);
     const double drum_height = (height - base - capital) / static_cast<double>(scales.size());
     MeshBuilder builder;
     double low = 0;
@@ -49,7 +52,8 @@ std::shared_ptr<const Mesh> clustered_shaft(double radius, double width, double 
     MeshBuilder builder;
     builder.add_prism(regular_ring(radius * 0.62, 24), {0, height});
     for (const Vec2& middle : regular_ring(std::max(radius * 0.78, width * 0.22), 4))
-        builder.add_prism(regular_ring(std::max(0.04, radius * 0.36), 16), {0, height}, {at_height(middle, 0)});
+        builder.add_prism(regular_ring(std::max(0.04, radius * 0.36), 16), {0, height},
+                          {at_height(middle, 0)});
     return builder.finish();
 }
 
@@ -76,9 +80,10 @@ Stored read_column(const NodeInput& input) {
         column.mesh = clustered_shaft(input.size("radius", 0.22), input.size("width", 0.44), height);
     } else if (scales.size() > 1) {
         const Quad square = turned_rectangle(Vec2(0), {1, 0}, half);
-        column.mesh = stacked_shaft(
-            input, is_round ? regular_ring(half.x, std::min(sides[section], 32)) : Ring(square.begin(), square.end()),
-            height, scales, twist);
+        column.mesh = stacked_shaft(input,
+                                    is_round ? regular_ring(half.x, std::min(sides[section], 32))
+                                             : Ring(square.begin(), square.end()),
+                                    height, scales, twist);
     } else if (is_round) {
         std::shared_ptr<const Mesh>& unit = input.draft.unit_columns[section];
         if (!unit) {

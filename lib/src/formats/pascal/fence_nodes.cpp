@@ -69,22 +69,25 @@ void add_fence_posts(const Ring& line, double length, int count, double inset, c
         if (line[end] == line[end - 1]) continue;
         const Vec2 heading = glm::normalize(line[end] - line[end - 1]);
         const Vec2 half = in_plan(size) / 2.0;
-        builder.add_box(at_heights({-half, half}, 0, size.y),
-                        {at_height(line[end - 1] - line[0] + heading * (along - before), 0), turn_toward(heading)});
+        builder.add_box(
+            at_heights({-half, half}, 0, size.y),
+            {at_height(line[end - 1] - line[0] + heading * (along - before), 0), turn_toward(heading)});
     }
 }
 
 /// A fence that is more than a panel from the ground up: it floats on its posts, or has no infill.
-std::shared_ptr<const Mesh> framed_fence(const NodeInput& input, const Ring& line, double height, double thickness) {
+std::shared_ptr<const Mesh> framed_fence(const NodeInput& input, const Ring& line, double height,
+                                         double thickness) {
     constexpr Interval usable{0, 1000};
     constexpr double most_posts = 10'000;
     const bool is_boarded = input.says("style", "horizontal");
     // What each style multiplies the sizes of its posts, base and top rail by.
-    const Vec3 factors = is_boarded                         ? Vec3(1.4, 1, 1)
+    const Vec3 factors = is_boarded                       ? Vec3(1.4, 1, 1)
                          : input.says("style", "privacy") ? Vec3(1.35, 1.2, 1.2)
                          : input.says("style", "rail")    ? Vec3(0.8, 0.85, 0.85)
                                                           : Vec3(0.55, 1, 0.75);
-    const double post = std::max(input.clamped("postSize", 0.1, usable) * factors[0], is_boarded ? 0.04 : 0.01);
+    const double post =
+        std::max(input.clamped("postSize", 0.1, usable) * factors[0], is_boarded ? 0.04 : 0.01);
     const double base = std::max(input.clamped("baseHeight", 0.22, usable) * factors[1], 0.04);
     const double rail = std::max(input.clamped("topRailHeight", 0.04, usable) * factors[2], 0.01);
     const double clearance = input.clamped("groundClearance", 0, usable);
@@ -92,7 +95,8 @@ std::shared_ptr<const Mesh> framed_fence(const NodeInput& input, const Ring& lin
     const double foot = base + (floats ? clearance : 0);
     const double top = foot + std::max(height - base, rail + 0.08);
     const double rail_depth = is_boarded ? post * 0.78 : std::max(thickness * 0.55, 0.018);
-    const double slat_depth = is_boarded ? std::min(thickness, post - 0.012) : std::max(thickness * 0.35, 0.011);
+    const double slat_depth =
+        is_boarded ? std::min(thickness, post - 0.012) : std::max(thickness * 0.35, 0.011);
 
     MeshBuilder builder;
     if (!floats) add_band(line, is_boarded ? post * 0.92 : thickness * 1.05, {0, base}, builder);
@@ -106,7 +110,8 @@ std::shared_ptr<const Mesh> framed_fence(const NodeInput& input, const Ring& lin
     for (std::size_t i = 1; i < line.size(); ++i) length += glm::distance(line[i - 1], line[i]);
     const double spacing = std::max(input.clamped("postSpacing", 2, usable), post * 1.4);
     const double posts = is_boarded ? std::clamp(std::floor(length / spacing) + 1, 2.0, most_posts) : 2;
-    const double width = is_boarded ? post : std::min(post, post / 2 + input.clamped("edgeInset", 0.015, usable));
+    const double width =
+        is_boarded ? post : std::min(post, post / 2 + input.clamped("edgeInset", 0.015, usable));
     add_fence_posts(line, length, static_cast<int>(posts), is_boarded ? 0 : width / 2,
                     {width, top + (floats ? 0 : clearance), is_boarded ? post : slat_depth}, builder);
     return builder.finish();
@@ -134,7 +139,8 @@ Stored read_fence(const NodeInput& input) {
     fields.read("supportSlabId", fence.support_slab);
     const bool has_length = line.size() > 2 || arc.length() >= tolerances::wall_joint;
     const bool has_tall_posts = input.says("style", "horizontal") && fields.get("groundClearance", 0.0) > 0;
-    if (has_length && (input.says("baseStyle", "floating") || !fields.get("showInfill", true) || has_tall_posts)) {
+    if (has_length &&
+        (input.says("baseStyle", "floating") || !fields.get("showInfill", true) || has_tall_posts)) {
         fence.mesh = framed_fence(input, line, height, thickness);
     } else if (line.size() > 2) {
         MeshBuilder builder;

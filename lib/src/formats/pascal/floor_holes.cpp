@@ -33,18 +33,22 @@ public:
     }
 
     void cut_for(const StairDraft& stair, const Item& item) {
-        const std::uint32_t from = level_called(stair.from_level, draft_.levels[item.level].building).value_or(item.level);
+        const std::uint32_t from =
+            level_called(stair.from_level, draft_.levels[item.level].building).value_or(item.level);
         std::uint32_t to = level_called(stair.to_level, draft_.levels[from].building).value_or(from);
         if (to == from) to = draft_.levels[from].above;
         if (to == no_level) return;
         const Frame frame{item.position, turn_of(item.rotation)};
         const double foot = draft_.levels[from].level.elevation.value_or(0) + item.position.y;
-        for_surfaces_between(from, to, [&](const Polygon& outline, double height, std::vector<Polygon>& holes) {
-            for (Polygon& hole : stair_holes(stair, height - foot)) {
-                for (Vec2& corner : hole) corner = in_plan(frame.point(at_height(corner, 0)));
-                if (!fault_in_polygon(hole, "") && share_area(outline, hole)) add(std::move(hole), holes);
-            }
-        });
+        for_surfaces_between(from, to,
+                             [&](const Polygon& outline, double height, std::vector<Polygon>& holes) {
+                                 for (Polygon& hole : stair_holes(stair, height - foot)) {
+                                     for (Vec2& corner : hole)
+                                         corner = in_plan(frame.point(at_height(corner, 0)));
+                                     if (!fault_in_polygon(hole, "") && share_area(outline, hole))
+                                         add(std::move(hole), holes);
+                                 }
+                             });
     }
 
     void cut_for(const ElevatorDraft& elevator, NodeId building) {
@@ -56,15 +60,17 @@ public:
             if (const auto level = level_called(id, building)) served.push_back(*level);
         }
         std::sort(served.begin(), served.end());
-        const std::uint32_t usual =
-            level_called(elevator.default_level, building).value_or(static_cast<std::uint32_t>(first - draft_.levels.begin()));
-        const std::uint32_t from = level_called(elevator.from_level, building).value_or(served.empty() ? usual : served.front());
-        const std::uint32_t to =
-            level_called(elevator.to_level, building).value_or(served.empty() ? draft_.levels[from].above : served.back());
+        const std::uint32_t usual = level_called(elevator.default_level, building)
+                                        .value_or(static_cast<std::uint32_t>(first - draft_.levels.begin()));
+        const std::uint32_t from =
+            level_called(elevator.from_level, building).value_or(served.empty() ? usual : served.front());
+        const std::uint32_t to = level_called(elevator.to_level, building)
+                                     .value_or(served.empty() ? draft_.levels[from].above : served.back());
         if (to == no_level) return;
-        for_surfaces_between(from, to, [&](const Polygon& outline, double /*height*/, std::vector<Polygon>& holes) {
-            if (holds_corners(outline, elevator.hole)) add(elevator.hole, holes);
-        });
+        for_surfaces_between(from, to,
+                             [&](const Polygon& outline, double /*height*/, std::vector<Polygon>& holes) {
+                                 if (holds_corners(outline, elevator.hole)) add(elevator.hole, holes);
+                             });
     }
 
 private:
@@ -75,7 +81,8 @@ private:
     }
 
     static void add(Polygon hole, std::vector<Polygon>& holes) {
-        if (std::none_of(holes.begin(), holes.end(), [&](const Polygon& other) { return holds_corners(other, hole); }))
+        if (std::none_of(holes.begin(), holes.end(),
+                         [&](const Polygon& other) { return holds_corners(other, hole); }))
             holes.push_back(std::move(hole));
     }
 
@@ -87,7 +94,8 @@ private:
             const LevelDraft& upper = draft_.levels[index + 1];
             for (const std::uint32_t slot : lower.ceilings) {
                 Ceiling& ceiling = scene_.ceilings[slot];
-                visit(ceiling.polygon, lower.level.elevation.value_or(0) + ceiling.height.value_or(0), ceiling.holes);
+                visit(ceiling.polygon, lower.level.elevation.value_or(0) + ceiling.height.value_or(0),
+                      ceiling.holes);
             }
             for (const std::uint32_t slot : upper.slabs) {
                 Slab& slab = scene_.slabs[slot];
@@ -116,14 +124,16 @@ Stored read_elevator(const NodeInput& input) {
     const Vec2 shaft(std::max({length("shaftWidth", 0), length("width", 1.84), least_side}),
                      std::max({length("shaftDepth", 0), length("depth", 1.84), least_side}));
     const Frame& frame = input.draft.unknowns[stored.slot].frame;
-    const Quad hole = turned_rectangle(in_plan(frame.origin), in_plan(frame.axes[0]),
-                                       shaft / 2.0 + std::max(length("shaftWallThickness", 0.09), 0.04) + play);
+    const Quad hole =
+        turned_rectangle(in_plan(frame.origin), in_plan(frame.axes[0]),
+                         shaft / 2.0 + std::max(length("shaftWallThickness", 0.09), 0.04) + play);
     ElevatorDraft elevator{{hole.begin(), hole.end()},
                            std::string(node["fromLevelId"].text()),
                            std::string(node["toLevelId"].text()),
                            std::string(node["defaultLevelId"].text())};
     if (elevator.from_level.empty() && elevator.to_level.empty()) {
-        for (const JsonValue level : node["servedLevelIds"]) elevator.served_levels.emplace_back(level.text());
+        for (const JsonValue level : node["servedLevelIds"])
+            elevator.served_levels.emplace_back(level.text());
     }
     input.draft.elevators.insert_or_assign(input.node, std::move(elevator));
     return stored;

@@ -1,6 +1,6 @@
 #include "formats/pascal/graph.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

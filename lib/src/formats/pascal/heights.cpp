@@ -48,7 +48,8 @@ std::vector<LevelSlabs::Entry> standing_slabs(const Draft& draft, const LevelDra
     for (const std::uint32_t slot : level.walls) walls.push_back(&draft.scene.walls[slot]);
     std::vector<Polygon> outlines = grown_outlines(floors, walls);
     for (std::size_t i = 0; i < floors.size(); ++i) {
-        const bool grows = draft.slab_traits[static_cast<std::size_t>(floors[i] - draft.scene.slabs.data())].grows;
+        const bool grows =
+            draft.slab_traits[static_cast<std::size_t>(floors[i] - draft.scene.slabs.data())].grows;
         entries.push_back({floors[i], grows ? std::move(outlines[i]) : Polygon(floors[i]->polygon)});
     }
     return entries;
@@ -167,7 +168,8 @@ void settle_ceiling(const LevelDraft& level, const LevelSlabs& above, bool follo
     ceiling.drop = ceiling_gap;
 }
 
-void settle_stair(const Draft& draft, const LevelDraft& level, bool is_old_file, StairDraft& stair, Item& item) {
+void settle_stair(const Draft& draft, const LevelDraft& level, bool is_old_file, StairDraft& stair,
+                  Item& item) {
     const auto slab_called = [&](const std::string& id) -> const Slab* {
         const NodeId node = draft.graph.find(id);
         return node != no_node && draft.graph[node].type == NodeType::slab
@@ -185,7 +187,8 @@ void settle_stair(const Draft& draft, const LevelDraft& level, bool is_old_file,
 }
 
 /// All that the holes of stairs depend on.
-void settle_items_and_ceilings(Draft& draft, const LevelDraft& level, const LevelSlabs& slabs, bool is_old_file) {
+void settle_items_and_ceilings(Draft& draft, const LevelDraft& level, const LevelSlabs& slabs,
+                               bool is_old_file) {
     Scene& scene = draft.scene;
     const LevelSlabs above(covering_slabs(draft, level));
     for (const std::uint32_t slot : level.ceilings)
@@ -210,7 +213,8 @@ void settle_walls(Draft& draft, const LevelDraft& level, const LevelSlabs& slabs
             Wall& wall = scene.walls[slot];
             settle_wall(level, slabs, above, ground, has_pits, wall);
             wall.steps = steps_under(wall, slabs, ground, draft.wall_fills_to_terrain[slot]);
-            for (Opening& opening : wall.openings) opening.reveal = std::min(opening.reveal, wall.thickness * 0.45);
+            for (Opening& opening : wall.openings)
+                opening.reveal = std::min(opening.reveal, wall.thickness * 0.45);
         }
     });
 }

@@ -131,7 +131,8 @@ private:
         const auto roof = parent.type == NodeType::item ? draft_.roofs.find(parent.slot) : draft_.roofs.end();
         if (roof == draft_.roofs.end()) return false;
         roof->second.segments.push_back(draft_.roof_segments[node.slot]);
-        unknown_places_.emplace(id, within(unknown_places_.at(node.parent), roof->second.segments.back().frame));
+        unknown_places_.emplace(id,
+                                within(unknown_places_.at(node.parent), roof->second.segments.back().frame));
         return true;
     }
 
@@ -165,16 +166,18 @@ private:
     bool join_item(NodeId id, const Node& node, const Node& parent) {
         Item& item = scene_.items[node.slot];
         const Kind host_kind = parent.type == NodeType::item ? scene_.items[parent.slot].kind : Kind::item;
-        const bool is_a_host =
-            parent.type == NodeType::wall || parent.type == NodeType::ceiling ||
-            (parent.type == NodeType::item && host_kind != Kind::fence && host_kind != Kind::stair && !draft_.never_lifted.contains(parent.slot));
+        const bool is_a_host = parent.type == NodeType::wall || parent.type == NodeType::ceiling ||
+                               (parent.type == NodeType::item && host_kind != Kind::fence &&
+                                host_kind != Kind::stair && !draft_.never_lifted.contains(parent.slot));
         if (parent.type != NodeType::level &&
-            (!is_a_host || item.kind == Kind::fence || item.kind == Kind::stair || draft_.never_lifted.contains(node.slot)))
+            (!is_a_host || item.kind == Kind::fence || item.kind == Kind::stair ||
+             draft_.never_lifted.contains(node.slot)))
             return false;
 
         item.level = places_[id].level;
         const Slab* pinned = drop_stale_pin(item.support_slab, node.parent);
-        if (draft_.roofs.contains(node.slot)) unknown_places_.emplace(id, Frame{item.position, turn_of(item.rotation)});
+        if (draft_.roofs.contains(node.slot))
+            unknown_places_.emplace(id, Frame{item.position, turn_of(item.rotation)});
         if (parent.type == NodeType::level) draft_.levels[item.level].floor_items.push_back(node.slot);
         if (item.kind == Kind::fence) {
             // A fence elects no slab: it stands on the one it names, wherever that is, or else on the level's
@@ -182,7 +185,8 @@ private:
             item.position.y += pinned != nullptr ? pinned->elevation : 0;
             if (pinned != nullptr) draft_.never_lifted.insert(node.slot);
             item.support_slab = ground_id;
-        } else if (pinned != nullptr && draft_.slab_traits[graph_[graph_.find(pinned->id)].slot].is_base_plate) {
+        } else if (pinned != nullptr &&
+                   draft_.slab_traits[graph_[graph_.find(pinned->id)].slot].is_base_plate) {
             // A platform on a base plate lifts what is pinned to the plate.
             item.support_slab.clear();
         }

@@ -19,16 +19,20 @@ double margin_of_box(const Vec3& size, bool is_on_a_wall) {
     const auto is_on = [](double grid, double side) {
         return std::abs(side - std::round(side / grid) * grid) <= tolerances::same_pose;
     };
-    if (is_on(padding_grid, size.x) && is_on(padding_grid, is_on_a_wall ? size.y : size.z)) return padded_margin;
-    return is_on(typing_grid, size.x) && is_on(typing_grid, size.y) && is_on(typing_grid, size.z) ? usual_margin
-                                                                                                 : measured_margin;
+    if (is_on(padding_grid, size.x) && is_on(padding_grid, is_on_a_wall ? size.y : size.z))
+        return padded_margin;
+    return is_on(typing_grid, size.x) && is_on(typing_grid, size.y) && is_on(typing_grid, size.z)
+               ? usual_margin
+               : measured_margin;
 }
 
 /// Whether a name or a tag has one of `phrases` as whole words, in any case and however they are joined.
-bool mentions(const Labels& labels, std::string_view asset_name, std::initializer_list<std::string_view> phrases) {
+bool mentions(const Labels& labels, std::string_view asset_name,
+              std::initializer_list<std::string_view> phrases) {
     std::string words = " ";
     const auto add = [&](std::string_view text) {
-        for (const char letter : text) words += lower_case(letter) >= 'a' && lower_case(letter) <= 'z' ? lower_case(letter) : ' ';
+        for (const char letter : text)
+            words += lower_case(letter) >= 'a' && lower_case(letter) <= 'z' ? lower_case(letter) : ' ';
         words += " . ";
     };
     add(labels.name);
@@ -46,13 +50,16 @@ bool mentions(const Labels& labels, std::string_view asset_name, std::initialize
 AssetUse asset_use_of(Fields& asset, const Item& item, Labels& labels) {
     const std::string_view name = asset.take("name").text();
     const std::string_view id = asset.take("id").text();
-    if (mentions(labels, name, {"plant", "tree", "palm", "bush", "hedge", "shrub", "cactus", "flower", "vegetation"}))
+    if (mentions(labels, name,
+                 {"plant", "tree", "palm", "bush", "hedge", "shrub", "cactus", "flower", "vegetation"}))
         labels.tags.emplace_back(plant_tag);
     return {item,
-            std::string(!id.empty() ? id : !name.empty() ? name : "an unnamed asset"),
+            std::string(!id.empty()     ? id
+                        : !name.empty() ? name
+                                        : "an unnamed asset"),
             std::string(model_slug(asset.take("src").text())),
-            {asset.get("offset", Vec3(0)),
-             euler_turn(asset.get("rotation", Vec3(0))) * scaled_axes(asset.get("scale", Vec3(1)), UpAxis::y)},
+            {asset.get("offset", Vec3(0)), euler_turn(asset.get("rotation", Vec3(0))) *
+                                               scaled_axes(asset.get("scale", Vec3(1)), UpAxis::y)},
             asset.get("dimensions", Vec3(1)),
             mentions(labels, name, {"fence"})};
 }
@@ -125,7 +132,8 @@ Stored read_item(const NodeInput& input) {
     if (!input.draft.assets.empty()) use = asset_use_of(asset, item, input.labels);
     input.adopt_problem(asset, "asset");
     if (use && !fields.problem()) input.draft.asset_uses.emplace(input.node, std::move(*use));
-    const bool is_wall_hung = item.position.y != 0 && mentions(input.labels, asset.take("name").text(), {"floating", "wall hung", "wall mounted"});
+    const bool is_wall_hung = item.position.y != 0 && mentions(input.labels, asset.take("name").text(),
+                                                               {"floating", "wall hung", "wall mounted"});
 
     const std::optional<Kind> category = enum_named<Kind>(asset.take("category").text());
     if (item.attach_to == Attachment::wall && (category == Kind::door || category == Kind::window)) {

@@ -8,7 +8,8 @@
 namespace plumb::pascal {
 
 void MeshBuilder::add_prism(const Ring& ring, const Interval& heights, const Frame& frame) {
-    if (heights.length() > tolerances::rounding) add_turned(ring, {{1, heights.low}, {1, heights.high}}, frame);
+    if (heights.length() > tolerances::rounding)
+        add_turned(ring, {{1, heights.low}, {1, heights.high}}, frame);
 }
 
 void MeshBuilder::add_turned(const Ring& ring, const std::vector<Vec2>& profile, const Frame& frame) {
@@ -19,7 +20,8 @@ void MeshBuilder::add_turned(const Ring& ring, const std::vector<Vec2>& profile,
     const auto first = static_cast<std::uint32_t>(faces_.vertices.size());
     const auto count = static_cast<std::uint32_t>(corners.size());
     for (const Vec2& tier : profile) {
-        for (const Vec2& corner : corners) faces_.vertices.push_back(frame.point(at_height(corner * tier.x, tier.y)));
+        for (const Vec2& corner : corners)
+            faces_.vertices.push_back(frame.point(at_height(corner * tier.x, tier.y)));
     }
     const auto last = static_cast<std::uint32_t>(faces_.vertices.size()) - count;
     for (std::uint32_t i = 0; i < count; ++i) faces_.corners.push_back(first + i);
@@ -29,7 +31,8 @@ void MeshBuilder::add_turned(const Ring& ring, const std::vector<Vec2>& profile,
     for (std::uint32_t low = first; low < last; low += count) {
         for (std::uint32_t i = 0; i < count; ++i) {
             const std::uint32_t next = (i + 1) % count;
-            faces_.corners.insert(faces_.corners.end(), {low + i, low + count + i, low + count + next, low + next});
+            faces_.corners.insert(faces_.corners.end(),
+                                  {low + i, low + count + i, low + count + next, low + next});
             faces_.end_face();
         }
     }

@@ -1,6 +1,7 @@
 #include "formats/pascal/models.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <filesystem>
 #include <glm/matrix.hpp>

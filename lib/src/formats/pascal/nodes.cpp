@@ -1,6 +1,6 @@
 #include "formats/pascal/nodes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/limits.hpp"
 #include "geometry/tolerances.hpp"

@@ -24,26 +24,30 @@ Area read_outline(Fields& fields) {
     return area;
 }
 
-/// A base plate's `floorHeight` is its top. If that is not its reference height, the editor also raises what is
-/// above.
+/// A base plate's `floorHeight` is its top. If that is not its reference height, the editor also raises what
+/// is above.
 void read_floor_plate(const NodeInput& input, Slab& slab, SlabTraits& traits) {
     Fields& fields = input.fields;
     traits.is_base_plate = input.says("plateRole", "base");
     if (!traits.is_base_plate) return;
     const bool is_authored = fields.read("floorHeight", slab.elevation);
-    const double reference = fields.get("referenceFloorElevation", is_authored ? Slab().elevation : slab.elevation);
-    if (std::abs(slab.elevation - reference) > tolerances::slab_edge) input.leave_unchecked("raised floor plate");
+    const double reference =
+        fields.get("referenceFloorElevation", is_authored ? Slab().elevation : slab.elevation);
+    if (std::abs(slab.elevation - reference) > tolerances::slab_edge)
+        input.leave_unchecked("raised floor plate");
     if (fields.take("foundation")["type"].text() == "solid") traits.fills_to_terrain = true;
 }
 
 void read_opening_shape(const NodeInput& input, bool is_door, Opening& opening) {
     if (input.says("openingShape", "arch"))
-        opening.arch = std::min(std::max(input.fields.get("archHeight", is_door ? 0.45 : 0.35), 0.01), opening.height);
+        opening.arch =
+            std::min(std::max(input.fields.get("archHeight", is_door ? 0.45 : 0.35), 0.01), opening.height);
     if (!input.says("openingShape", "rounded")) return;
     const double radius = input.clamped("cornerRadius", 0.15, {0, 1000});
     std::vector<double> radii(is_door ? 2 : 4, radius);
     if (input.says("openingRadiusMode", "individual"))
-        radii = input.fields.get(is_door ? "openingTopRadii" : "openingCornerRadii", std::vector(radii.size(), 0.15));
+        radii = input.fields.get(is_door ? "openingTopRadii" : "openingCornerRadii",
+                                 std::vector(radii.size(), 0.15));
     for (std::size_t corner = 0; corner < std::min<std::size_t>(radii.size(), is_door ? 2 : 4); ++corner)
         opening.radii.at(corner) = std::max(radii[corner], 0.0);
     opening.reveal = input.clamped("openingRevealRadius", 0.025, {0, std::max(radius * 0.45, 0.001)});
@@ -81,7 +85,8 @@ Stored read_wall(const NodeInput& input) {
     fields.require("end", wall.end);
     fields.read("thickness", wall.thickness);
     double layers = 0;
-    for (const JsonValue layer : fields.take("assemblyLayers")) layers += std::max(layer["thickness"].number(), 0.0);
+    for (const JsonValue layer : fields.take("assemblyLayers"))
+        layers += std::max(layer["thickness"].number(), 0.0);
     if (layers > 0 && layers != wall.thickness) {
         wall.thickness = layers;
         input.labels.tags.emplace_back(layered_tag);
@@ -126,7 +131,8 @@ Stored read_opening(const NodeInput& input) {
 Stored read_zone(const NodeInput& input) {
     Zone zone;
     Fields lenient(input.fields.object());
-    if (!lenient.read("polygon", zone.polygon) || fault_in_polygon(zone.polygon, "")) return {NodeType::annotation};
+    if (!lenient.read("polygon", zone.polygon) || fault_in_polygon(zone.polygon, ""))
+        return {NodeType::annotation};
     return input.store(NodeType::zone, input.draft.scene.zones, std::move(zone));
 }
 

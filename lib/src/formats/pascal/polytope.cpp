@@ -22,7 +22,8 @@ void wind_around(const Vec3& normal, Polytope::Face& corners) {
     const auto angle = [&](const Vec3& corner) {
         return std::atan2(glm::dot(corner - middle, second), glm::dot(corner - middle, first));
     };
-    std::sort(corners.begin(), corners.end(), [&](const Vec3& a, const Vec3& b) { return angle(a) < angle(b); });
+    std::sort(corners.begin(), corners.end(),
+              [&](const Vec3& a, const Vec3& b) { return angle(a) < angle(b); });
 }
 
 }  // namespace

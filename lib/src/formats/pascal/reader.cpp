@@ -1,6 +1,6 @@
 #include "formats/pascal/reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <plumb/runtime.hpp>
 

@@ -18,7 +18,8 @@ public:
 
     /// Takes each member of `nodes`, in the file's order. Both views end with the call.
     void add_node(std::string_view key, JsonValue node);
-    /// `graph` is the object that holds `nodes`, by now empty, and `rootNodeIds`. Its pointer is empty at the top of the file.
+    /// `graph` is the object that holds `nodes`, by now empty, and `rootNodeIds`. Its pointer is empty at the
+    /// top of the file.
     void finish(JsonValue graph, const std::string& pointer_of_graph);
 
 private:

@@ -35,7 +35,8 @@ void add_slopes(int axis, const Vec2& from, const Vec2& to, ConvexSpace& space) 
     for (const double side : {1.0, -1.0}) {
         Vec2 way{0};
         way[axis] = side;
-        space.push_back(behind(at_height(way * from.x, from.y), at_height(way * (to.y - from.y), from.x - to.x)));
+        space.push_back(
+            behind(at_height(way * from.x, from.y), at_height(way * (to.y - from.y), from.x - to.x)));
     }
 }
 
@@ -44,7 +45,7 @@ void add_hips(const Vec2& half, double foot, double inset, double top, ConvexSpa
 }
 
 ConvexSpace upright_space(const Vec2& half, double low, double high) {
-    return {{{0, -1, 0}, -low},  {{0, 1, 0}, high},    {{1, 0, 0}, half.x},
+    return {{{0, -1, 0}, -low},   {{0, 1, 0}, high},   {{1, 0, 0}, half.x},
             {{-1, 0, 0}, half.x}, {{0, 0, 1}, half.y}, {{0, 0, -1}, half.y}};
 }
 
@@ -57,13 +58,15 @@ std::vector<ConvexSpace> dutch_tiers(const RoofSegment& segment, const House& ho
     waist[along] *= segment.waist_length;
     const double hip_top = waist[along] + std::min(segment.rake, (house.half[along] - waist[along]) * 0.98);
 
-    std::vector<ConvexSpace> tiers{upright_space(house.half, house.base, waist_height), upright_space(waist, waist_height, peak),
-                      upright_space(house.half, waist_height, peak)};
+    std::vector<ConvexSpace> tiers{upright_space(house.half, house.base, waist_height),
+                                   upright_space(waist, waist_height, peak),
+                                   upright_space(house.half, waist_height, peak)};
     add_slopes(across, {house.half[across], house.eaves}, {waist[across], waist_height}, tiers[0]);
     // The hips at the ends run on up to the gable.
     for (const std::size_t tier : {0, 2})
         add_slopes(along, {house.half[along], house.eaves}, {hip_top, waist_height}, tiers[tier]);
-    for (const std::size_t tier : {1, 2}) add_slopes(across, {waist[across], waist_height}, {0, peak}, tiers[tier]);
+    for (const std::size_t tier : {1, 2})
+        add_slopes(across, {waist[across], waist_height}, {0, peak}, tiers[tier]);
     return tiers;
 }
 
@@ -135,7 +138,8 @@ void add_shingles(const RoofSegment& segment, double out, double deck_height, st
     ConvexSpace ends;
     for (const Vec2& way : {Vec2(0, 1), Vec2(0, -1), Vec2(1, 0), Vec2(-1, 0)}) {
         const bool is_eaves = has_hips || (way.x == 0 && (!is_shed || way.y > 0));
-        ends.push_back(behind(at_height(way * under.half, under.eaves), at_height(way, is_eaves ? -segment.slope : 0)));
+        ends.push_back(
+            behind(at_height(way * under.half, under.eaves), at_height(way, is_eaves ? -segment.slope : 0)));
     }
     add_layer(segment, over, under, ends, pieces);
 }
@@ -146,8 +150,9 @@ void add_end_panels(const RoofSegment& segment, std::vector<Polytope>& pieces) {
     const House house = house_of(segment, segment.wall_thickness / 2, 0, 0);
     for (const std::optional<double>& x : segment.end_panels) {
         if (!x) continue;
-        Polytope& panel = pieces.emplace_back(Bounds{{*x - half_thickness, house.eaves, -house.half.y},
-                                                     {*x + half_thickness, house.eaves + house.rise, house.half.y}});
+        Polytope& panel =
+            pieces.emplace_back(Bounds{{*x - half_thickness, house.eaves, -house.half.y},
+                                       {*x + half_thickness, house.eaves + house.rise, house.half.y}});
         panel.clip(tiers_of(segment, house).front().back());
         panel.clip(segment.trim);
     }
@@ -183,7 +188,8 @@ std::vector<Polytope> roof_pieces(const RoofSegment& segment) {
     if (segment.form == RoofForm::shed) {
         add_end_panels(segment, pieces);
     } else {
-        add_layer(segment, house_of(segment, segment.wall_thickness / 2, 0, 0), attic_house(segment), {}, pieces);
+        add_layer(segment, house_of(segment, segment.wall_thickness / 2, 0, 0), attic_house(segment), {},
+                  pieces);
     }
     add_layer(segment, house_of(segment, out, deck_height, 0),
               house_of(segment, out, 0, attic_floor, segment.deck_thickness), {}, pieces);

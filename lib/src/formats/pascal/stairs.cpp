@@ -114,7 +114,9 @@ Polygon winding_hole(const StairDraft& stair) {
     winding.outer += stair.hole_offset;
     if (winding.is_spiral) return regular_ring(winding.outer, 48);
     winding.inner = std::max(0.01, winding.inner - stair.hole_offset);
-    const double turn = std::min(std::abs(stair.sweep), std::abs(stair.sweep) * 0.8 + 2 * stair.hole_offset / std::max(winding.inner, 0.1));
+    const double turn =
+        std::min(std::abs(stair.sweep),
+                 std::abs(stair.sweep) * 0.8 + 2 * stair.hole_offset / std::max(winding.inner, 0.1));
     return winding.tread({stair.sweep / 2 - std::copysign(turn, stair.sweep), stair.sweep / 2});
 }
 
@@ -162,8 +164,9 @@ std::vector<Polygon> stair_holes(const StairDraft& stair, double height) {
     const std::vector<Frame> frames = segment_frames(stair.segments);
     const auto last_part = [&](std::size_t i, double length, double offset) {
         const StairSegment& segment = stair.segments[i];
-        const Quad part = turned_rectangle(in_plan(frames[i].point({0, 0, segment.length - length / 2})),
-                                           in_plan(frames[i].axes[0]), Vec2(segment.width, length) / 2.0 + offset);
+        const Quad part =
+            turned_rectangle(in_plan(frames[i].point({0, 0, segment.length - length / 2})),
+                             in_plan(frames[i].axes[0]), Vec2(segment.width, length) / 2.0 + offset);
         return Polygon(part.begin(), part.end());
     };
     const double near = std::max(2 * stair.rise / std::max(stair.step_count, 1.0), 0.35);
@@ -172,11 +175,15 @@ std::vector<Polygon> stair_holes(const StairDraft& stair, double height) {
     for (std::size_t i = 0; i < frames.size(); ++i) {
         const StairSegment& segment = stair.segments[i];
         if (!segment.is_landing) last_flight = i;
-        if (std::abs(frames[i].origin.y + (segment.is_landing ? 0 : segment.height) - height) > near) continue;
-        const double headway = std::max({10 * segment.length / segment.step_count, 0.8 * segment.length, 3.0});
-        holes.push_back(last_part(i, segment.is_landing ? segment.length : std::min(segment.length, headway), stair.hole_offset));
+        if (std::abs(frames[i].origin.y + (segment.is_landing ? 0 : segment.height) - height) > near)
+            continue;
+        const double headway =
+            std::max({10 * segment.length / segment.step_count, 0.8 * segment.length, 3.0});
+        holes.push_back(last_part(i, segment.is_landing ? segment.length : std::min(segment.length, headway),
+                                  stair.hole_offset));
     }
-    if (holes.empty() && !frames.empty()) holes.push_back(last_part(last_flight, stair.segments[last_flight].length, 0));
+    if (holes.empty() && !frames.empty())
+        holes.push_back(last_part(last_flight, stair.segments[last_flight].length, 0));
     return holes;
 }
 

@@ -28,7 +28,8 @@ bool stand_item(const Draft& draft, const LevelSlabs& slabs, const LevelGround& 
                 Item& item);
 
 /// The stretches of a wall that reach below its base: to a lower floor, or to the terrain if it `fills`.
-std::vector<WallStep> steps_under(const Wall& wall, const LevelSlabs& slabs, const LevelGround& ground, bool fills);
+std::vector<WallStep> steps_under(const Wall& wall, const LevelSlabs& slabs, const LevelGround& ground,
+                                  bool fills);
 
 /// Gives a pool its sides, and a slab that fills to the terrain its skirt.
 void add_slab_sides(const SlabTraits& traits, const LevelGround& ground, Slab& slab);

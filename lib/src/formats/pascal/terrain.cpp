@@ -19,14 +19,15 @@ std::optional<HeightField> HeightField::read(JsonValue terrain) {
     const std::string bytes = decoded_base64(fields.required<std::string_view>("heights"));
     if (fields.problem() || fields.take("type").text() != "heightfield" || counts != glm::floor(counts) ||
         counts != glm::clamp(counts, 2.0, most_a_side) || std::min(field.spacing_, step) <= 0 ||
-        std::max(field.spacing_, step) > longest_step || static_cast<double>(bytes.size()) < 2 * counts.x * counts.y)
+        std::max(field.spacing_, step) > longest_step ||
+        static_cast<double>(bytes.size()) < 2 * counts.x * counts.y)
         return std::nullopt;
     field.columns_ = static_cast<std::uint32_t>(counts.x);
     field.rows_ = static_cast<std::uint32_t>(counts.y);
     field.heights_.resize(std::size_t{field.columns_} * field.rows_);
     for (std::size_t i = 0; i < field.heights_.size(); ++i) {
-        field.heights_[i] =
-            step * (static_cast<std::uint8_t>(bytes[2 * i]) + 256.0 * static_cast<std::int8_t>(bytes[2 * i + 1]));
+        field.heights_[i] = step * (static_cast<std::uint8_t>(bytes[2 * i]) +
+                                    256.0 * static_cast<std::int8_t>(bytes[2 * i + 1]));
     }
     return field;
 }
@@ -49,7 +50,8 @@ std::shared_ptr<const Mesh> HeightField::mesh() const {
     for (std::uint32_t row = 0; row < rows_; ++row) {
         for (std::uint32_t column = 0; column < columns_; ++column) {
             const std::uint32_t at = row * columns_ + column;
-            sheet.geometry.vertices.push_back(at_height(origin_ + Vec2(column, row) * spacing_, heights_[at]));
+            sheet.geometry.vertices.push_back(
+                at_height(origin_ + Vec2(column, row) * spacing_, heights_[at]));
             if (row + 1 == rows_ || column + 1 == columns_) continue;
             sheet.geometry.triangles.push_back({at, at + columns_, at + 1});
             sheet.geometry.triangles.push_back({at + 1, at + columns_, at + columns_ + 1});

@@ -1,6 +1,6 @@
 #include "index/triangles/checked_mesh.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <plumb/runtime.hpp>
 

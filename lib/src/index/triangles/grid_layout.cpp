@@ -1,6 +1,6 @@
 #include "index/triangles/grid_layout.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <plumb/runtime.hpp>
 

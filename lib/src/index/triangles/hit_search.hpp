@@ -88,7 +88,8 @@ inline double distance_to(const Corners& corners, const CheckedMesh& mesh, const
     const FirstLook look = first_look(seen[0], seen[1], seen[2], frame.slack);
     double depth = look.depth;
     if (!(look.hit_margin > 0)) {
-        const std::optional<Crossing> close = look.miss_margin > 0 ? std::nullopt : settle_close_call(seen, frame.slack);
+        const std::optional<Crossing> close =
+            look.miss_margin > 0 ? std::nullopt : settle_close_call(seen, frame.slack);
         depth = close ? close->depth : std::numeric_limits<double>::quiet_NaN();
     }
     return depth / frame.reordered(ray.direction).z + 0.0;

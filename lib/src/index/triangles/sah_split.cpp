@@ -76,7 +76,9 @@ void fill_bins(Bins& bins, const Binning& binning, std::span<const BoxedTriangle
 /// One side of a cut for each key, growing bin by bin.
 class Sweep {
 public:
-    explicit Sweep(unsigned per_leaf) : leaf_bits_(std::countr_zero(per_leaf)) { boxes_.fill(BuildBox::empty()); }
+    explicit Sweep(unsigned per_leaf) : leaf_bits_(std::countr_zero(per_leaf)) {
+        boxes_.fill(BuildBox::empty());
+    }
 
     /// Takes in a bin and gives each side's cost: its exposure times the leaves it needs. An empty side's is
     /// NaN.
@@ -90,7 +92,8 @@ public:
         const auto along = [&](int axis) {
             return Float4{sizes[0][axis], sizes[1][axis], sizes[2][axis], sizes[3][axis]};
         };
-        const Float4 leaves = __builtin_convertvector((counts_ + ((1 << leaf_bits_) - 1)) >> leaf_bits_, Float4);
+        const Float4 leaves =
+            __builtin_convertvector((counts_ + ((1 << leaf_bits_) - 1)) >> leaf_bits_, Float4);
         return box_exposure(along(0), along(1), along(2)) * leaves;
     }
 

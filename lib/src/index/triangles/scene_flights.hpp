@@ -57,7 +57,8 @@ public:
 
     /// Ends the flight's path where its ray now ends.
     void shorten(SceneFlight& flight) const {
-        flight.walk.ray.end_at(rays_[flight.ray].max_distance * flight.pace - flight.skipped_run, scene_.tree.frame);
+        flight.walk.ray.end_at(rays_[flight.ray].max_distance * flight.pace - flight.skipped_run,
+                               scene_.tree.frame);
     }
 
     /// Keeps the queues' lengths in a register for as long as it lives, a byte for each.
@@ -79,8 +80,9 @@ public:
             pool_.queues_[next.kind()][counts_ >> shift & 255U] = &flight;
             counts_ += std::size_t{1} << shift;
             const std::byte* address = pool_.arrays_[next.kind()] + next.index() * sizes[next.kind()];
-            for (std::size_t line = 0; line < sizeof(WideLeaf); line += cache_line) __builtin_prefetch(address + line);
-__builtin_prefetch(address + std::max(sizes[next.kind()], cache_line) - 1);
+            for (std::size_t line = 0; line < sizeof(WideLeaf); line += cache_line)
+                __builtin_prefetch(address + line);
+            __builtin_prefetch(address + std::max(sizes[next.kind()], cache_line) - 1);
         }
 
     private:
@@ -119,8 +121,9 @@ private:
 
     // By the kind of link. The last two fetch what is at hand anyway, which costs less than a branch.
     static constexpr std::array<std::size_t, 4> sizes{sizeof(WideNode), sizeof(WideLeaf), 0, 0};
-    std::array<const std::byte*, 4> arrays_{bytes_of(scene_.tree.nodes).data(), bytes_of(scene_.tree.leaves).data(),
-                                            flights_.data(), flights_.data()};
+    std::array<const std::byte*, 4> arrays_{bytes_of(scene_.tree.nodes).data(),
+                                            bytes_of(scene_.tree.leaves).data(), flights_.data(),
+                                            flights_.data()};
     std::array<Queue, 4> queues_;
     std::array<std::size_t, 4> counts_{0, 0, most_flights, 0};
 };

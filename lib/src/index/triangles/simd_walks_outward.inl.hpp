@@ -11,7 +11,8 @@ HWY_INLINE void measure_node(const WideNode& node, Float4 from, float radius, No
         const auto gap = [&](int axis) HWY_ATTR {
             const Floats low = hn::Load(FloatLanes(), &node.planes[WideNode::low_row(axis) + at]);
             const Floats high = hn::Load(FloatLanes(), &node.planes[WideNode::high_row(axis) + at]);
-            return hn::Max(hn::Max(hn::Sub(low, splat(from[axis])), hn::Sub(splat(from[axis]), high)), splat(0));
+            return hn::Max(hn::Max(hn::Sub(low, splat(from[axis])), hn::Sub(splat(from[axis]), high)),
+                           splat(0));
         };
         const Floats distance = hn::Sqrt(square_of({gap(0), gap(1), gap(2)}));
         hn::Store(distance, FloatLanes(), &test.entries[at]);
@@ -49,7 +50,8 @@ HWY_INLINE void measure_leaf(const WideLeaf& leaf, Float4 from, float radius, No
         };
         const auto least_along = [&](const std::array<Floats, 3>& way) HWY_ATTR {
             const auto shadow = [&](std::size_t n) HWY_ATTR {
-                return hn::MulAdd(corners[n][0], way[0], hn::MulAdd(corners[n][1], way[1], hn::Mul(corners[n][2], way[2])));
+                return hn::MulAdd(corners[n][0], way[0],
+                                  hn::MulAdd(corners[n][1], way[1], hn::Mul(corners[n][2], way[2])));
             };
             const std::array shadows{shadow(0), shadow(1), shadow(2)};
             const Floats low = hn::Min(hn::Min(shadows[0], shadows[1]), shadows[2]);
@@ -61,8 +63,10 @@ HWY_INLINE void measure_leaf(const WideLeaf& leaf, Float4 from, float radius, No
         const Floats least = hn::Max(roughly, least_along({across(1, 2), across(2, 0), across(0, 1)}));
         const Floats distance = hn::Sub(least, splat(1.25F * step));
         hn::Store(distance, FloatLanes(), &test.entries[at]);
-        const auto unused = hn::Eq(hn::Load(IntLanes(), &leaf.triangles[at]), hn::Set(IntLanes(), WideLeaf::unused));
-        test.met |= bits_of(hn::AndNot(hn::RebindMask(FloatLanes(), unused), hn::Le(distance, splat(radius)))) << at;
+        const auto unused =
+            hn::Eq(hn::Load(IntLanes(), &leaf.triangles[at]), hn::Set(IntLanes(), WideLeaf::unused));
+        test.met |= bits_of(hn::AndNot(hn::RebindMask(FloatLanes(), unused), hn::Le(distance, splat(radius))))
+                    << at;
     }
 }
 
@@ -77,7 +81,8 @@ HWY_INLINE unsigned least_among(const NodeTest& test, unsigned slots) {
 }
 
 /// Stacks the children that are met, the nearest on top, and starts to fetch them.
-HWY_INLINE void push_in_order(const WideTree& tree, const WideNode& node, const NodeTest& test, LinkStack& stack) {
+HWY_INLINE void push_in_order(const WideTree& tree, const WideNode& node, const NodeTest& test,
+                              LinkStack& stack) {
     const std::size_t bottom = stack.size;
     for (unsigned rest = test.met; rest != 0; rest &= rest - 1) {
         const int slot = std::countr_zero(rest);
@@ -88,7 +93,8 @@ HWY_INLINE void push_in_order(const WideTree& tree, const WideNode& node, const 
         for (std::size_t at = 0; at < tree_width; at += lanes) {
             const Floats entries = hn::Load(FloatLanes(), &test.entries[at]);
             const Floats own = splat(test.entries[slot]);
-            further |= bits_of(hn::Gt(entries, own)) << at | (bits_of(hn::Eq(entries, own)) << at & ((1U << slot) - 1));
+            further |= bits_of(hn::Gt(entries, own)) << at |
+                       (bits_of(hn::Eq(entries, own)) << at & ((1U << slot) - 1));
         }
         const std::size_t place = bottom + hwy::PopCount(further & test.met);
         stack.links[place] = child;
@@ -98,7 +104,8 @@ HWY_INLINE void push_in_order(const WideTree& tree, const WideNode& node, const 
 }
 
 /// Visits at least the parts within `limit` of `point`, roughly the nearest first. `visit` may lower `limit`.
-HWY_FLATTEN inline void walk_outward(const SceneTree& scene, const Vec3& point, const double& limit, PartVisitor visit) {
+HWY_FLATTEN inline void walk_outward(const SceneTree& scene, const Vec3& point, const double& limit,
+                                     PartVisitor visit) {
     const WideTree& tree = scene.tree;
     // The limits keep the floats finite, and bring no part any further.
     constexpr double furthest = 1e6;
@@ -106,7 +113,9 @@ HWY_FLATTEN inline void walk_outward(const SceneTree& scene, const Vec3& point, 
     const float blur = largest_of(magnitudes(from))[0] * (float_doubt / 2) + 0x1p-28F;
     const double reach = scene.reach_from(point);
     const auto current_radius = [&] {
-        return static_cast<float>(std::min((limit + reach) * tree.frame.scale, 4 * furthest)) * (1 + float_doubt) + blur;
+        return static_cast<float>(std::min((limit + reach) * tree.frame.scale, 4 * furthest)) *
+                   (1 + float_doubt) +
+               blur;
     };
     float radius = current_radius();
     LinkStack stack;

@@ -12,7 +12,8 @@ struct LeadRound {
     [[nodiscard]] std::span<const Lead> found() const { return {leads.data(), lead_count}; }
 };
 
-HWY_NOINLINE HWY_FLATTEN inline void find_triangle_leads(const WideTree& tree, SceneFlights& pool, LeadRound& round) {
+HWY_NOINLINE HWY_FLATTEN inline void find_triangle_leads(const WideTree& tree, SceneFlights& pool,
+                                                         LeadRound& round) {
     const std::span<SceneFlight* const> flights = pool.take(Link::leaf);
     const auto leaf_of = [leaves = tree.leaves.data(), flights](std::size_t n) -> const WideLeaf& {
         return leaves[flights[n]->walk.next.index()];

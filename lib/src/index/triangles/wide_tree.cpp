@@ -80,7 +80,8 @@ struct Folding {
 
     Link add(const BinaryTree::Node& node) {
         if (node.is_leaf) {
-            if (const std::uint32_t part = node.triangles->triangle(); part >= first_whole) return {Link::whole, part - first_whole};
+            if (const std::uint32_t part = node.triangles->triangle(); part >= first_whole)
+                return {Link::whole, part - first_whole};
             leaves.push_back(&node);
             return {Link::leaf, leaves.size() - 1};
         }

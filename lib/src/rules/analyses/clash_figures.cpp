@@ -1,6 +1,6 @@
 #include "rules/analyses/clash_figures.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/words.hpp"
 #include "rules/analyses/moves.hpp"

@@ -1,6 +1,6 @@
 #include "rules/analyses/fall.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/words.hpp"
 

@@ -1,6 +1,6 @@
 #include "rules/analyses/terrain.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/words.hpp"
 #include "solids/overlap.hpp"

@@ -1,6 +1,6 @@
 #include "world/build/invariants.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 #include <cstdlib>

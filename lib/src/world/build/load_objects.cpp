@@ -1,6 +1,6 @@
 #include "world/build/load_objects.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tuple>
 #include <unordered_set>

@@ -11,7 +11,8 @@ namespace {
 /// Where along a wall's Z the item's origin lies.
 double offset_from_wall(const Item& item, const Wall& wall, const MeshShape* mesh, const Mat3& turn) {
     if (!is_on_a_wall(item)) return item.position.z;
-    const Bounds shape = bounds_in({Vec3(0), turn}, standing_bounds(item, mesh != nullptr ? mesh->bounds() : Bounds{}));
+    const Bounds shape =
+        bounds_in({Vec3(0), turn}, standing_bounds(item, mesh != nullptr ? mesh->bounds() : Bounds{}));
     if (item.attach_to == Attachment::wall) return -middle_of(shape).z;
     const double face = wall.thickness / 2 + item.standoff;
     return item.side == Side::front ? face - shape.min.z : -face - shape.max.z;

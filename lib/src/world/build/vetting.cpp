@@ -1,6 +1,6 @@
 #include "world/build/vetting.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/limits.hpp"
 #include "scene/names.hpp"

@@ -14,7 +14,8 @@ namespace {
 /// What the copies of shared meshes may add to the index, at about 60 bytes each.
 constexpr std::uint64_t most_repeated_triangles = 400'000;
 
-/// The meshes whose triangles go into the tree: all that are used once, and then those whose copies cost least.
+/// The meshes whose triangles go into the tree: all that are used once, and then those whose copies cost
+/// least.
 std::unordered_set<const MeshShape*> meshes_to_spread(const WorldState& world) {
     if (world.index_options.kind == IndexKind::grid) return {};
     std::vector<std::pair<std::uint64_t, const MeshShape*>> by_cost;
@@ -39,7 +40,8 @@ double most_stretch(const Mat3& axes) {
 
 class SceneIndexBuilder {
 public:
-    SceneIndexBuilder(const WorldState& world, SceneIndex& index) : world_(world), index_(index), to_spread_(meshes_to_spread(world)) {}
+    SceneIndexBuilder(const WorldState& world, SceneIndex& index)
+        : world_(world), index_(index), to_spread_(meshes_to_spread(world)) {}
 
     void build() {
         index_.wholes.reserve(world_.bodies.size());
@@ -57,17 +59,20 @@ public:
             };
             return mesh_index::Corners{corner(0), corner(1), corner(2)};
         };
-        tree.tree = mesh_index::build_wide_tree({static_cast<std::uint32_t>(index_.triangles.size()), corners, boxes_, tree.bounds});
+        tree.tree = mesh_index::build_wide_tree(
+            {static_cast<std::uint32_t>(index_.triangles.size()), corners, boxes_, tree.bounds});
         // A mesh's slack grows with the distance from its own origin, which may be anywhere in `origins_`.
         const Bounds all = merged(tree.bounds, origins_);
         tree.reach_per_length = 0x1p-44 * distortion_;
-        tree.own_reach = 16 * (tolerances::rounding + slack_) + tree.reach_per_length * largest(size_of(all)) +
+        tree.own_reach = 16 * (tolerances::rounding + slack_) +
+                         tree.reach_per_length * largest(size_of(all)) +
                          0x1p-48 * largest(glm::max(-all.min, all.max));
     }
 
 private:
     void add(BodyId body) {
-        const auto [entry, is_new] = layers_.try_emplace(layer_of(world_.object(body), world_.bodies[body].kind), layers_.size());
+        const auto [entry, is_new] =
+            layers_.try_emplace(layer_of(world_.object(body), world_.bodies[body].kind), layers_.size());
         if (is_new) index_.layers.push_back(entry->first);
         const SceneIndex::Owner owner{body, entry->second};
         if (world_.bodies[body].role == Role::grid) return add_chunks(owner);
@@ -75,7 +80,9 @@ private:
         if (solid.is_mesh() && spread(owner, solid)) return;
         FacePairsList room;
         const std::span<const FacePairs> pieces = face_pairs_of(solid, room);
-        add_whole({owner, static_cast<std::uint32_t>(index_.pieces.size()), static_cast<std::uint32_t>(pieces.size()), SceneIndex::Whole::no_chunk}, solid.bounds);
+        add_whole({owner, static_cast<std::uint32_t>(index_.pieces.size()),
+                   static_cast<std::uint32_t>(pieces.size()), SceneIndex::Whole::no_chunk},
+                  solid.bounds);
         index_.pieces.insert(index_.pieces.end(), pieces.begin(), pieces.end());
     }
 
@@ -89,7 +96,8 @@ private:
         const std::span<const BlockGrid::Chunk> chunks = world_.grid(owner.body).chunks();
         for (std::uint32_t chunk = 0; chunk < chunks.size(); ++chunk) {
             if (chunks[chunk].bits != 0)
-                add_whole({owner, 0, 0, chunk}, grid_to_world(world_, owner.body, BlockGrid::bounds_of(chunks[chunk])));
+                add_whole({owner, 0, 0, chunk},
+                          grid_to_world(world_, owner.body, BlockGrid::bounds_of(chunks[chunk])));
         }
     }
 
@@ -101,7 +109,8 @@ private:
         if (!to_spread_.contains(solid.mesh) || !(distortion < most_distortion)) return false;
         const TriangleMesh& geometry = solid.mesh->geometry();
         const std::shared_ptr<const TriangleMesh> borrowed(std::shared_ptr<void>(), &geometry);
-        const mesh_index::CheckedMesh& mesh = index_.spread_meshes.try_emplace(solid.mesh, borrowed).first->second;
+        const mesh_index::CheckedMesh& mesh =
+            index_.spread_meshes.try_emplace(solid.mesh, borrowed).first->second;
         const auto placement = static_cast<std::uint32_t>(index_.placements.size());
         index_.placements.push_back({owner, &mesh, MeshView(solid), solid.frame});
         for (std::uint32_t number = 0; number < mesh.size(); ++number)

@@ -59,7 +59,8 @@ std::shared_ptr<const SceneIndex> scene_index_for(const WorldState& world, std::
 class OwnerFilter {
 public:
     OwnerFilter(const SceneIndex& index, const ObjectFilter& filter) : filter_(filter) {
-        for (const std::string_view layer : index.layers) sees_layer_.push_back(filter.sees_layer(layer) ? 1 : 0);
+        for (const std::string_view layer : index.layers)
+            sees_layer_.push_back(filter.sees_layer(layer) ? 1 : 0);
     }
 
     [[nodiscard]] bool sees(const SceneIndex::Owner& owner) const {

@@ -9,8 +9,8 @@ namespace plumb {
 struct ObjectRows;
 struct SceneIndex;
 
-/// What batches of queries derive from a whole world. An edit only marks it as outdated, since even freeing it
-/// takes longer in a larger scene. The next batch that needs it makes it again.
+/// What batches of queries derive from a whole world. An edit only marks it as outdated, since even freeing
+/// it takes longer in a larger scene. The next batch that needs it makes it again.
 struct BatchCache {
     template <class Value>
     struct Entry {
