@@ -3,6 +3,7 @@ find_package(nlohmann_json 3.10 REQUIRED)
 find_package(tinyobjloader REQUIRED)
 find_package(fmt REQUIRED)
 find_package(TBB REQUIRED)
+find_package(Iconv REQUIRED)
 find_package(draco REQUIRED)
 find_package(meshoptimizer REQUIRED)
 find_path(TINYGLTF_INCLUDE_DIR tiny_gltf.h REQUIRED)
@@ -38,7 +39,7 @@ endif()
 target_link_libraries(plumb
   PUBLIC glm::glm
   PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> tinyobjloader::tinyobjloader fmt::fmt
-          TBB::tbb ${CLIPPER_LIBRARY} ${draco} meshoptimizer::meshoptimizer)
+          TBB::tbb ${CLIPPER_LIBRARY} ${draco} meshoptimizer::meshoptimizer Iconv::Iconv)
 plumb_group_by_folder(plumb)
 
 include(CMakePackageConfigHelpers)

@@ -4,6 +4,7 @@ find_dependency(glm)
 find_dependency(tinyobjloader)
 find_dependency(fmt)
 find_dependency(TBB)
+find_dependency(Iconv)
 find_dependency(draco)
 find_dependency(meshoptimizer)
 
