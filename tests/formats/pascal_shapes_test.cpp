@@ -146,7 +146,8 @@ TEST_CASE("Pascal: stairs follow the storey, and they and elevators cut the floo
     CHECK(top_at(world, 3.2, 0.5) == 2.55);
     CHECK(top_at(world, 3.08, 7) == -9);
     CHECK(top_at(world, 3.1, 7) == 2.55);
-    CHECK(summary_of(check(world).findings) == "unchecked lift");
+    // The last tread before the hole is 0.5 m up, and the slab's underside 2.35 m.
+    CHECK(summary_of(check(world).findings) == "headroom over stair; unchecked lift");
 }
 
 TEST_CASE("Pascal: shafts, open fences, cabinets and ducts have their plain bodies") {
