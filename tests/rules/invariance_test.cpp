@@ -127,7 +127,7 @@ Scene after_its_move(Scene scene, const Finding& finding) {
 TEST_CASE("findings stay the same when a scene is turned, reordered or subdivided") {
     Random random(3);
     std::size_t seen = 0;
-    for (int trial = 0; trial < 80; ++trial) {
+    for (int trial = 0; trial < 80 / thinning; ++trial) {
         CAPTURE(trial);
         const Scene room = cluttered_room(random);
         const std::vector<Finding> wanted = findings_in(room);
@@ -136,7 +136,7 @@ TEST_CASE("findings stay the same when a scene is turned, reordered or subdivide
         require_alike(findings_in(reordered_room(room)), wanted);
         require_alike(findings_in(subdivided_room(room, random)), wanted);
     }
-    CHECK(seen > 100);
+    CHECK(seen > 100 / thinning);
 }
 
 TEST_CASE("a collision stays the same when a small face far from it is lost") {
@@ -166,7 +166,7 @@ TEST_CASE("each move ends its finding") {
     Random random(5);
     const CheckSettings settings{.clearance = 0.2};
     std::map<Rule, int> mended;
-    for (int trial = 0; trial < 60; ++trial) {
+    for (int trial = 0; trial < 60 / thinning; ++trial) {
         CAPTURE(trial);
         Scene room = cluttered_room(random);
         room.items[1].margin = 0.1;
@@ -196,5 +196,5 @@ TEST_CASE("each move ends its finding") {
     for (const Rule rule :
          {Rule::collision, Rule::graze, Rule::floating, Rule::hanging, Rule::unstable, Rule::wall_fit,
           Rule::ceiling_fit, Rule::wall_overlap, Rule::door_blocked, Rule::clearance, Rule::buried})
-        CHECK_MESSAGE(mended[rule] > 3, name_of(rule));
+        CHECK_MESSAGE(mended[rule] > 3 / thinning, name_of(rule));
 }

@@ -5,6 +5,13 @@
 
 namespace plumb::testing {
 
+/// A sanitizer runs ten times slower, so under one the longest random tests divide their trials by this.
+#ifdef PLUMB_VALIDATE
+constexpr int thinning = 4;
+#else
+constexpr int thinning = 1;
+#endif
+
 /// A seeded generator (SplitMix64) that gives the same numbers with every standard library.
 class Random {
 public:

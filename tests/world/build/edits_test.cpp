@@ -75,7 +75,7 @@ TEST_CASE("after any edits, every answer is that of a fresh load") {
     Random random(1);
     World world(RandomScene(random).whole());
     int taken = 0;
-    for (int step = 0; step < 5000; ++step) {
+    for (int step = 0; step < 5000 / thinning; ++step) {
         CAPTURE(step);
         taken += edit_at_random(world, random) ? 1 : 0;
         // Questions come round again, so that a stale answer in the cache would show.
@@ -87,7 +87,7 @@ TEST_CASE("after any edits, every answer is that of a fresh load") {
         REQUIRE(answers == some_answers(fresh, seed));
         if (step % 250 == 0) REQUIRE(all_answers(world) == all_answers(fresh));
     }
-    CHECK(taken > 2000);
+    CHECK(taken > 2000 / thinning);
     CHECK_MESSAGE(world.state().bodies.size() < 130, "freed bodies are used again");
 }
 
@@ -96,7 +96,7 @@ TEST_CASE("a placement is valid just when check would find the item in no overla
     RandomScene maker(random);
     World world(maker.whole());
     std::array<int, 2> invalid_and_valid{};
-    for (int trial = 0; trial < 150; ++trial) {
+    for (int trial = 0; trial < 150 / thinning; ++trial) {
         Item item = with(maker.item(), [](Item& made) { made.id = "tried"; });
         if (!item.parent.empty() && !world.find(item.parent)) continue;
         const Placement placement = world.can_place(item);
@@ -114,7 +114,7 @@ TEST_CASE("a placement is valid just when check would find the item in no overla
         ++invalid_and_valid[placement.valid ? 1 : 0];
         world.remove(item.id);
     }
-    for (const int count : invalid_and_valid) CHECK(count > 15);
+    for (const int count : invalid_and_valid) CHECK(count > 15 / thinning);
 }
 
 TEST_CASE("on a wall the allowance is a millimetre however long it is, and the height is adjusted") {
