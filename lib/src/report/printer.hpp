@@ -1,6 +1,6 @@
 #pragma once
 
-// Not <fmt/format.h>: with that, Clang cannot link `format_to` against a libfmt built by GCC.
+// Not <fmt/core.h>: with that, Clang cannot link `format_to` against a libfmt built by GCC.
 #include <fmt/format.h>
 
 #include <cstddef>

@@ -118,7 +118,7 @@ constexpr std::array rule_table{
     RuleRow{"unchecked", {check_unchecked}, {check_unchecked}, Figure::none,
         {Rule::unchecked, Severity::info,
          "The scene has objects whose shape plumb does not know.",
-         "Roofs, ducts, sculpted terrain and plug-in objects in a Pascal Editor export have no solid, so "
+         "Elevators, roof fittings and plug-in objects in a Pascal Editor export have no solid, so "
          "nothing is tested against them. There is one finding for each `kind`, with a `count`.",
          "Look over these objects by eye."}},
     RuleRow{"buried", {check_buried}, {check_props, Severity::error}, Figure::move,
