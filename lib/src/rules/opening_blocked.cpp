@@ -11,6 +11,10 @@
 namespace plumb {
 namespace {
 
+bool is_blocking(double length) {
+    return length > tolerances::least_blocking + tolerances::threshold_slack;
+}
+
 /// The space in and just before an opening, as boxes that follow its wall.
 class WayThrough {
 public:
@@ -39,8 +43,7 @@ public:
         for (std::size_t step = 0; step < frames_.size(); ++step) {
             for (const Bounds& part : parts_within(frames_[step], other)) {
                 const double along = 2 * half_.x * static_cast<double>(step);
-                if (size_of(part).y > tolerances::least_blocking + tolerances::threshold_slack)
-                    covered.push_back({along + part.min.x, along + part.max.x});
+                if (is_blocking(size_of(part).y)) covered.push_back({along + part.min.x, along + part.max.x});
             }
         }
         join_intervals(covered, tolerances::same_pose);
@@ -75,10 +78,6 @@ private:
     Vec3 half_{0};
     Bounds bounds_;
 };
-
-bool is_blocking(double width) {
-    return width > tolerances::least_blocking + tolerances::threshold_slack;
-}
 
 /// Along its wall, to where `other` does not reach into it at all.
 std::optional<Vec3> move_clear_of(const WorldState& world, BodyId wall, const WallPatch& patch,

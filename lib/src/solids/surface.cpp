@@ -58,6 +58,13 @@ void for_facets_of(const Solid& solid, const Piece& piece, FunctionRef<void(cons
     }
 }
 
+void for_facets_of(const Solid& solid, FunctionRef<void(const Facet&)> visit) {
+    for_pieces_near(solid, grown(solid.bounds, 1), [&](const Piece& piece) {
+        for_facets_of(solid, piece, visit);
+        return true;
+    });
+}
+
 bool for_lids_near(const Solid& mesh, const Bounds& box, FunctionRef<bool(const Facet&)> visit) {
     if (!mesh.is_mesh() || mesh.mesh->tree().lids().empty()) return true;
     const MeshTree& tree = mesh.mesh->tree();
@@ -118,10 +125,7 @@ std::optional<SurfaceNearby> depth_inside(const Solid& mesh, const Vec3& point, 
 double surface_area(const Solid& solid) {
     if (solid.is_mesh()) return placed_surface(solid).area;
     double area = 0;
-    for_pieces_near(solid, solid.bounds, [&](const Piece& piece) {
-        for_facets_of(solid, piece, [&](const Facet& facet) { area += glm::length(area_of(facet.corners)); });
-        return true;
-    });
+    for_facets_of(solid, [&](const Facet& facet) { area += glm::length(area_of(facet.corners)); });
     return area;
 }
 

@@ -16,6 +16,8 @@ struct Facet {
 /// Calls `visit` with the faces of a piece of `solid`, as triangles.
 void for_facets_of(const Solid& solid, const Piece& piece, FunctionRef<void(const Facet&)> visit);
 
+/// The same for all its pieces.
+void for_facets_of(const Solid& solid, FunctionRef<void(const Facet&)> visit);
 /// Calls `visit` with the lids of a mesh's solid parts that meet `box`, until it returns false. Returns
 /// whether none did.
 bool for_lids_near(const Solid& mesh, const Bounds& box, FunctionRef<bool(const Facet&)> visit);

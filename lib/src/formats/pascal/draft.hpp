@@ -34,11 +34,6 @@ inline constexpr double measured_margin = 0.02;
 /// The editor's items hover a little over what they stand on.
 inline constexpr double resting_gap = 0.025;
 
-/// `inner`, which is given in `outer`, in the frame that `outer` is given in.
-inline Frame within(const Frame& outer, const Frame& inner) {
-    return {outer.point(inner.origin), outer.axes * inner.axes};
-}
-
 struct BuildingDraft {
     Vec3 position{0};
     double yaw = 0;

@@ -2,6 +2,7 @@
 
 #include <tuple>
 
+#include "formats/gltf/model.hpp"
 #include "geometry/tolerances.hpp"
 #include "scene/names.hpp"
 #include "scene/pose.hpp"
@@ -131,8 +132,8 @@ private:
         const auto roof = parent.type == NodeType::item ? draft_.roofs.find(parent.slot) : draft_.roofs.end();
         if (roof == draft_.roofs.end()) return false;
         roof->second.segments.push_back(draft_.roof_segments[node.slot]);
-        unknown_places_.emplace(id,
-                                within(unknown_places_.at(node.parent), roof->second.segments.back().frame));
+        unknown_places_.emplace(
+            id, nested_in(unknown_places_.at(node.parent), roof->second.segments.back().frame));
         return true;
     }
 
@@ -141,7 +142,7 @@ private:
         if (parent.type == NodeType::cabinet) {
             CabinetPart& holder = draft_.cabinets[parent.slot];
             part.slot = holder.slot;
-            part.in_item = within(holder.in_item, part.frame);
+            part.in_item = nested_in(holder.in_item, part.frame);
             if (part.body != CabinetPart::Body::run) holder.modules.push_back(node.slot);
         }
         if (parent.type != NodeType::level) return part.slot.has_value();
@@ -288,7 +289,7 @@ private:
         const auto above = unknown_places_.find(node.parent);
         if (above == unknown_places_.end() && graph_[node.parent].type != NodeType::level) return;
         const Frame parent = above == unknown_places_.end() ? Frame() : above->second;
-        const Frame frame = within(parent, unknown.frame);
+        const Frame frame = nested_in(parent, unknown.frame);
         unknown_places_.emplace(id, frame);
         if (unknown.extent) scene_.unchecked.back().extent = bounds_in(frame, *unknown.extent);
     }

@@ -1,6 +1,7 @@
 #include <glm/trigonometric.hpp>
 #include <tuple>
 
+#include "formats/gltf/model.hpp"
 #include "formats/pascal/assemblies.hpp"
 #include "formats/pascal/mesh_builder.hpp"
 #include "formats/pascal/nodes.hpp"
@@ -148,7 +149,7 @@ void shape_roofs(Draft& draft) {
         if (roof.segments.empty() && roof.if_empty) roof.segments.push_back(*roof.if_empty);
         const Frame frame{items[slot].position, turn_of(items[slot].rotation)};
         for (const RoofSegment& segment : roof.segments)
-            all.push_back({slot, &segment, within(frame, segment.frame)});
+            all.push_back({slot, &segment, nested_in(frame, segment.frame)});
     }
     const auto space_of = [&](BoxTree::Id id) {
         return space_of_segment(all[id], items[all[id].roof].level);
@@ -165,7 +166,7 @@ void shape_roofs(Draft& draft) {
         tree.query(space_of(own), [&](BoxTree::Id other) {
             if (rank(other) >= rank(own) || items[all[other].roof].level != items[all[own].roof].level)
                 return true;
-            const Frame frame = within(inverse_of(all[own].frame), all[other].frame);
+            const Frame frame = nested_in(inverse_of(all[own].frame), all[other].frame);
             for (ConvexSpace& tier : roof_attic(*all[other].segment)) {
                 for (HalfSpace& half : tier) half = half.placed(frame);
                 carve(pieces, tier);

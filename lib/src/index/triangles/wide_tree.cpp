@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/parallel.hpp"
+#include "geometry/triangle.hpp"
 #include "index/triangles/binary_tree.hpp"
 
 namespace plumb::mesh_index {
@@ -15,8 +16,7 @@ std::uint32_t count_of(const TreeParts& parts) {
 
 Bounds bounds_of_part(const TreeParts& parts, std::uint32_t part) {
     if (part >= parts.triangles) return parts.wholes[part - parts.triangles];
-    const auto [a, b, c] = parts.corners(part);
-    return {glm::min(glm::min(a, b), c), glm::max(glm::max(a, b), c)};
+    return plumb::bounds_of(parts.corners(part));
 }
 
 TreeFrame frame_for(const TreeParts& parts) {

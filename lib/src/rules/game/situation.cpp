@@ -121,11 +121,8 @@ private:
         double area = 0;
         for (const BodyId part : prop_.parts) {
             const Solid solid = solid_of(world_, {part});
-            for_pieces_near(solid, grown(solid.bounds, 1), [&](const Piece& piece) {
-                for_facets_of(solid, piece, [&](const Facet& facet) {
-                    area += glm::length(area_of(facets.emplace_back(facet).corners));
-                });
-                return true;
+            for_facets_of(solid, [&](const Facet& facet) {
+                area += glm::length(area_of(facets.emplace_back(facet).corners));
             });
         }
         double passed = 0;

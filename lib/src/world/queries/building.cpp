@@ -12,11 +12,8 @@ namespace plumb {
 std::vector<Vec3> treads_of(const Solid& stair) {
     constexpr double level_normal = 0.999;
     std::vector<TriangleCorners> faces;
-    for_pieces_near(stair, grown(stair.bounds, 1), [&](const Piece& piece) {
-        for_facets_of(stair, piece, [&](const Facet& facet) {
-            if (facet.front.y > level_normal) faces.push_back(facet.corners);
-        });
-        return true;
+    for_facets_of(stair, [&](const Facet& facet) {
+        if (facet.front.y > level_normal) faces.push_back(facet.corners);
     });
     DisjointSets treads(faces.size());
     std::map<std::tuple<double, double, double>, std::uint32_t> first_at;
