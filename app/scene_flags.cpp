@@ -44,7 +44,10 @@ Argument SceneFlags::tolerance() {
 
 Argument SceneFlags::gap() {
     return {"--gap", "M", "A drop no larger is resting (default 0.01)",
-            setting(read_length, [](Settings& all, double metres) { all.check.distances.gap = metres; })};
+            setting(read_length, [](Settings& all, double metres) {
+                all.check.distances.gap = metres;
+                all.check.distances.insist_on_gap = true;
+            })};
 }
 
 Argument SceneFlags::clearance() {

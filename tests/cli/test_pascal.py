@@ -33,6 +33,21 @@ class Exports(CliTest):
         self.assertIn("sofa (missing)", self.plumb("objects", "plans/s.json", "--assets", "other", status=0).stderr)
         self.refused("objects", "plans/s.json", "--assets", "nowhere", saying="not a folder")
 
+    def test_every_missing_model_is_named(self):
+        slugs = [f"model-of-a-thing-{number}" for number in range(100, 160)]
+        items = [{"id": slug, "type": "item", "parentId": "level_a", "position": [3 * place, 0, 5],
+                  "asset": {"src": f"/items/{slug}/model.glb"}} for place, slug in enumerate(slugs)]
+        self.write("s.json", export(storey(0, "a")[0], *items))
+        self.assertIn(", ".join(slugs), self.plumb("check", "s.json", "--assets", ".", status=0).stderr)
+
+    def test_a_given_gap_wins_even_if_it_is_the_usual_one(self):
+        level, _, item = storey(0, "a")
+        self.write("s.json", export(level, {**item, "position": [0, 0.02, 0]}))
+        self.assertEqual(labels(self.json("check", "s.json", status=0)), [])
+        self.assertEqual(labels(self.json("check", "s.json", "--gap", 0.01, status=1)), ["floating item_a"])
+        self.write("plumb.json", {"gap": 0.01})
+        self.assertEqual(labels(self.json("check", "s.json", status=1)), ["floating item_a"])
+
     def test_a_first_release_baseline_hides_a_fault_whose_shape_is_now_exact(self):
         column = {"id": "post", "type": "column", "parentId": "level_a", "position": [2, 0, 0.5], "shaftStartScale": 2}
         self.write("s.json", export(*storey(0, "a"), column))

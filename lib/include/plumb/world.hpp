@@ -18,6 +18,8 @@ namespace plumb {
 struct Distances {
     double tolerance = 0.001;  ///< An overlap no deeper is touching.
     double gap = 0.01;         ///< A drop no larger is resting.
+    /// A scene's own `gap` takes the place of the default one here, unless this is set.
+    bool insist_on_gap = false;
 };
 
 /// Which objects a query sees. The ground has no layer and is always seen.

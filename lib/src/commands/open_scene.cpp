@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <iostream>
 #include <plumb/runtime.hpp>
 #include <unordered_set>
 
@@ -36,7 +37,9 @@ void refuse_data_errors(const World& world, const std::string& path) {
 World load_world(const std::string& path, const LoadOptions& options, const IndexOptions& index,
                  std::vector<std::string>& inputs, Timings& timings) {
     Scene scene = timed(timings.load_seconds, [&] { return load_scene(path, options); });
-    for (const std::string& remark : scene.remarks) print_remark(fmt::format("{}: {}", path, remark));
+    // These are lists that the user has to work through, so only their longest words are cut.
+    for (const std::string& remark : scene.remarks)
+        std::cerr << log_safe(abridged(fmt::format("{}: {}", path, remark), std::string::npos)) + "\n";
     std::unordered_set<const Mesh*> seen;
     for (const Item& item : scene.items) {
         if (!item.mesh || item.mesh->path.empty() || !seen.insert(item.mesh.get()).second) continue;

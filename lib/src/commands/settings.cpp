@@ -92,7 +92,8 @@ Settings read_settings(TextInput& input) {
     Settings settings;
     Distances& distances = settings.check.distances;
     distances.tolerance = take_length(fields, "tolerance").value_or(distances.tolerance);
-    distances.gap = take_length(fields, "gap").value_or(distances.gap);
+    if (const std::optional<double> gap = take_length(fields, "gap"))
+        distances = {distances.tolerance, *gap, true};
     settings.check.clearance = take_length(fields, "clearance");
     if (const JsonValue chosen = fields.take("rules")) read_rule_settings(chosen, path, settings.check);
     settings.check.allow = read_allow_list(fields.take_list("allow"), path);

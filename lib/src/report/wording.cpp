@@ -34,9 +34,8 @@ std::string clipped(std::string_view text, std::size_t most) {
     return fmt::format("{}…", text.substr(0, bytes_of_first(text, most - 1)));
 }
 
-std::string abridged(std::string_view message) {
+std::string abridged(std::string_view message, std::size_t longest_message) {
     constexpr std::size_t longest_word = 120;
-    constexpr std::size_t longest_message = 480;
     if (message.size() <= longest_word) return std::string(message);
     std::string shorter;
     for (std::size_t start = 0; start < message.size();) {

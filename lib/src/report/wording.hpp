@@ -13,7 +13,7 @@ namespace plumb {
 std::string clipped(std::string_view text, std::size_t most);
 
 /// A message cut to what a person will read: first its very long words, and then its middle.
-std::string abridged(std::string_view message);
+std::string abridged(std::string_view message, std::size_t longest_message = 480);
 
 /// `terminal_safe`, and never taken for a command by a CI service that reads the log.
 std::string log_safe(std::string_view text);

@@ -68,12 +68,15 @@ private:
     }
 
     [[nodiscard]] Sample sample_at(const Vec3& point) const {
-        const std::optional<SurfacePoint> near =
-            nearest_surface(other_, point, under_ == Under::the_surface ? Surfaces::outer : Surfaces::sheets);
+        const bool is_inside = under_ == Under::the_surface && contains(other_, point);
+        // From outside, the nearest face cannot be a covered one, and asking about each is slow.
+        const Surfaces which = under_ != Under::the_surface ? Surfaces::sheets
+                               : is_inside                  ? Surfaces::outer
+                                                            : Surfaces::solid;
+        const std::optional<SurfacePoint> near = nearest_surface(other_, point, which);
         if (!near) return {point, -infinity, infinity};
         const double height = glm::dot(point - near->point, near->facet.front);
-        const double depth = under_ == Under::the_surface
-                                 ? (contains(other_, point) ? near->distance : -near->distance)
+        const double depth = under_ == Under::the_surface ? (is_inside ? near->distance : -near->distance)
                              : under_ == Under::the_back_of_a_sheet ? -height
                                                                     : height;
         return {point, depth, near->distance, near->point, near->facet.corners};

@@ -46,7 +46,7 @@ void below(QueryService& service, Fields& request, JsonWriter& answer) {
     if (const auto method = request.choice("method", methods))
         options.method = static_cast<BelowMethod>(*method);
     request.read("maxDistance", options.max_distance);
-    request.read("gap", options.distances.gap);
+    if (request.read("gap", options.distances.gap)) options.distances.insist_on_gap = true;
     request.finish();
     if (options.max_distance < 0 || options.distances.gap < 0) throw Error("a distance cannot be negative");
     write_below_members(answer, service.world.below(id, options));

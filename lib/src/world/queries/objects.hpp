@@ -58,7 +58,8 @@ inline const Scene& authored(const WorldState& world) {
 }
 /// The drop that counts as resting: the scene's own, unless the user has chosen one.
 inline double resting_drop(const WorldState& world, const Distances& chosen) {
-    return chosen.gap == Distances().gap ? world.scene.gap.value_or(chosen.gap) : chosen.gap;
+    const bool is_chosen = chosen.insist_on_gap || chosen.gap != Distances().gap;
+    return is_chosen ? chosen.gap : world.scene.gap.value_or(chosen.gap);
 }
 inline bool has_meshes(const WorldState& world) {
     return !world.meshes.empty();
