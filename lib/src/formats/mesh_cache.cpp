@@ -1,5 +1,6 @@
 #include "formats/mesh_cache.hpp"
 
+#include "formats/gltf/model.hpp"
 #include "formats/readers.hpp"
 
 namespace plumb {
@@ -29,6 +30,15 @@ std::shared_ptr<const Mesh> MeshCache::load(const std::string& path) {
     Mesh mesh = read_any_mesh(input);
     mesh.path = real_path;
     return entry.mesh = std::make_shared<const Mesh>(std::move(mesh));
+}
+
+std::shared_ptr<const GltfModel> MeshCache::load_model(const std::string& path) {
+    const std::string real_path = real_path_of(path);
+    Entry& entry = entry_for(real_path);
+    const std::lock_guard lock(entry.reading);
+    if (entry.model) return entry.model;
+    ByteInput input = ByteInput::open(real_path, InputKind::regular_file);
+    return entry.model = std::make_shared<const GltfModel>(read_gltf_model(input));
 }
 
 void MeshCache::adopt(const std::shared_ptr<const Mesh>& mesh) {

@@ -9,11 +9,15 @@
 
 namespace plumb {
 
+struct GltfModel;
+
 class MeshCache {
 public:
     /// The mesh in the file at `path`. Each file is read once, however its path is spelt.
     /// Throws `Error`, which names `path`, if it cannot be used; the next call then tries again.
     std::shared_ptr<const Mesh> load(const std::string& path);
+    /// The same for a glTF file with its nodes kept apart.
+    std::shared_ptr<const GltfModel> load_model(const std::string& path);
     /// Makes `load` of the mesh's own path give this mesh, unless it gives another already.
     void adopt(const std::shared_ptr<const Mesh>& mesh);
 
@@ -21,6 +25,7 @@ private:
     struct Entry {
         std::mutex reading;
         std::shared_ptr<const Mesh> mesh;
+        std::shared_ptr<const GltfModel> model;
     };
     Entry& entry_for(const std::string& real_path);
 

@@ -2,14 +2,10 @@
 
 #include <algorithm>
 #include <numeric>
-#include <unordered_map>
 
 #include "formats/bare_scene.hpp"
-#include "formats/face_list.hpp"
 #include "formats/gltf/model.hpp"
-#include "formats/mesh_poser.hpp"
-#include "formats/unique_ids.hpp"
-#include "scene/pose.hpp"
+#include "formats/mesh_items.hpp"
 
 namespace plumb {
 namespace {
@@ -23,16 +19,15 @@ const std::string& object_name_of(const GltfNode& node) {
 class GltfSceneBuilder {
 public:
     GltfSceneBuilder(GltfModel model, const std::string& path, const ObjOptions& options)
-        : model_(std::move(model)), options_(options), scene_{path} {}
+        : model_(std::move(model)), options_(options), scene_{path}, items_(scene_, options) {}
 
     Scene build() {
-        const std::vector<Frame> frames =
-            world_frames(model_, {Vec3(0), scaled_axes(Vec3(options_.scale), options_.up)});
+        const std::vector<Frame> frames = world_frames(model_, items_.root_frame());
         trace_names();
         const std::vector<std::uint32_t> shaped = shaped_nodes();
         scene_.items.reserve(count_objects(shaped));
         scene_.containers = {"", "/nodes"};
-        for (const std::uint32_t place : shaped) ids_.reserve(object_name_of(model_.nodes[place]));
+        for (const std::uint32_t place : shaped) items_.ids().reserve(object_name_of(model_.nodes[place]));
         for (const std::uint32_t place : shaped) add_node(place, frames[place]);
         if (scene_.items.empty() && scene_.unchecked.empty())
             throw Error(scene_.path, 0, 0, "the scene has no objects: none of its nodes has triangles");
@@ -44,8 +39,6 @@ public:
     }
 
 private:
-    using Pieces = std::vector<std::shared_ptr<const Mesh>>;
-
     /// The names above one node.
     struct Ancestry {
         std::optional<std::uint32_t> nearest_named;
@@ -79,28 +72,14 @@ private:
         std::size_t total = 0;
         for (const std::uint32_t place : shaped) {
             const GltfNode& node = model_.nodes[place];
-            const std::size_t count = (node.instances ? node.instances->size() : 1) * pieces_of(node).size();
-            if ((total += count) > limits::objects) {
-                throw error_at(
-                    scene_.path, node,
-                    fmt::format("with --split, takes the scene past the limit of {} million objects",
-                                limits::objects / 1'000'000));
-            }
+            const std::size_t count =
+                (node.instances ? node.instances->size() : 1) * items_.pieces_of(node.mesh).size();
+            if ((total += count) > limits::objects)
+                throw error_at(scene_.path, node, MeshItems::split_refusal());
             if (!names.admits(ancestries_[place].bytes) || !names.admits(count, object_name_of(node).size()))
                 throw error_at(scene_.path, node, "with its ancestors' names, " + DecodedSize::refusal());
         }
         return total;
-    }
-
-    const Pieces& pieces_of(const GltfNode& node) {
-        Pieces& pieces = pieces_[node.mesh.get()];
-        if (!pieces.empty()) return pieces;
-        if (options_.split) {
-            for (Mesh& piece : connected_pieces(node.mesh->geometry))
-                pieces.push_back(std::make_shared<const Mesh>(std::move(piece)));
-        }
-        if (pieces.size() <= 1) pieces = {node.mesh};
-        return pieces;
     }
 
     [[nodiscard]] std::shared_ptr<const Labels> labels_of(std::uint32_t place) const {
@@ -114,40 +93,24 @@ private:
 
     void add_node(std::uint32_t place, const Frame& frame) {
         const GltfNode& node = model_.nodes[place];
-        Object object{ids_.take(object_name_of(node)), labels_of(place), node.source};
+        Object object{items_.ids().take(object_name_of(node)), labels_of(place), node.source};
         object.source.container = 1;
         const bool is_static = is_marked_static(object, options_);
         if (!node.instances) return add_object(node, object, frame, is_static);
         const std::string id = object.id;
         for (std::size_t n = 0; n < node.instances->size(); ++n) {
-            object.id = ids_.take_instance(id, n);
+            object.id = items_.ids().take_instance(id, n);
             add_object(node, object, nested_in(frame, (*node.instances)[n]),
                        is_static || is_marked_static(object, options_));
         }
     }
 
     void add_object(const GltfNode& node, const Object& object, const Frame& frame, bool is_static) {
-        const Mat3 sizes = absolute(frame.axes);
-        const Vec3 reach = sizes[0] + sizes[1] + sizes[2];
-        if (!(reach.x + reach.y + reach.z <= 9 * limits::coordinate))
-            throw error_at(scene_.path, node, "its scale, with its ancestors', is past the limit of 1e9");
-        if (node.is_skinned || leaves_no_surface(frame.axes)) {
-            scene_.unchecked.push_back(
-                {{object}, node.is_skinned ? "skinned mesh" : "mesh scaled to nothing"});
-            return;
-        }
-        const Pieces& pieces = pieces_of(node);
-        for (const std::shared_ptr<const Mesh>& piece : pieces) {
-            Item& item = scene_.items.emplace_back();
-            static_cast<Object&>(item) = object;
-            if (pieces.size() > 1) item.id = ids_.take_piece(object.id);
-            item.is_static = is_static || (pieces.size() > 1 && is_marked_static(item, options_));
-            item.moves = node.moves;
-            try {
-                poser_.pose(item, piece, frame);
-            } catch (const Error& error) {
-                throw error_at(scene_.path, node, error.cause());
-            }
+        if (node.is_skinned) return items_.add_unchecked(object, "skinned mesh");
+        try {
+            items_.add(object, node.mesh, frame, {is_static, node.moves});
+        } catch (const Error& error) {
+            throw error_at(scene_.path, node, error.cause());
         }
     }
 
@@ -155,9 +118,7 @@ private:
     const ObjOptions& options_;
     Scene scene_;
     std::vector<Ancestry> ancestries_;
-    std::unordered_map<const Mesh*, Pieces> pieces_;
-    UniqueIds ids_;
-    MeshPoser poser_;
+    MeshItems items_;
 };
 
 }  // namespace

@@ -59,6 +59,7 @@ public:
     GltfModel read() {
         const std::vector<int> roots = default_roots(checked_parents());
         const std::vector<bool> animated = animated_nodes();
+        const std::vector<bool> joints = joint_nodes();
         std::vector<bool> is_met(gltf_.nodes.size());
         std::vector<std::pair<int, std::optional<std::uint32_t>>> pending;
         for (auto root = roots.rbegin(); root != roots.rend(); ++root)
@@ -70,6 +71,7 @@ public:
             is_met[index] = true;
             const auto place = static_cast<std::uint32_t>(model_.nodes.size());
             add_node(index, parent, animated[index]);
+            model_.nodes.back().is_joint = joints[index];
             const std::vector<int>& children = gltf_.nodes[index].children;
             for (auto child = children.rbegin(); child != children.rend(); ++child)
                 pending.emplace_back(*child, place);
@@ -81,6 +83,10 @@ public:
         }
         for (const auto& [place, instances] : instanced_) add_instances(model_.nodes[place], instances);
         model_.inputs = accessors_.buffers().files();
+        if (!gltf_.scenes.empty())
+            model_.name = file_.list("scenes")[std::max(gltf_.defaultScene, 0)]["name"].text();
+        for (const JsonValue extension : file_.root()["extensionsUsed"])
+            model_.has_single_root |= extension.text() == "GODOT_single_root";
         return std::move(model_);
     }
 
@@ -121,16 +127,29 @@ private:
         return roots;
     }
 
-    /// Animations are not screened, since a broken one harms no geometry.
+    [[nodiscard]] bool names_a_node(JsonValue index) const {
+        return index.is_number() && index.number() >= 0 &&
+               index.number() < static_cast<double>(gltf_.nodes.size());
+    }
+
+    /// Skins and animations are not screened, since a broken one harms no geometry.
+    [[nodiscard]] std::vector<bool> joint_nodes() const {
+        std::vector<bool> joints(gltf_.nodes.size());
+        for (const JsonValue skin : file_.root()["skins"]) {
+            for (const JsonValue joint : skin["joints"]) {
+                if (names_a_node(joint)) joints[whole_number(joint)] = true;
+            }
+        }
+        return joints;
+    }
+
     [[nodiscard]] std::vector<bool> animated_nodes() const {
         std::vector<bool> animated(gltf_.nodes.size());
         for (const JsonValue animation : file_.root()["animations"]) {
             for (const JsonValue channel : animation["channels"]) {
                 const JsonValue node = channel["target"]["node"];
                 const std::string_view path = channel["target"]["path"].text();
-                const bool names_a_node = node.is_number() && node.number() >= 0 &&
-                                          node.number() < static_cast<double>(animated.size());
-                if (names_a_node && (path == "translation" || path == "rotation" || path == "scale"))
+                if (names_a_node(node) && (path == "translation" || path == "rotation" || path == "scale"))
                     animated[whole_number(node)] = true;
             }
         }

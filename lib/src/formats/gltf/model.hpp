@@ -24,12 +24,15 @@ struct GltfNode {
     std::string extras;  ///< JSON, or empty.
     bool is_skinned = false;
     bool moves = false;  ///< An animation or physics moves it, or one of its ancestors.
+    bool is_joint = false;
 };
 
 /// The default scene of a glTF file, in the file's own units and axes.
 struct GltfModel {
     std::vector<GltfNode> nodes;      ///< Depth first, so each comes after its parent.
     std::vector<std::string> inputs;  ///< The files of the buffers that were read.
+    std::string name;                 ///< The scene's.
+    bool has_single_root = false;     ///< Godot takes node 0 for the root, and adds none of its own.
 };
 
 /// Reads a .gltf or a GLB. Throws `Error`, with the pointer of what is wrong.

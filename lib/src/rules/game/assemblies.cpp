@@ -26,9 +26,14 @@ std::optional<Kinship> kin_by_pose(const Solid& solid) {
     return Kinship{hash};
 }
 
-/// That of the item's siblings, and that of its children. In a model, an item's tags are its ancestors'
-/// names.
-std::array<std::optional<Kinship>, 2> kin_by_family(const WorldState& world, BodyId body) {
+/// Whether its id is its name after those of its ancestors, as in a Godot scene.
+bool has_a_path_for_id(const Item& item) {
+    return item.labels && item.id.ends_with('/' + item.labels->name);
+}
+
+/// That of the item's siblings, and that of its children. Unless ids are paths, an item's tags are its
+/// ancestors' names, as in a model.
+std::array<std::optional<Kinship>, 2> kin_by_family(const WorldState& world, BodyId body, bool by_path) {
     const Item& item = item_of(world, body);
     const auto step = [](std::uint64_t path, std::string_view name) {
         return mix_bits(stable_hash(name, path));
@@ -36,6 +41,11 @@ std::array<std::optional<Kinship>, 2> kin_by_family(const WorldState& world, Bod
     if (!item.parent.empty() || !item.labels)
         return {item.parent.empty() ? std::nullopt : std::optional(Kinship{step(1, item.parent)}),
                 Kinship{step(1, item.id)}};
+    if (by_path) {
+        const std::size_t slash = item.id.rfind('/');
+        return {Kinship{step(2, slash == std::string::npos ? "." : item.id.substr(0, slash))},
+                Kinship{step(2, item.id)}};
+    }
     std::uint64_t path = 0;
     for (const std::string& tag : item.labels->tags) path = step(path, tag);
     return {path == 0 ? std::nullopt : std::optional(Kinship{path}), Kinship{step(path, item.labels->name)}};
@@ -58,8 +68,10 @@ std::vector<Prop> assemble(const WorldState& world, std::span<const BodyId> item
                            std::span<const Bounds> bounds) {
     std::vector<std::array<std::optional<Kinship>, 3>> kin(bounds.size());
     std::unordered_map<Kinship, Prop> families;
+    const bool by_path = std::any_of(items.begin(), items.end(),
+                                     [&](BodyId item) { return has_a_path_for_id(item_of(world, item)); });
     for (const BodyId item : items) {
-        const auto [siblings, children] = kin_by_family(world, item);
+        const auto [siblings, children] = kin_by_family(world, item, by_path);
         kin[item] = {kin_by_pose(solid_of(world, {item})), siblings, children};
         for (const std::optional<Kinship>& own : kin[item]) {
             if (!own) continue;

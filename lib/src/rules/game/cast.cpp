@@ -142,6 +142,11 @@ Cast::Cast(const WorldState& world, const CheckSettings& settings)
     for (BodyId body = 0; body < parts_.size(); ++body) {
         if (parts_[body] == Part::scenery) scenery_bounds_ = merged(scenery_bounds_, bounds[body]);
     }
+    for (const Unchecked& unknown : authored(world).unchecked) {
+        const Bounds extent = extent_of(world, unknown);
+        if (std::min(size_of(extent).x, size_of(extent).z) > game::largest_prop)
+            lowest_unknown_floor_ = std::min(lowest_unknown_floor_, extent.min.y);
+    }
 }
 
 /// A sky is tall, arches over the middle of the level, and has no prop on it or against it.

@@ -33,6 +33,8 @@ public:
     [[nodiscard]] std::uint32_t prop_of(BodyId body) const { return prop_of_[body]; }
     /// Around all the scenery but the sky.
     [[nodiscard]] const Bounds& scenery_bounds() const { return scenery_bounds_; }
+    /// The bottom of the lowest `unchecked` object that is wide enough to be a floor.
+    [[nodiscard]] double lowest_unknown_floor() const { return lowest_unknown_floor_; }
 
 private:
     void find_skies(const WorldState& world, std::span<const Bounds> bounds);
@@ -42,6 +44,7 @@ private:
     std::vector<Prop> props_;
     std::vector<std::uint32_t> prop_of_;
     Bounds scenery_bounds_;
+    double lowest_unknown_floor_ = infinity;
 };
 
 /// Whether its name, or an ancestor's, is one by which engines know a mesh that is not drawn.

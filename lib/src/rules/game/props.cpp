@@ -96,9 +96,10 @@ std::string_view name_of(Excuse excuse) {
 void check_props(CheckContext& context) {
     const Cast cast(context.world, context.settings);
     const std::vector<Prop>& props = cast.props();
+    const auto& unknowns = context.shared<Unknowns>();
     const std::vector<Situation> situations =
         parallel_collect<Situation>(props.size(), 8, [&](std::size_t prop, std::vector<Situation>& found) {
-            found.push_back(situation_of(context, cast, props[prop]));
+            found.push_back(situation_of(context, cast, unknowns, props[prop]));
         });
     const std::vector<std::uint32_t> shapes = number_shapes(context.world, props);
     const std::vector<PropVerdict> verdicts = judge_props(context, cast, situations, shapes);

@@ -17,12 +17,15 @@ public:
     Survey(const CheckContext& context, const Cast& cast, const Prop& prop)
         : context_(context), world_(context.world), cast_(cast), prop_(prop), size_(size_of(prop.bounds)) {}
 
-    Situation run() && {
+    Situation run(const Unknowns& unknowns) && {
         const Vec3 sides =
             prop_.parts.size() == 1 ? box_around(solid_of(world_, {prop_.parts[0]})).half : size_;
         found_.is_thin = smallest(sides) < game::thin_share * largest(sides);
         measure_straying();
         find_what_is_below();
+        found_.may_be_held =
+            !found_.stands && (unknowns.may_be_in(grown(prop_.bounds, game::least_gap)) ||
+                               (!found_.support && cast_.lowest_unknown_floor() <= prop_.bounds.min.y));
         std::vector<Ref> scenery;
         for_things_near(world_, grown(prop_.bounds, found_.stands ? 0 : game::parts_touch),
                         [&](const Ref& ref) {
@@ -202,7 +205,7 @@ private:
     /// Whether a point with scenery over it is on the wrong side of the ground. It is if nothing is under the
     /// prop, or if it hangs just under the back of a sheet.
     [[nodiscard]] bool is_underground(const Vec3& point, const Ref& ref, const Crossing& crossing) const {
-        if (found_.stands && !found_.is_set_in_scenery) return false;
+        if (found_.may_be_held || (found_.stands && !found_.is_set_in_scenery)) return false;
         const Solid cover = solid_of(world_, ref);
         if (!found_.support || !found_.support->on) return true;
         if (!cover.is_mesh() || found_.is_thin ||
@@ -239,8 +242,9 @@ private:
 
 }  // namespace
 
-Situation situation_of(const CheckContext& context, const Cast& cast, const Prop& prop) {
-    return Survey(context, cast, prop).run();
+Situation situation_of(const CheckContext& context, const Cast& cast, const Unknowns& unknowns,
+                       const Prop& prop) {
+    return Survey(context, cast, prop).run(unknowns);
 }
 
 }  // namespace plumb

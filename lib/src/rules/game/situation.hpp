@@ -1,5 +1,6 @@
 #pragma once
 
+#include "rules/analyses/unknowns.hpp"
 #include "rules/context.hpp"
 #include "rules/game/cast.hpp"
 #include "world/queries/support.hpp"
@@ -27,11 +28,13 @@ struct Situation {
     bool is_set_in_scenery = false;  ///< It does more than lean on scenery, or hangs from it.
     bool overlaps = false;           ///< Anything, by more than the tolerance.
     bool is_thin = false;
-    Share hidden;  ///< In scenery, or under it. The share is of all the scenery together.
-    Share cut;     ///< Off from the rest of it, by a wall.
-    Share deep;    ///< Inside another prop.
+    bool may_be_held = false;  ///< By something that is `unchecked`.
+    Share hidden;              ///< In scenery, or under it. The share is of all the scenery together.
+    Share cut;                 ///< Off from the rest of it, by a wall.
+    Share deep;                ///< Inside another prop.
 };
 
-Situation situation_of(const CheckContext& context, const Cast& cast, const Prop& prop);
+Situation situation_of(const CheckContext& context, const Cast& cast, const Unknowns& unknowns,
+                       const Prop& prop);
 
 }  // namespace plumb

@@ -83,12 +83,13 @@ private:
         if (moves(prop)) return Excuse::moves;
         if (has_a_part(prop, [](const Item& item) { return item.attach_to != Attachment::none; }))
             return Excuse::mounted;
+        const Situation& own = situations_[prop];
+        if (own.may_be_held && (slip == Slip::stray || slip == Slip::in_the_air)) return Excuse::mounted;
         const Habits& habits = habits_[shapes_[prop]];
         const std::size_t showing = habits.showing[static_cast<std::size_t>(slip)];
         // It takes two to be deep in each other, so two are no habit.
         if (showing >= (slip == Slip::deep ? 3U : 2U) && 2 * showing > habits.copies) return Excuse::copies;
 
-        const Situation& own = situations_[prop];
         const bool is_the_odd_one = habits.copies - showing >= std::max<std::size_t>(2, 3 * showing);
         switch (slip) {
             case Slip::stray:

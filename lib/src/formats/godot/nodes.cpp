@@ -1,0 +1,165 @@
+#include "formats/godot/nodes.hpp"
+
+#include <glm/matrix.hpp>
+#include <glm/trigonometric.hpp>
+
+#include "scene/pose.hpp"
+
+namespace plumb {
+namespace {
+
+bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+    return std::find(words.begin(), words.end(), word) != words.end();
+}
+
+/// Only a Node3D passes its transform and its visibility on.
+bool is_a_3d_type(std::string_view type) {
+    if (type.ends_with("3D")) return type != "NavigationAgent3D";
+    return type.starts_with("OpenXR") || type.ends_with("Terrain") ||
+           is_one_of(type, {"GridMap", "Decal", "ReflectionProbe", "VoxelGI", "LightmapGI", "LightmapProbe",
+                            "FogVolume", "RootMotionView"});
+}
+
+/// What falls, walks, is picked up, or goes with the player's eyes.
+bool is_a_moving_type(std::string_view type) {
+    return is_one_of(type, {"RigidBody3D", "CharacterBody3D", "VehicleBody3D", "SoftBody3D", "PhysicalBone3D",
+                            "AnimatableBody3D", "Area3D", "PathFollow3D", "Camera3D", "XROrigin3D"});
+}
+
+/// Godot 4.0 drops from a name the characters that later ones turn into underscores.
+bool differ_by_underscores(std::string a, std::string b) {
+    std::erase(a, '_');
+    std::erase(b, '_');
+    return a == b;
+}
+
+Mat3 godot_euler_turn(const Vec3& angles, const GodotValue& written_order) {
+    constexpr std::array<std::string_view, 6> orders{"xyz", "xzy", "yxz", "yzx", "zxy", "zyx"};
+    const std::int64_t order = written_order.whole(2);
+    if (order < 0 || order >= std::ssize(orders)) written_order.expected("a rotation order from 0 to 5");
+    Mat3 turn(1);
+    for (const char axis : orders[order]) {
+        Vec3 one{0};
+        one[axis - 'x'] = angles[axis - 'x'];
+        turn *= euler_turn(one);
+    }
+    return turn;
+}
+
+/// The editor writes only `transform`, but Godot also takes its parts, each of which leaves the others be.
+void set_part_of_transform(const GodotProperty& property, GodotNode& node) {
+    const auto& [key, value] = property;
+    Mat3& axes = node.frame.axes;
+    if (key == "position") node.frame.origin = value.vector(Vec3(0));
+    if (key == "basis") axes = value.frame().axes;
+    if (!is_one_of(key, {"scale", "rotation", "rotation_degrees", "quaternion"})) return;
+    const Vec3 scale = Vec3(glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2])) *
+                       (glm::determinant(axes) < 0 ? -1.0 : 1.0);
+    if (key == "scale") {
+        const Vec3 wanted = value.vector(Vec3(1));
+        for (int axis = 0; axis < 3; ++axis)
+            axes[axis] = (scale[axis] == 0 ? Mat3(1)[axis] : axes[axis] / scale[axis]) * wanted[axis];
+        return;
+    }
+    if (key == "quaternion") {
+        const std::vector<double> n = value.numbers(4);
+        if (n == std::vector<double>(4)) value.expected("a quaternion that is not 0");
+        axes = quaternion_turn({n[0], n[1], n[2]}, n[3]);
+    } else {
+        const Vec3 angles = value.vector(Vec3(0));
+        axes = godot_euler_turn(key == "rotation" ? angles : glm::radians(angles),
+                                (*node.properties)["rotation_order"]);
+    }
+    axes *= scaled_axes(scale, UpAxis::y);
+}
+
+}  // namespace
+
+GodotNode& GodotNodes::make(GodotOwner owner, std::string name, std::string type) {
+    GodotNode& node = nodes_.emplace_back(GodotNode{std::move(name), std::move(type), {}, owner});
+    node.is_3d = is_a_3d_type(node.type);
+    node.moves = is_a_moving_type(node.type);
+    return node;
+}
+
+GodotNode& GodotNodes::copy(GodotOwner owner, const GodotNode& node) {
+    GodotNode& own = nodes_.emplace_back(node);
+    own.owner = owner;
+    return own;
+}
+
+GodotChildren& GodotNodes::children_to_edit(GodotNode& parent) {
+    if (parent.children == nullptr || parent.children->owner != parent.owner) {
+        parent.children = &lists_.emplace_back(GodotChildren{
+            parent.owner, parent.children != nullptr ? parent.children->nodes : std::vector<GodotNode*>()});
+    }
+    return *parent.children;
+}
+
+void GodotNodes::adopt(GodotNode& parent, GodotNode& child) {
+    children_to_edit(parent).nodes.push_back(&child);
+}
+
+GodotNode* GodotNodes::child_to_edit(GodotNode& parent, std::string_view name) {
+    if (parent.children == nullptr) return nullptr;
+    GodotChildren& list = *parent.children;
+    // A scene lists each node's children right after it.
+    std::size_t place = list.nodes.size() - 1;
+    if (list.nodes[place]->name != name) {
+        for (; list.indexed < list.nodes.size(); ++list.indexed)
+            list.by_name[list.nodes[list.indexed]->name] = list.indexed;
+        const auto found = list.by_name.find(name);
+        const auto is_like_it = [&](const GodotNode* node) {
+            return node->is_imported && differ_by_underscores(node->name, std::string(name));
+        };
+        place = found != list.by_name.end()
+                    ? found->second
+                    : std::find_if(list.nodes.begin(), list.nodes.end(), is_like_it) - list.nodes.begin();
+        if (place == list.nodes.size()) return nullptr;
+    }
+    GodotNode*& child = children_to_edit(parent).nodes[place];
+    if (child->owner != parent.owner) child = &copy(parent.owner, *child);
+    return child;
+}
+
+void apply_section(const GodotSection& section, GodotNode& node, GodotNodes& nodes,
+                   GodotResources& resources) {
+    const GodotProperties& all = *(node.properties = nodes.keep({&section, node.properties}));
+    bool changes_shape = all.earlier == nullptr && section.attribute("type");
+    for (const GodotProperty& property : section.properties) {
+        const auto& [key, value] = property;
+        // An extension's class, or the root of a scene that was not read, shows what it is by its transform.
+        const std::string_view type = value.type();
+        if (key == "transform" && type != "Transform2D") {
+            node.frame = value.frame();
+            node.is_3d = true;
+        } else if (key == "visible") {
+            node.is_visible = value.flag(true);
+        } else if (key == "top_level") {
+            node.is_top_level = value.flag(false);
+        } else if (key == "own_world_3d" && node.type == "SubViewport") {
+            node.is_elsewhere = value.flag(false);
+        } else if (key == "cast_shadow" && node.is_3d) {
+            constexpr std::int64_t shadows_only = 3;
+            node.is_shadow_only = value.whole() == shadows_only;
+        } else if (key == "operation" && node.is_csg()) {
+            node.cuts = value.whole() != 0;
+        } else if (key == "skin" && node.type == "MeshInstance3D") {
+            node.is_skinned = static_cast<bool>(value);
+        } else if (key == "position" && type == "Vector2") {
+            node.is_3d = false;
+        } else if (node.is_3d) {
+            if (!type.empty() && type != "Vector2") set_part_of_transform(property, node);
+            changes_shape |= node.is_csg() || key.starts_with("cell_") ||
+                             is_one_of(key, {"mesh", "multimesh", "mesh_library", "data"});
+        }
+    }
+    if (!changes_shape) return;
+    if (node.type == "GridMap") {
+        node.cells = resources.cells_of(all, node.shape);
+    } else if (const GodotShape* const shape = resources.shape_of_node(node.type, all)) {
+        node.shape = shape;
+    }
+}
+
+}  // namespace plumb

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <memory>
+#include <plumb/scene.hpp>
+
+#include "formats/decoded_size.hpp"
+#include "formats/godot/document.hpp"
+
+namespace plumb {
+
+/// What a node draws, in its own frame: a mesh, something `unchecked`, a `failure`, or nothing.
+struct GodotShape {
+    std::shared_ptr<const Mesh> mesh;
+    Frame frame;                 ///< Of the mesh.
+    std::string_view unchecked;  ///< The kind of thing that it is, if plumb has no shape for it.
+    Bounds extent;               ///< Where that may be; empty if its size is not known.
+    std::string failure;         ///< Why it cannot be read, in words that follow a node's name.
+    bool has_bones = false;      ///< So a skeleton would bend it.
+};
+
+/// The properties of a node or resource, over those that it had in the scene that it comes from.
+struct GodotProperties {
+    const GodotSection* section = nullptr;
+    const GodotProperties* earlier = nullptr;
+
+    /// The section that has the last word on `key`, or null.
+    [[nodiscard]] const GodotSection* holder_of(std::string_view key) const {
+        for (const GodotProperties* at = this; at != nullptr; at = at->earlier) {
+            if ((*at->section)[key].is_present()) return at->section;
+        }
+        return nullptr;
+    }
+    [[nodiscard]] GodotValue operator[](std::string_view key) const {
+        const GodotSection* const holder = holder_of(key);
+        return holder != nullptr ? (*holder)[key] : GodotValue();
+    }
+};
+
+inline constexpr std::string_view godot_csg_kind = "CSG shape";
+inline constexpr std::string_view godot_skinned_kind = "skinned mesh";
+
+/// Each of these winds its triangles counter-clockwise, and counts what it takes in `size`.
+/// A primitive mesh, or a CSG node by itself.
+GodotShape primitive_shape(std::string_view type, const GodotProperties& properties, DecodedSize& size);
+GodotShape array_mesh_shape(const GodotSection& resource, DecodedSize& size);
+
+/// A shape with this mesh, or with none if it has no triangles.
+GodotShape shape_with(TriangleMesh mesh);
+/// Around its mesh, or else its extent.
+Bounds bounds_of(const GodotShape& shape);
+
+}  // namespace plumb
