@@ -84,7 +84,9 @@ private:
         }
         if (!inclusion) inclusion = inclusion_for_(entry.path());
         if (is_included(std::string(path), *inclusion)) {
-            files_.try_emplace(scene_key(entry.path(), {}), SceneFile{std::string(path), true});
+            // A project's menus and 2D scenes cannot be told from its levels by name.
+            files_.try_emplace(scene_key(entry.path(), {}),
+                               SceneFile{std::string(path), !has_extension(name, ".tscn")});
         } else if (has_model_name(name)) {
             models_.insert(scene_key(entry.path(), {}));
         }

@@ -87,9 +87,10 @@ void refuse_overwriting_inputs(const LintOptions& options, std::vector<std::stri
     }
     std::vector<std::string> outputs = reports;
     if (!options.write_baseline.empty()) outputs.push_back(options.write_baseline);
-    // A mesh that could not be read is not among the inputs, and no report is a model.
-    std::copy_if(outputs.begin(), outputs.end(), std::back_inserter(inputs),
-                 [](const std::string& path) { return has_model_name(path); });
+    // What a scene that could not be read uses is not among the inputs, and no report is such a file.
+    std::copy_if(outputs.begin(), outputs.end(), std::back_inserter(inputs), [](const std::string& path) {
+        return has_model_name(path) || has_extension(path, ".tres") || has_extension(path, ".import");
+    });
     refuse_overwriting(outputs, inputs);
     // A new baseline may replace the one that was read, but a report may not.
     refuse_overwriting(reports, {options.baseline});

@@ -25,7 +25,7 @@ struct Signature {
 
 constexpr std::string_view unpack_it = "unpack it first";
 constexpr std::string_view export_it = "export the model as glTF or OBJ";
-constexpr std::array<Signature, 14> foreign_signatures{{
+constexpr std::array<Signature, 16> foreign_signatures{{
     {"version https://git-lfs", "a Git LFS pointer, not the file it stands for", "run \"git lfs pull\""},
     {"\x1f\x8b", "compressed with gzip", unpack_it},
     {"PK\x03\x04", "a zip archive", unpack_it},
@@ -35,6 +35,8 @@ constexpr std::array<Signature, 14> foreign_signatures{{
     {"glTF", "a binary glTF model", export_it},
     {"Kaydara FBX", "an FBX model", export_it},
     {"BLENDER", "a Blender file", export_it},
+    {"RSRC", "a binary Godot file", "save the scene as .tscn"},
+    {"RSCC", "a binary Godot file", "save the scene as .tscn"},
     {"ply\n", "a PLY model", export_it},
     {"solid ", "an STL model", export_it},
     {"ISO-10303-21", "an IFC or STEP model", export_it},
