@@ -7,7 +7,7 @@ import subprocess
 import tempfile
 
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-         "--disable-component-update", "--disable-sync", "--remote-debugging-pipe"]
+         "--disable-component-update", "--disable-sync", "--enable-unsafe-swiftshader", "--remote-debugging-pipe"]
 
 
 class Chromium:
@@ -29,7 +29,13 @@ class Chromium:
         self.session = self.call("Target.attachToTarget", flatten=True, **page)
         for domain in ("Page", "Runtime", "Network", "Log"):
             self.call(f"{domain}.enable")
+        self.resize(width, height)
+
+    def resize(self, width, height):
         self.call("Emulation.setDeviceMetricsOverride", width=width, height=height, deviceScaleFactor=1, mobile=False)
+
+    def emulate(self, media="", scheme="light"):
+        self.call("Emulation.setEmulatedMedia", media=media, features=[{"name": "prefers-color-scheme", "value": scheme}])
 
     def close(self):
         self.process.terminate()
@@ -62,9 +68,12 @@ class Chromium:
     def heard(self, method):
         return [event["params"] for event in self.events if event["method"] == method]
 
-    def open(self, path):
+    def open(self, path, fragment=""):
+        self.load("Page.navigate", url=path.as_uri() + fragment)
+
+    def load(self, method, **parameters):
         self.events = []
-        self.call("Page.navigate", url=path.as_uri())
+        self.call(method, **parameters)
         while not self.heard("Page.loadEventFired"):
             self.receive()
 
@@ -91,6 +100,11 @@ class Chromium:
 
     def click(self, selector):
         self.drag(*self.box(selector)[:2], 0, 0)
+
+    def press(self, key, shift=False):
+        more = {"text": "\r", "windowsVirtualKeyCode": 13} if key == "Enter" else {}
+        self.call("Input.dispatchKeyEvent", type="keyDown", key=key, modifiers=8 * shift, **more)
+        self.call("Input.dispatchKeyEvent", type="keyUp", key=key, modifiers=8 * shift)
 
     def enter(self, selector, value):
         """Sets a field or a menu, as its user would."""

@@ -17,13 +17,16 @@
 namespace plumb {
 
 struct ScenePictures;
+struct SceneCloseUps;
 
 struct SceneReport {
     std::string path;
     std::string key;             ///< Its `scene_key`.
     std::optional<Error> error;  ///< Why the file could not be used.
     CheckResult result;
-    std::shared_ptr<const ScenePictures> pictures;  ///< Only for HTML.
+    std::shared_ptr<const ScenePictures> pictures;  ///< Only for HTML, as is the next.
+    std::shared_ptr<const SceneCloseUps> close_ups;
+    std::string only_level;  ///< The one that was checked; empty if all were.
 };
 
 struct BaselineTally {

@@ -222,6 +222,16 @@ std::vector<Baseline::Entry*> Baseline::entries_about(const SceneReport& scene, 
     return entries;
 }
 
+std::vector<bool> Baseline::known_in(const SceneReport& scene, bool has_settings_file,
+                                     const SinceFirstRelease& changes) {
+    // Matching marks the entries, so it gets copies.
+    std::vector<Entry*> entries = entries_about(scene, has_settings_file);
+    std::vector<Entry> copies;
+    copies.reserve(entries.size());
+    for (Entry*& entry : entries) entry = &copies.emplace_back(*entry);
+    return SceneMatch(scene.result.findings, entries, is_of_first_release_ ? &changes : nullptr).run();
+}
+
 void Baseline::hide_known(SceneReport& scene, const CheckSettings& settings, bool has_settings_file,
                           const SinceFirstRelease& changes) {
     if (scene.error) return;

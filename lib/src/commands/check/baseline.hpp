@@ -17,6 +17,11 @@ public:
     void hide_known(SceneReport& scene, const CheckSettings& settings, bool has_settings_file,
                     const SinceFirstRelease& changes);
 
+    /// For each of the scene's findings, whether `hide_known` will take it out. It changes nothing, so
+    /// several threads may ask at once.
+    std::vector<bool> known_in(const SceneReport& scene, bool has_settings_file,
+                               const SinceFirstRelease& changes);
+
     /// An entry is gone if nothing matched it although its scene was searched in full for its rule.
     [[nodiscard]] BaselineTally tally() const;
 

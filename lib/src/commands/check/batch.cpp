@@ -7,11 +7,13 @@
 
 #include "base/parallel.hpp"
 #include "base/words.hpp"
+#include "commands/check/baseline.hpp"
 #include "commands/open_scene.hpp"
 #include "commands/scene_files.hpp"
 #include "commands/settings.hpp"
 #include "commands/stopwatch.hpp"
 #include "formats/load.hpp"
+#include "report/close_ups/close_ups.hpp"
 #include "report/paths.hpp"
 #include "report/pictures/pictures.hpp"
 #include "report/wording.hpp"
@@ -56,16 +58,33 @@ std::vector<FileJob> plan_jobs(const SceneFiles& found, const SettingsSource& so
     return jobs;
 }
 
-void run_file_job(FileJob& job, const std::shared_ptr<MeshCache>& meshes, bool draw) {
+void draw_for_the_page(FileJob& job, Baseline* baseline) {
+    SceneReport& report = job.report;
+    std::vector<const Finding*> listed = worst_first(report.result);
+    if (baseline != nullptr) {
+        const std::vector<bool> is_known =
+            baseline->known_in(report, !job.settings_path.empty(), job.changes);
+        std::erase_if(listed, [&](const Finding* finding) {
+            return is_known[static_cast<std::size_t>(finding - report.result.findings.data())];
+        });
+    }
+    listed.resize(std::min(listed.size(), most_html_findings));
+    report.only_level = job.settings->check.level;
+    report.pictures =
+        std::make_shared<ScenePictures>(draw_pictures(*job.world, report.result.findings, Viewer::zooming));
+    report.close_ups =
+        std::make_shared<SceneCloseUps>(stage_close_ups(*job.world, job.settings->check, listed));
+}
+
+void run_file_job(FileJob& job, const std::shared_ptr<MeshCache>& meshes, Baseline* baseline, bool draw) {
     if (job.report.error) return;
     try {
         job.world = std::make_unique<World>(load_world(
             job.file.path, {job.settings->obj, meshes, job.settings->assets}, {}, job.inputs, job.timings));
         job.report.result =
             timed(job.timings.query_seconds, [&] { return check(*job.world, job.settings->check); });
-        if (draw)
-            job.report.pictures = std::make_shared<ScenePictures>(
-                draw_pictures(*job.world, job.report.result.findings, Viewer::zooming));
+        if (baseline != nullptr) job.changes = {*job.world, job.report.result};
+        if (draw) draw_for_the_page(job, baseline);
     } catch (const NotAScene& error) {
         job.is_scene = job.file.named;
         job.report.error = error;
@@ -74,7 +93,7 @@ void run_file_job(FileJob& job, const std::shared_ptr<MeshCache>& meshes, bool d
     }
 }
 
-void run_file_jobs(std::vector<FileJob>& jobs, const LintOptions& options) {
+void run_file_jobs(std::vector<FileJob>& jobs, const LintOptions& options, Baseline* baseline) {
     const std::shared_ptr<MeshCache> meshes = make_mesh_cache();
     const bool draw =
         std::any_of(options.reports.begin(), options.reports.end(),
@@ -82,9 +101,7 @@ void run_file_jobs(std::vector<FileJob>& jobs, const LintOptions& options) {
     std::mutex progress_mutex;
     std::size_t done = 0;
     parallel_for(jobs.size(), 1, [&](std::size_t index, std::size_t /*end*/) {
-        run_file_job(jobs[index], meshes, draw);
-        if (!options.baseline.empty() && jobs[index].world)
-            jobs[index].changes = {*jobs[index].world, jobs[index].report.result};
+        run_file_job(jobs[index], meshes, baseline, draw);
         if (jobs.size() > 1) jobs[index].world.reset();
         const std::lock_guard lock(progress_mutex);
         if (options.progress) options.progress(++done, jobs.size());
@@ -108,7 +125,7 @@ void gather_job(FileJob& job, Batch& batch) {
 
 }  // namespace
 
-Batch check_batch(const LintOptions& options) {
+Batch check_batch(const LintOptions& options, Baseline* baseline) {
     Batch batch{.report = {.fail_on = options.fail_on}};
     const SceneFiles found = find_scene_files(options.paths, [&](const std::string& path) {
         const std::string settings_path = load_settings_for(path, options.settings, batch);
@@ -116,7 +133,7 @@ Batch check_batch(const LintOptions& options) {
     });
     batch.report.passed_over = batch.report.passed_over_models = found.models;
     std::vector<FileJob> jobs = plan_jobs(found, options.settings, batch);
-    run_file_jobs(jobs, options);
+    run_file_jobs(jobs, options, baseline);
     for (FileJob& job : jobs) gather_job(job, batch);
 
     if (!batch.report.scenes.empty()) return batch;

@@ -11,6 +11,8 @@
 
 namespace plumb {
 
+class Baseline;
+
 /// Many scenes, checked.
 struct Batch {
     Report report;
@@ -25,7 +27,7 @@ struct Batch {
 };
 
 /// Checks the scenes that `options` names, side by side. Throws `Error` for bad settings or if there is no
-/// scene.
-Batch check_batch(const LintOptions& options);
+/// scene. What `baseline` knows gets no close-up.
+Batch check_batch(const LintOptions& options, Baseline* baseline = nullptr);
 
 }  // namespace plumb

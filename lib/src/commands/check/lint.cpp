@@ -150,7 +150,7 @@ LintResult lint(const LintOptions& options) {
         TextInput input = TextInput::open(options.baseline);
         baseline.emplace(input);
     }
-    const auto batch = std::make_shared<Batch>(check_batch(options));
+    const auto batch = std::make_shared<Batch>(check_batch(options, baseline ? &*baseline : nullptr));
     refuse_overwriting_inputs(options, batch->inputs);
 
     for (const SceneReport& scene : batch->report.scenes) {

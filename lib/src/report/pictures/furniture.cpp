@@ -11,8 +11,7 @@ namespace {
 constexpr double least_shaped_mesh = 12;
 /// Pixels across, both ways.
 constexpr double least_scenery = 170;
-/// For all the meshes of a level. Those past it are drawn as their hulls.
-constexpr std::size_t most_relief_triangles = 2'000'000;
+/// For all the meshes of a level, as `most_relief_triangles`.
 constexpr std::size_t most_relief_bytes = std::size_t{8} << 20U;
 
 /// A roof or a gallery: large, and wholly above head height over other items.
@@ -69,8 +68,7 @@ void paint_mesh(Printer& out, const StackedItem& item, const Sheet& sheet) {
         return paint_way_up(out, relief, sheet);
     }
     if (is_scenery(item.rect) && !item.overhead) return paint_scenery(out, drawn, relief);
-    const std::string rims = relief.rims();
-    paint_object(out, *drawn.object, rims.empty() ? relief.uprights() : rims, attributes);
+    paint_object(out, *drawn.object, relief.outline(), attributes);
 }
 
 void paint_specks(Printer& out, const std::vector<StackedItem>& items, const Sheet& sheet) {
@@ -121,10 +119,11 @@ void paint_items(Printer& out, const std::vector<StackedItem>& items, const Shee
         std::size_t triangles = 0;
         for (const StackedItem& item : items) {
             const DrawnItem& drawn = *item.drawn;
-            const bool shaped = drawn.mesh != nullptr &&
-                                glm::distance(item.rect.min, item.rect.max) >= least_shaped_mesh &&
-                                triangles + drawn.mesh->triangles.size() <= most_relief_triangles &&
-                                out.pending().size() < most_relief_bytes;
+            const bool shaped =
+                drawn.mesh != nullptr &&
+                (item.is_marked || glm::distance(item.rect.min, item.rect.max) >= least_shaped_mesh) &&
+                triangles + drawn.mesh->triangles.size() <= most_relief_triangles &&
+                out.pending().size() < most_relief_bytes;
             triangles += shaped ? drawn.mesh->triangles.size() : 0;
             shaped ? paint_mesh(out, item, sheet)
                    : paint_object(out, *drawn.object, sheet.ring(drawn.hull), item_attributes(item, sheet));

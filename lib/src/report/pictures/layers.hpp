@@ -15,14 +15,27 @@ namespace plumb {
 /// Past this many on a level, items are drawn as plain specks without names.
 inline constexpr std::size_t most_detailed_items = 25'000;
 
+/// For all the meshes of a level. Those past it are drawn as their hulls.
+inline constexpr std::size_t most_relief_triangles = 2'000'000;
+
+struct LevelExtent {
+    Rect area;
+    std::size_t strays = 0;
+};
+/// What the picture shows: everything, but not a few strays far from the rest, nor all of a floor that is far
+/// larger than what stands on it.
+LevelExtent extent_of_level(const LevelDrawing& level);
+Rect rect_of_column(const DrawnBlocks& blocks, std::int32_t i, std::int32_t k);
+
 /// Whether something that covers `rect` of the sheet is part of the landscape or the building, and not a
 /// prop.
 bool is_scenery(const Rect& rect);
 
 struct StackedItem {
     const DrawnItem* drawn = nullptr;
-    Rect rect;              ///< On the sheet.
-    bool overhead = false;  ///< Drawn as a dashed outline, so that it hides nothing.
+    Rect rect;               ///< On the sheet.
+    bool overhead = false;   ///< Drawn as a dashed outline, so that it hides nothing.
+    bool is_marked = false;  ///< A finding names it, so it has its own outline however small it is.
 };
 /// The level's items in the order in which they are painted: lowest top first.
 std::vector<StackedItem> stack_items(const LevelDrawing& level, const Sheet& sheet);

@@ -15,7 +15,7 @@ constexpr double badge_radius = 10;
 
 /// What a mark covers of one sheet.
 struct Tint {
-    std::string outline;
+    std::vector<const Spot*> spots;
     Rect rect;
     std::optional<Vec2> point;
 };
@@ -42,11 +42,11 @@ Tint tint_of(const Finding& finding, const ScenePictures& pictures, std::size_t 
         const bool dwarfs_others = span_of(spot->rect) > std::max(4 * least_span, sheet.size().x / 4);
         const bool is_backdrop = finding.rule == Rule::data && span_of(spot->rect) > sheet.size().x / 2;
         if (dwarfs_others || is_backdrop || !outlines.insert(spot->outline).second) continue;
-        tint.outline += spot->outline;
+        tint.spots.push_back(spot);
         tint.rect = merged(tint.rect, spot->rect);
     }
-    if (!tint.outline.empty()) tint.point = (tint.rect.min + tint.rect.max) * 0.5;
-    if (finding.point) tint.point = glm::clamp(sheet.at(in_plan(*finding.point)), Vec2(0), sheet.size());
+    if (!tint.spots.empty()) tint.point = (tint.rect.min + tint.rect.max) * 0.5;
+    if (finding.point) tint.point = sheet.at(in_plan(*finding.point));
     if (tint.point) extend(tint.rect, *tint.point);
     return tint;
 }
@@ -77,12 +77,37 @@ std::string surroundings_of(const Rect& rect, const Sheet& sheet) {
     return sheet.pair(frame.min) + " " + sheet.pair(frame.max - frame.min);
 }
 
-void paint_pin(Printer& out, const Mark& mark, const std::optional<Vec2>& badge, Viewer viewer) {
+/// Writes each long outline once, and refers to it after that.
+class TintPainter {
+public:
+    TintPainter(Printer& out, std::size_t level) : out_(out), level_(level) {}
+
+    void paint(const Tint& tint, std::size_t number) {
+        constexpr std::size_t longest_repeated = 2000;
+        for (std::size_t i = 0; i < tint.spots.size(); ++i) {
+            const std::string& outline = tint.spots[i]->outline;
+            if (outline.size() <= longest_repeated) {
+                out_.print(R"(<path class="tint" d="{}"/>)", outline);
+            } else if (std::string& name = names_[tint.spots[i]]; !name.empty()) {
+                out_.print(R"(<use class="tint" href="#{}"/>)", name);
+            } else {
+                name = fmt::format("tint-{}-{}-{}", level_, number, i);
+                out_.print(R"(<path class="tint" id="{}" d="{}"/>)", name, outline);
+            }
+        }
+    }
+
+private:
+    Printer& out_;
+    std::size_t level_;
+    std::unordered_map<const Spot*, std::string> names_;
+};
+
+void paint_pin(Printer& out, const Mark& mark, const std::optional<Vec2>& badge) {
     const std::string_view colour = severity_colour(mark.finding->severity);
-    if (badge || viewer == Viewer::zooming) {
-        const Vec2 step = badge.value_or(Vec2(18, -18));
-        out.print(R"(<g{}><path d="M0 0 {} {}" stroke="{}" stroke-width="1.2"/>{}</g>)",
-                  badge ? "" : R"( class="spare")", step.x, step.y, colour, badge_svg(mark, step));
+    if (badge) {
+        out.print(R"(<path d="M0 0 {} {}" stroke="{}" stroke-width="1.2"/>{})", badge->x, badge->y, colour,
+                  badge_svg(mark, *badge));
     }
     if (badge != Vec2(0))
         out.print(R"(<circle r="2.8" fill="{}" stroke="#fff" stroke-width="0.8"/>)", colour);
@@ -91,8 +116,8 @@ void paint_pin(Printer& out, const Mark& mark, const std::optional<Vec2>& badge,
 }  // namespace
 
 std::string_view severity_colour(Severity severity) {
-    if (severity == Severity::error) return "#cf3434";
-    return severity == Severity::warning ? "#c47600" : "#3c76b5";
+    if (severity == Severity::error) return "#c22b2b";
+    return severity == Severity::warning ? "#a35f00" : "#2f69a8";
 }
 
 std::string badge_svg(const Mark& mark, const Vec2& middle) {
@@ -134,31 +159,42 @@ void paint_marks(Printer& out, const ScenePictures& pictures, std::size_t level,
         if (tint.point && tints.size() <= badges)
             taken.take(is_small ? tint.rect : grown(Rect{*tint.point, *tint.point}, 4));
     }
+    // What lies outside the sheet is pinned to its edge.
+    const auto pin_of = [&](const Tint& tint) {
+        return glm::clamp(tint.point.value_or(Vec2(0)), Vec2(0), sheet.size());
+    };
     std::vector<std::optional<Vec2>> steps(marks.size());
     for (std::size_t i = 0; i < std::min(badges, marks.size()); ++i) {
-        if (tints[i].point) steps[i] = place_badge(*tints[i].point, sheet, taken);
+        if (tints[i].point) steps[i] = place_badge(pin_of(tints[i]), sheet, taken);
     }
 
-    out.write("<g class=\"marks\" stroke-linejoin=\"round\">\n");
+    out.print("<g class=\"marks\" stroke-linejoin=\"round\" fill-opacity=\"0.16\" stroke-width=\"{:.2g}\">\n",
+              1.5 * sheet.pen());
     // The worst is painted last, on top.
+    TintPainter painter(out, level);
     for (std::size_t i = marks.size(); i-- > 0;) {
         const Finding& finding = *marks[i].finding;
         const Tint& tint = tints[i];
-        out.print(R"(<g class="mark {}" data-number="{}")", name_of(finding.severity), marks[i].number);
-        if (!tint.point) {
-            out.write("/>\n");
-            continue;
+        if (!tint.point) continue;
+        out.print(R"(<g class="mark {0}" data-number="{1}" fill="{2}" stroke="{2}")",
+                  name_of(finding.severity), marks[i].number, severity_colour(finding.severity));
+        if (viewer == Viewer::zooming) {
+            out.print(R"( data-box="{}" data-point="{}"{}>)", surroundings_of(tint.rect, sheet),
+                      sheet.pair(*tint.point),
+                      steps[i] ? fmt::format(R"( data-step="{}")", sheet.pair(*steps[i])) : "");
+        } else {
+            out.print("><title>{}</title>", markup_safe(abridged(finding.message)));
         }
-        out.print(R"( data-box="{}"><title>{}</title>)", surroundings_of(tint.rect, sheet),
-                  markup_safe(abridged(finding.message)));
-        out.print(
-            R"(<path class="tint" d="{0}" fill="{1}" fill-opacity="0.16" stroke="{1}" stroke-width="{2:.2g}"/>)",
-            tint.outline, severity_colour(finding.severity), 1.5 * sheet.pen());
-        out.print(R"svg(<g transform="translate({})"><g class="pin">)svg", sheet.pair(*tint.point));
-        paint_pin(out, marks[i], steps[i], viewer);
-        out.write("</g></g></g>\n");
+        painter.paint(tint, marks[i].number);
+        out.write("</g>\n");
     }
     out.write("</g>\n");
+    for (std::size_t i = viewer == Viewer::still ? marks.size() : 0; i-- > 0;) {
+        if (!tints[i].point) continue;
+        out.print(R"svg(<g transform="translate({})">)svg", sheet.pair(pin_of(tints[i])));
+        paint_pin(out, marks[i], steps[i]);
+        out.write("</g>\n");
+    }
 }
 
 }  // namespace plumb

@@ -21,7 +21,7 @@ struct Mark {
 std::vector<std::vector<Mark>> marks_by_level(const ScenePictures& pictures, std::span<const Mark> marks);
 
 /// Tints each finding's objects and points at the place. The first `badges` get their number beside it.
-/// For a viewer that zooms the others get one too, in a group of class "spare".
+/// A viewer that zooms draws those itself, and is told each mark's point, frame and step to its number.
 void paint_marks(Printer& out, const ScenePictures& pictures, std::size_t level, std::span<const Mark> marks,
                  std::size_t badges, Viewer viewer);
 

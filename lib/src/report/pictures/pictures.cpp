@@ -2,55 +2,36 @@
 
 #include <unordered_set>
 
+#include "base/words.hpp"
 #include "report/pictures/layers.hpp"
+#include "report/pictures/relief.hpp"
 #include "scene/names.hpp"
 
 namespace plumb {
 namespace {
 
-Rect rect_of_column(const DrawnBlocks& blocks, std::int32_t i, std::int32_t k) {
-    const Vec2 corner = blocks.origin + Vec2(i, k) * blocks.size;
-    return {corner, corner + blocks.size};
-}
+using MarkedIds = std::unordered_set<std::string_view>;
 
-/// What the picture shows: everything, but not all of a floor that is far larger than what stands on it.
-Rect area_of_level(const LevelDrawing& level) {
-    Rect things;
-    for (const DrawnItem& item : level.items) things = merged(things, rect_of(item.hull));
-    for (const DrawnWall& wall : level.walls) {
-        for (const Quad& piece : wall.pieces) things = merged(things, rect_of(piece));
-        for (const DrawnOpening& opening : wall.openings) things = merged(things, rect_of(opening.cut));
-    }
-    for (const DrawnBlocks& blocks : level.blocks) {
-        for (const auto& column : blocks.columns)
-            things = merged(things, rect_of_column(blocks, column.i, column.k));
-    }
-    Rect floors;
-    for (const DrawnArea& slab : level.slabs) floors = merged(floors, rect_of(*slab.outline));
-    if (things.min.x > things.max.x) return floors;
-
-    constexpr double least_reach = 20;
-    const Rect reach = grown(things, std::max(glm::distance(things.min, things.max), least_reach));
-    return meet(floors, reach)
-               ? merged(things, {glm::max(floors.min, reach.min), glm::min(floors.max, reach.max)})
-               : things;
-}
-
-std::string caption_of(const LevelDrawing& level, const Rect& area) {
+std::string caption_of(const LevelDrawing& level, const LevelExtent& extent) {
+    const Rect& area = extent.area;
     const auto metres = [](double length) { return std::round(length * 100) / 100 + 0.0; };
     if (area.min.x > area.max.x) return "Nothing to draw";
     const Vec2 size = area.max - area.min;
-    return fmt::format("{} × {} m, at elevation {} m{}", metres(size.x), metres(size.y), metres(level.plane),
-                       level.blocks.empty() ? "" : " · darker blocks are higher");
+    return fmt::format("{} × {} m, at elevation {} m{}{}", metres(size.x), metres(size.y),
+                       metres(level.plane), level.blocks.empty() ? "" : " · darker blocks are higher",
+                       extent.strays == 0 ? "" : " · " + counted(extent.strays, "object") + " far outside");
 }
 
-LevelPicture picture_of(const LevelDrawing& level, std::span<const Vec2> points, Viewer viewer) {
+LevelPicture picture_of(const LevelDrawing& level, std::span<const Vec2> points, const MarkedIds& marked,
+                        Viewer viewer) {
     const Level& own = *level.level;
-    const Rect area = area_of_level(level);
+    const LevelExtent extent = extent_of_level(level);
     LevelPicture picture{own.id, own.labels && !own.labels->name.empty() ? own.labels->name : own.id,
-                         caption_of(level, area), Sheet(area)};
+                         caption_of(level, extent), Sheet(extent.area)};
+    picture.strays = extent.strays;
     const Sheet& sheet = picture.sheet;
-    const std::vector<StackedItem> items = stack_items(level, sheet);
+    std::vector<StackedItem> items = stack_items(level, sheet);
+    for (StackedItem& item : items) item.is_marked = marked.contains(item.drawn->object->id);
 
     Printer out;
     out.print("<g stroke-width=\"{:.2g}\" stroke-linejoin=\"round\">\n", sheet.pen() * 0.9);
@@ -86,10 +67,21 @@ public:
         }
     }
 
+    [[nodiscard]] const MarkedIds& wanted() const { return wanted_; }
+
     void search(const LevelDrawing& drawing, std::size_t level) {
         for (const DrawnArea& area : drawing.slabs) add(area.object->id, level, *area.outline);
         for (const DrawnArea& area : drawing.ceilings) add(area.object->id, level, *area.outline);
-        for (const DrawnItem& item : drawing.items) add(item.object->id, level, item.hull);
+        std::size_t triangles = 0;
+        for (const DrawnItem& item : drawing.items) {
+            if (!wanted_.contains(item.object->id)) continue;
+            add(item.object->id, level, item.hull);
+            if (item.mesh == nullptr || triangles + item.mesh->triangles.size() > most_relief_triangles)
+                continue;
+            triangles += item.mesh->triangles.size();
+            if (std::string own = Relief(item, pictures_.levels[level].sheet).outline(); !own.empty())
+                pictures_.spots[item.object->id].outline = std::move(own);
+        }
         for (const DrawnWall& wall : drawing.walls) {
             for (const Quad& piece : wall.pieces) add(wall.object->id, level, piece);
             for (const DrawnOpening& opening : wall.openings) add(opening.object->id, level, opening.cut);
@@ -117,7 +109,7 @@ private:
     }
 
     ScenePictures& pictures_;
-    std::unordered_set<std::string_view> wanted_;
+    MarkedIds wanted_;
     std::unordered_map<std::string_view, std::vector<Cell>> cells_;  ///< The wanted blocks of each grid.
 };
 
@@ -136,7 +128,7 @@ ScenePictures draw_pictures(const World& world, std::span<const Finding> finding
     }
     SpotFinder finder(findings, pictures);
     for (const LevelDrawing& level : draw_levels(world)) {
-        pictures.levels.push_back(picture_of(level, points[level.level->id], viewer));
+        pictures.levels.push_back(picture_of(level, points[level.level->id], finder.wanted(), viewer));
         finder.search(level, pictures.levels.size() - 1);
     }
     return pictures;

@@ -28,6 +28,7 @@ struct LevelPicture {
     /// For a viewer that can zoom: more labels, `close_size` times as large, to show in place of the others.
     std::string close_labels;
     double close_size = 1;
+    std::size_t strays = 0;  ///< How many objects lie so far from the rest that the sheet leaves them out.
 };
 
 /// Where an object is drawn.

@@ -21,6 +21,9 @@ public:
     /// Lines where its faces stand upright.
     [[nodiscard]] std::string uprights() const;
 
+    /// Its rims, or its uprights if nothing of it faces up.
+    [[nodiscard]] std::string outline() const { return tops_.empty() ? uprights() : rims(); }
+
     struct Band {
         std::string rims;
         double height = 0;  ///< From 0 at the bottom of the mesh to 1 at its top.

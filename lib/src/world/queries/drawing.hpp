@@ -5,6 +5,8 @@
 #include "base/function_ref.hpp"
 #include "geometry/frame.hpp"
 #include "geometry/polygon.hpp"
+#include "solids/solid.hpp"
+#include "world/store/body.hpp"
 
 /// The world as pictures and exports need it. Everything is in world coordinates, in the order of a saved
 /// scene, and refers to the world, which must outlive it unedited.
@@ -64,6 +66,12 @@ struct LevelDrawing {
 };
 
 std::vector<LevelDrawing> draw_levels(const World& world);
+
+/// As `solid_of`, but a bare opening, which has none, is the box of its hole.
+Solid visible_solid(const WorldState& world, const Ref& thing);
+
+/// In the world, and wound outward.
+TriangleMesh surface_of(const Solid& solid);
 
 /// Calls `visit` with the surface of each solid, wound outward. A grid of blocks is one surface.
 void for_each_surface(const World& world, FunctionRef<void(const Object&, Kind, const TriangleMesh&)> visit);

@@ -1,6 +1,7 @@
 #include <glm/matrix.hpp>
 #include <limits>
 
+#include "world/build/poses.hpp"
 #include "world/queries/drawing.hpp"
 #include "world/store/collider.hpp"
 
@@ -35,24 +36,6 @@ void add_faces(const Convex& piece, const IsShown& is_shown, TriangleMesh& surfa
     }
 }
 
-TriangleMesh surface_of(const Solid& solid) {
-    TriangleMesh surface;
-    if (solid.is_mesh()) {
-        surface = solid.mesh->geometry();
-        for (Vec3& vertex : surface.vertices) vertex = solid.frame.point(vertex);
-        if (glm::determinant(solid.frame.axes) >= 0) return surface;
-        for (auto& triangle : surface.triangles) std::swap(triangle[1], triangle[2]);
-        return surface;
-    }
-    const bool is_flat = solid.type == Solid::Type::prisms && solid.bounds.min.y == solid.bounds.max.y;
-    for_pieces_near(solid, grown(solid.bounds, 1), [&](const Piece& piece) {
-        add_faces(
-            piece.shape, [&](std::size_t face) { return !is_flat || face == 0; }, surface);
-        return true;
-    });
-    return surface;
-}
-
 TriangleMesh surface_of_grid(const WorldState& world, BodyId body) {
     constexpr std::array<std::array<int, 2>, 6> axis_and_step{
         {{1, -1}, {1, 1}, {2, -1}, {0, 1}, {2, 1}, {0, -1}}};
@@ -74,6 +57,33 @@ TriangleMesh surface_of_grid(const WorldState& world, BodyId body) {
 }
 
 }  // namespace
+
+Solid visible_solid(const WorldState& world, const Ref& thing) {
+    const Body& body = world.bodies[thing.body];
+    if (body.role != Role::opening || world.tree.holds(thing.body)) return solid_of(world, thing);
+    const Opening& opening = world.opening(thing.body);
+    const Frame frame = wall_frame(world, body.parent, opening.offset);
+    const Vec3 half = Vec3(opening.width, opening.height, world.wall(body.parent).thickness) / 2.0;
+    return box_solid({frame.point({0, opening.sill + half.y, 0}), frame.axes}, half);
+}
+
+TriangleMesh surface_of(const Solid& solid) {
+    TriangleMesh surface;
+    if (solid.is_mesh()) {
+        surface = solid.mesh->geometry();
+        for (Vec3& vertex : surface.vertices) vertex = solid.frame.point(vertex);
+        if (glm::determinant(solid.frame.axes) >= 0) return surface;
+        for (auto& triangle : surface.triangles) std::swap(triangle[1], triangle[2]);
+        return surface;
+    }
+    const bool is_flat = solid.type == Solid::Type::prisms && solid.bounds.min.y == solid.bounds.max.y;
+    for_pieces_near(solid, grown(solid.bounds, 1), [&](const Piece& piece) {
+        add_faces(
+            piece.shape, [&](std::size_t face) { return !is_flat || face == 0; }, surface);
+        return true;
+    });
+    return surface;
+}
 
 void for_each_surface(const World& world, FunctionRef<void(const Object&, Kind, const TriangleMesh&)> visit) {
     const WorldState& state = world.state();

@@ -1,0 +1,203 @@
+#include "report/close_ups/close_ups.hpp"
+
+#include <fmt/format.h>
+
+#include <deque>
+
+#include "base/json_writer.hpp"
+#include "base/output.hpp"
+#include "base/words.hpp"
+#include "report/close_ups/exhibit.hpp"
+#include "report/close_ups/records.hpp"
+#include "report/wording.hpp"
+#include "world/queries/drawing.hpp"
+#include "world/queries/nearby.hpp"
+#include "world/queries/objects.hpp"
+
+namespace plumb {
+namespace {
+
+/// For one close-up: the new bytes of what it colours, those of its surroundings, and how many things those
+/// may be. The nearest are kept.
+constexpr std::size_t most_essential_bytes = close_up_budget / 2;
+constexpr std::size_t most_surrounding_bytes = close_up_budget / 4;
+constexpr std::size_t most_surrounding_things = 1500;
+
+/// How far from the middle of its focus a close-up shows anything.
+double radius_around(const Bounds& focus) {
+    const double own = glm::length(size_of(focus)) / 2;
+    return own + std::clamp(2 * own, 2.0, std::max(6.0, own / 2));
+}
+
+/// "12 cm down", "40 cm toward -X", or only the length of a slanted move.
+std::string spoken_move(const Vec3& move) {
+    constexpr std::array<std::string_view, 6> ways{" toward -X", " toward +X", " down",
+                                                   " up",        " toward -Z", " toward +Z"};
+    const double length = glm::length(move);
+    std::string text = spoken_length(length);
+    for (int axis = 0; axis < 3; ++axis) {
+        if (std::abs(move[axis]) > 0.999 * length) text += ways.at(2 * axis + (move[axis] > 0 ? 1 : 0));
+    }
+    return text;
+}
+
+bool is_walled_in(const WorldState& world, const Ref& ref) {
+    if (role_of(world, ref.body) != Role::grid) return false;
+    for (std::size_t face = 0; face < 6; ++face) {
+        Cell beside = ref.cell;
+        if (__builtin_add_overflow(beside[face / 2], face % 2 == 0 ? 1 : -1, &beside[face / 2]) ||
+            !cells_of(world, ref.body).has(beside))
+            return false;
+    }
+    return true;
+}
+
+class Stage {
+public:
+    Stage(const WorldState& world, std::vector<std::string>& records)
+        : world_(world), solids_(world, records) {}
+
+    [[nodiscard]] std::size_t bytes() const { return solids_.bytes(); }
+
+    CloseUp begin(const Finding& finding, const Exhibit& exhibit) {
+        const Bounds reach = reach_of(exhibit.focus);
+        std::vector<SolidRecords::Part> parts;
+        CloseUp close_up;
+        std::string text;
+        JsonWriter json(text);
+        json.begin_object().key("rule").string(name_of(finding.rule));
+        const auto add_cast = [&](std::string_view role, std::span<const Ref> things) {
+            if (things.empty()) return;
+            json.key(role).begin_object().key("name").string(name_for(things)).key("bodies").begin_array();
+            for (const Ref& thing : things) {
+                const RecordId body = close_up.essentials.emplace_back(solids_.body_of(thing));
+                solids_.add_parts(body, visible_solid(world_, thing), reach, exhibit.point, parts);
+                json.count(body);
+            }
+            json.end_array().end_object();
+        };
+        add_cast("subject", exhibit.subjects);
+        add_cast("other", exhibit.others);
+        if (exhibit.is_ground_the_other) json.key("other").raw(R"({"name":"The ground","bodies":[]})");
+        if (!exhibit.space.empty()) {
+            const Solid space = prism_solid(spaces_.emplace_back(exhibit.space));
+            const RecordId body = solids_.add_body(space);
+            solids_.add_parts(body, space, reach, exhibit.point, parts);
+            json.key("space").begin_object().key("name").string(exhibit.space_name);
+            json.key("bodies").begin_array().count(body).end_array().end_object();
+        }
+        write_figures(json, finding, exhibit);
+        json.end_object();
+        // So that no name can end the script element that holds it.
+        close_up.view = close_up.essentials.emplace_back(solids_.add(replace_all(text, "<", "\\u003c")));
+        close_up.is_whole = take_nearest(parts, most_essential_bytes, close_up.essentials);
+        return close_up;
+    }
+
+    void add_surroundings(const Exhibit& exhibit, CloseUp& close_up) {
+        const Bounds reach = reach_of(exhibit.focus);
+        const Vec3 middle = middle_of(reach);
+        const auto distance_to = [&](const Bounds& box) {
+            return glm::distance(middle, glm::clamp(middle, box.min, box.max));
+        };
+        // A heap of the nearest, whose farthest bounds the search once it is full.
+        std::vector<std::pair<double, Ref>> near;
+        double limit = size_of(reach).x / 2;
+        walk_things(world_, limit, distance_to, [&](const Ref& ref) {
+            if (is_walled_in(world_, ref)) return;
+            near.emplace_back(distance_to(solid_of(world_, ref).bounds), ref);
+            std::push_heap(near.begin(), near.end());
+            if (near.size() <= most_surrounding_things) return;
+            std::pop_heap(near.begin(), near.end());
+            limit = near.back().first;
+            near.pop_back();
+            close_up.is_whole = false;
+        });
+        std::vector<SolidRecords::Part> parts;
+        for (const auto& [distance, ref] : near)
+            solids_.add_parts(solids_.body_of(ref), solid_of(world_, ref), reach, exhibit.point, parts);
+        close_up.is_whole &= take_nearest(parts, most_surrounding_bytes, close_up.surroundings);
+    }
+
+private:
+    static Bounds reach_of(const Bounds& focus) {
+        return grown(Bounds{middle_of(focus), middle_of(focus)}, radius_around(focus));
+    }
+
+    [[nodiscard]] std::string name_for(std::span<const Ref> things) const {
+        constexpr std::size_t longest_name = 60;
+        return terminal_safe(clipped(label_of(world_, things[0]), longest_name)) +
+               (things.size() > 1 ? " and " + counted(things.size() - 1, "other") : "");
+    }
+
+    static void write_figures(JsonWriter& json, const Finding& finding, const Exhibit& exhibit) {
+        constexpr std::array<std::string_view, 4> intrusions{
+            "", R"(["subject","other"])", R"(["subject","space"])", R"(["other","space"])"};
+        json.key("point").raw(point_json(exhibit.point));
+        json.key("min").raw(point_json(exhibit.focus.min)).key("max").raw(point_json(exhibit.focus.max));
+        json.key("reach").raw(fmt::format("{:.4g}", radius_around(exhibit.focus)));
+        if (exhibit.ground) json.key("ground").figure(*exhibit.ground);
+        if (exhibit.intrusion != Intrusion::none)
+            json.key("intrusion").raw(intrusions.at(static_cast<std::size_t>(exhibit.intrusion)));
+        if (finding.move && largest(glm::abs(*finding.move)) >= 1e-4)
+            json.key("move")
+                .raw(point_json(*finding.move))
+                .key("moveText")
+                .string(spoken_move(*finding.move));
+        if (!exhibit.ruler) return;
+        json.key("ruler").begin_object().key("from").raw(point_json(exhibit.ruler->from));
+        json.key("to")
+            .raw(point_json(exhibit.ruler->to))
+            .key("text")
+            .string(exhibit.ruler->text)
+            .end_object();
+    }
+
+    /// Returns whether all of them were taken.
+    bool take_nearest(std::vector<SolidRecords::Part>& parts, std::size_t most_bytes,
+                      std::vector<RecordId>& taken) {
+        std::stable_sort(parts.begin(), parts.end(),
+                         [](const auto& a, const auto& b) { return a.distance < b.distance; });
+        const std::size_t end = solids_.bytes() + most_bytes;
+        for (const SolidRecords::Part& part : parts) {
+            if (solids_.bytes() > end) return false;
+            taken.push_back(part.body);
+            if (part.tile != nullptr) taken.push_back(solids_.tile_of(part));
+        }
+        return true;
+    }
+
+    const WorldState& world_;
+    SolidRecords solids_;
+    std::deque<PrismSet> spaces_;
+};
+
+}  // namespace
+
+SceneCloseUps stage_close_ups(const World& world, const CheckSettings& settings,
+                              std::span<const Finding* const> findings) {
+    SceneCloseUps staged;
+    if (findings.empty()) return staged;
+    Exhibits exhibits(world.state(), settings);
+    Stage stage(world.state(), staged.records);
+    std::vector<std::pair<Exhibit, CloseUp*>> begun;
+    // The page chooses among all its scenes' records. These stops only spare it what could never fit.
+    for (const Finding* finding : findings) {
+        if (stage.bytes() > close_up_budget) break;
+        const auto [entry, is_new] = staged.by_finding.try_emplace(close_up_key(*finding));
+        std::optional<Exhibit> exhibit = is_new ? exhibits.of(*finding) : std::nullopt;
+        if (!exhibit) continue;
+        CloseUp& close_up = entry->second.emplace(stage.begin(*finding, *exhibit));
+        begun.emplace_back(std::move(*exhibit), &close_up);
+    }
+    for (const auto& [exhibit, close_up] : begun) {
+        if (stage.bytes() > 2 * close_up_budget) {
+            close_up->is_whole = false;
+        } else {
+            stage.add_surroundings(exhibit, *close_up);
+        }
+    }
+    return staged;
+}
+
+}  // namespace plumb

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <plumb/check.hpp>
+#include <span>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "report/fingerprint.hpp"
+
+/// Findings in three dimensions, as JSON for the page's script, that outlives the world. page/solids.js
+/// gives its types.
+namespace plumb {
+
+/// A page lists this many findings, and holds this much JSON for their close-ups.
+inline constexpr std::size_t most_html_findings = 5000;
+inline constexpr std::size_t close_up_budget = 3'000'000;
+
+/// Indexes `SceneCloseUps::records`.
+using RecordId = std::uint32_t;
+
+struct CloseUp {
+    RecordId view = 0;
+    std::vector<RecordId> essentials;  ///< The view, and the bodies and tiles that it colours.
+    std::vector<RecordId> surroundings;
+    bool is_whole = false;  ///< Whether nothing within its reach was left out.
+};
+
+struct SceneCloseUps {
+    /// Each is a view, a body or a tile of a mesh, which all who need it share.
+    std::vector<std::string> records;
+    /// By `close_up_key`. Nothing for a finding that has no place, and no entry for one past the budget.
+    std::unordered_map<Fingerprint, std::optional<CloseUp>> by_finding;
+};
+
+inline Fingerprint close_up_key(const Finding& finding) {
+    return fingerprint_of(finding, {});
+}
+
+/// `findings` are those that a page may list, worst first.
+SceneCloseUps stage_close_ups(const World& world, const CheckSettings& settings,
+                              std::span<const Finding* const> findings);
+
+}  // namespace plumb

@@ -1,0 +1,99 @@
+#include "report/close_ups/records.hpp"
+
+#include <fmt/format.h>
+
+#include "world/queries/drawing.hpp"
+#include "world/queries/objects.hpp"
+
+namespace plumb {
+namespace {
+
+/// Whether what is behind its faces is in it or under it. What is behind those of a hollow mesh is not.
+bool has_a_behind(const Solid& solid) {
+    if (!solid.is_mesh() || solid.is_solid_mesh()) return true;
+    const SurfaceArea& surface = solid.mesh->surface();
+    return glm::length(surface.facing) > surface.area / 2;
+}
+
+}  // namespace
+
+std::string point_json(const Vec3& point) {
+    const Vec3 near = glm::round(point * 1e4) / 1e4 + 0.0;
+    return fmt::format("[{},{},{}]", near.x, near.y, near.z);
+}
+
+SolidRecords::SolidRecords(const WorldState& world, std::vector<std::string>& records)
+    : world_(world), records_(records) {
+    for (BodyId body = 0; body < body_count(world) && has_meshes(world); ++body) {
+        const Solid solid = role_of(world, body) == Role::item ? solid_of(world, {body}) : Solid();
+        if (!solid.is_mesh()) continue;
+        Vec3& scale = largest_scales_.try_emplace(solid.mesh, 0).first->second;
+        for (int axis = 0; axis < 3; ++axis)
+            scale[axis] = std::max(scale[axis], glm::length(solid.frame.axes[axis]));
+    }
+}
+
+RecordId SolidRecords::add(std::string record) {
+    bytes_ += record.size();
+    records_.push_back(std::move(record));
+    return static_cast<RecordId>(records_.size() - 1);
+}
+
+SolidRecords::Shape& SolidRecords::shape_of(const Solid& solid) {
+    Shape& shape = shapes_[solid.is_mesh() ? static_cast<const void*>(solid.mesh) : solid.prisms];
+    if (shape.tiles) return shape;
+    shape.number = shapes_.size();
+    if (solid.is_mesh()) {
+        shape.tiles.emplace(solid.mesh->geometry(), largest_scales_.at(solid.mesh));
+    } else {
+        shape.surface = surface_of(solid);
+        shape.tiles.emplace(shape.surface, Vec3(1));
+    }
+    return shape;
+}
+
+RecordId SolidRecords::body_of(const Ref& thing) {
+    const auto [entry, is_new] = bodies_.try_emplace(thing);
+    if (is_new) entry->second = add_body(visible_solid(world_, thing));
+    return entry->second;
+}
+
+RecordId SolidRecords::add_body(const Solid& solid) {
+    // Shape 0 is the cube from -1 to 1.
+    const Shape* shape = solid.type == Solid::Type::box ? nullptr : &shape_of(solid);
+    const Vec3 step = shape != nullptr ? shape->tiles->step() : solid.half;
+    std::string axes;
+    for (int axis = 0; axis < 3; ++axis) {
+        const Vec3 own = solid.frame.axes[axis] * step[axis];
+        for (int part = 0; part < 3; ++part) {
+            const bool is_noise = std::abs(own[part]) <= 1e-8 * glm::length(own);
+            axes += fmt::format("{}{:.8g}", axes.empty() ? "" : ",", is_noise ? 0 : own[part]);
+        }
+    }
+    return add(fmt::format(R"({{"shape":{},"at":{},"axes":[{}]{}}})", shape != nullptr ? shape->number : 0,
+                           point_json(solid.frame.point(shape != nullptr ? shape->tiles->middle() : Vec3(0))),
+                           axes, has_a_behind(solid) ? "" : R"(,"hollow":true)"));
+}
+
+RecordId SolidRecords::tile_of(const Part& part) {
+    const auto [entry, is_new] = tiles_.try_emplace(part.tile);
+    if (is_new) {
+        entry->second = add(fmt::format(R"({{"of":{},"tile":"{}"}})", part.shape->number,
+                                        part.shape->tiles->encoded(*part.tile)));
+    }
+    return entry->second;
+}
+
+void SolidRecords::add_parts(RecordId body, const Solid& solid, const Bounds& reach, const Vec3& point,
+                             std::vector<Part>& parts) {
+    const auto distance_to = [&](const Bounds& box) {
+        return glm::distance(point, glm::clamp(point, box.min, box.max));
+    };
+    if (solid.type == Solid::Type::box) return parts.push_back({distance_to(solid.bounds), body});
+    Shape& shape = shape_of(solid);
+    shape.tiles->for_tiles_near(bounds_in(inverse_of(solid.frame), reach), [&](const TiledMesh::Tile& tile) {
+        parts.push_back({distance_to(bounds_in(solid.frame, tile.bounds)), body, &shape, &tile});
+    });
+}
+
+}  // namespace plumb

@@ -1,0 +1,148 @@
+// The pane that shows one level from above.
+
+/** @implements {Pane} */
+class Overview {
+  /** @param {HTMLElement[]} rows */
+  constructor(rows) {
+    this.element = byId('overview');
+    this.rows = rows;
+    this.plans = [.../** @type {NodeListOf<SVGSVGElement>} */ (this.element.querySelectorAll('.plan'))];
+    /**
+     * A finding has a mark on each plan that holds one of its objects.
+     * @type {Map<HTMLElement, SVGElement[]>}
+     */
+    this.marks = new Map(rows.map(row => [row, /** @type {SVGElement[]} */ ([])]));
+    for (const mark of /** @type {NodeListOf<SVGElement>} */ (this.element.querySelectorAll('.mark'))) this.marks.get(this.rowOf(mark)).push(mark);
+    /** @type {SVGSVGElement} */
+    this.plan = null;
+    /** @type {HTMLElement} */
+    this.chosen = null;
+    /** The plan's point at the middle of the pane, and how many of its units one pixel covers. */
+    this.view = {x: 0, y: 0, pixel: 1};
+    /**
+     * What stays in view when the pane changes size; null once the user has moved it.
+     * @type {number[]}
+     */
+    this.framed = null;
+    /**
+     * The marks that pass the filters, worst first, in the plan's units.
+     * @type {Pin[]}
+     */
+    this.pins = [];
+    /** Says why there is no close-up. */
+    this.remark = '';
+    menu('plan').hidden = byId('scale').hidden = !this.plans.length;
+    menu('plan').onchange = () => this.show(this.plans[Number(menu('plan').value)]);
+    new ResizeObserver(() => this.framed ? this.frame(this.framed) : this.look(this.view)).observe(this.element);
+  }
+
+  /** @param {SVGElement} mark Or a pin. */
+  rowOf(mark) {
+    return this.rows[Number(mark.dataset.number) - 1];
+  }
+
+  /**
+   * The plan of a row's level, or else any that marks it.
+   * @param {HTMLElement} row
+   */
+  planOf(row) {
+    const own = this.plans[Number(row.dataset.level)], marked = this.marks.get(row).map(mark => mark.ownerSVGElement);
+    return marked.includes(own) ? own : marked[0] ?? own;
+  }
+
+  /** @param {HTMLElement} row */
+  markOf(row) {
+    return this.marks.get(row).find(mark => mark.ownerSVGElement === this.plan);
+  }
+
+  /** @param {SVGSVGElement} plan */
+  show(plan) {
+    if (plan !== this.plan) {
+      this.plan?.setAttribute('hidden', '');
+      plan?.removeAttribute('hidden');
+      this.plan = plan;
+      menu('plan').value = String(this.plans.indexOf(plan));
+    }
+    this.refresh();
+    this.fit();
+  }
+
+  /** @param {HTMLElement} row Or null. @param {string} remark */
+  choose(row, remark) {
+    for (const mark of this.marks.get(this.chosen) ?? []) mark.classList.remove('chosen');
+    for (const mark of this.marks.get(row) ?? []) mark.classList.add('chosen');
+    this.chosen = row;
+    this.remark = remark;
+    this.show(!row || this.markOf(row) ? this.plan : this.planOf(row) ?? this.plan);
+    if (row && this.markOf(row)) this.frame(numbersIn(this.markOf(row).dataset.box));
+  }
+
+  /** Follows the filters and the choice. */
+  refresh() {
+    byId('caveat').textContent = `${this.remark} ${this.plan?.dataset.caveat ?? ''}`.trim();
+    this.pins = [];
+    if (!this.plan) return;
+    this.plan.classList.toggle('choosing', Boolean(this.chosen && this.markOf(this.chosen)));
+    for (const row of this.rows) {
+      const mark = this.markOf(row);
+      mark?.classList.toggle('filtered', row.hidden);
+      if (!mark || row.hidden) continue;
+      const [x, y] = numbersIn(mark.dataset.point), {number, step = '18 -18'} = mark.dataset;
+      this.pins.push({x, y, number, severity: row.className, step: numbersIn(step), isChosen: row === this.chosen,
+                      get title() { return row.querySelector('span').textContent; }});
+    }
+  }
+
+  /** @param {Overview['view']} view */
+  look(view) {
+    const {plan} = this, size = {x: this.element.clientWidth, y: this.element.clientHeight};
+    this.view = view;
+    if (!plan || !size.x) return;
+    const left = view.x - size.x * view.pixel / 2, top = view.y - size.y * view.pixel / 2;
+    plan.setAttribute('viewBox', `${left} ${top} ${size.x * view.pixel} ${size.y * view.pixel}`);
+    plan.classList.toggle('zoomed', view.pixel < 1.25 * Number(plan.dataset.close));
+
+    const [, , width, height] = numbersIn(plan.dataset.box);
+    drawPins(byId('pins'), this.pins.map(pin => {
+      const x = (pin.x - left) / view.pixel, y = (pin.y - top) / view.pixel;
+      // What has strayed off the sheet is pinned to the pane's edge.
+      const hasStrayed = pin.x < 0 || pin.y < 0 || pin.x > width || pin.y > height;
+      return Object.assign(Object.create(pin), hasStrayed ? {x: clamp(x, 0, size.x), y: clamp(y, 0, size.y)} : {x, y});
+    }), size);
+
+    const metresPerPixel = view.pixel / Number(plan.dataset.scale), longest = 140 * metresPerPixel;
+    const power = 10 ** Math.floor(Math.log10(longest)), metres = [5, 2, 1].map(step => step * power).find(length => length <= longest) ?? power;
+    byId('scale').style.width = `${metres / metresPerPixel}px`;
+    byId('scale').textContent = `${Number(metres.toPrecision(1))} m`;
+  }
+
+  /** @param {number[]} box Left, top, width and height. */
+  frame(box) {
+    const controlsHeight = 50, [x, y, width, height] = this.framed = box;
+    const pixel = Math.max(width / Math.max(this.element.clientWidth, 1), height / Math.max(this.element.clientHeight - controlsHeight, 1));
+    this.look({x: x + width / 2, y: y + height / 2, pixel});
+  }
+
+  fit() {
+    if (this.plan) this.frame(numbersIn(this.plan.dataset.box));
+  }
+
+  /** @param {number} factor */
+  zoom(factor, dx = 0, dy = 0) {
+    const {x, y, pixel: was} = this.view, pixel = clamp(was / factor, 1e-4, 1e4);
+    this.framed = null;
+    this.look({x: x + dx * (was - pixel), y: y + dy * (was - pixel), pixel});
+  }
+
+  /** @param {number} dx @param {number} dy */
+  pan(dx, dy) {
+    const {x, y, pixel} = this.view;
+    this.framed = null;
+    this.look({x: x - dx * pixel, y: y - dy * pixel, pixel});
+  }
+
+  /** @param {number} dx @param {number} dy */
+  drag(dx, dy) {
+    this.pan(dx, dy);
+  }
+}
