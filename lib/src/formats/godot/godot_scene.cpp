@@ -62,7 +62,7 @@ private:
         if (mesh->geometry.triangles.empty())
             return items_.add_unchecked(object, MeshItems::scaled_to_nothing);
         items_.add(object, mesh, is_one ? nested_in(frame, drawn.parts[0].frame) : frame,
-                   {is_marked_static(object, options_), drawn.moves});
+                   {is_marked_static(object, options_), drawn.moving_lead > 0});
     }
 
     /// The instances of one scene share a mesh, unless they override something that changes it.
@@ -145,6 +145,7 @@ Scene read_godot_scene(ByteInput& bytes, const LoadOptions& options) {
     GodotTrees trees(bytes.name(), *options.meshes);
     const GodotTree tree = trees.read(document);
     Scene scene{bytes.name()};
+    scene.items.reserve(document.sections().size());
     GodotSceneBuilder builder(scene, options.obj, trees.size());
     for_godot_objects(*tree.root, [&](const GodotObject& object) { builder.add(object); });
     if (scene.items.empty() && scene.unchecked.empty())

@@ -69,27 +69,29 @@ private:
     /// Where the children of one of the model's nodes go.
     struct Place {
         GodotNode* node = nullptr;  ///< Null if it is not imported.
-        std::string path;           ///< With a slash after it. Kept only if some nodes have settings.
-        GodotNode* skeleton =
-            nullptr;  ///< That which holds it, if it is a bone; else its child, if it has one.
+        /// Its own, with a slash after it. Kept only if some nodes have settings.
+        std::string path;
+        /// That which holds it, if it is a bone; else its child, if it has one.
+        GodotNode* skeleton = nullptr;
     };
 
+    /// 0 up to Godot 4.1, 1 up to 4.4, and then 2. A model keeps that of its first import.
+    [[nodiscard]] std::int64_t naming_version() const {
+        return settings_.document != nullptr ? settings_["gltf/naming_version"].whole(0) : 2;
+    }
+
     [[nodiscard]] std::vector<std::string> unique_names(const std::string& stem) const {
-        // Up to Godot 4.1, and ever after in the imports made then, the root's name was taken first.
-        const bool is_old = settings_.document != nullptr && settings_["gltf/naming_version"].whole(0) == 0;
+        const bool is_old = naming_version() == 0;
         std::unordered_set<std::string> taken;
         std::unordered_map<std::string, unsigned> repeats;
         const auto unique = [&](std::string name) {
-            std::replace_if(
-                name.begin(), name.end(),
-                [](char letter) {
-                    return std::string_view(".:@/\"%").find(letter) != std::string_view::npos;
-                },
-                '_');
+            for (const char banned : std::string_view(".:@/\"%"))
+                std::replace(name.begin(), name.end(), banned, '_');
             std::string numbered = name;
             while (!taken.insert(numbered).second) numbered = name + std::to_string(++repeats[name] + 1);
             return numbered;
         };
+        // The root's name is taken first.
         if (is_old) unique(model_.name.empty() || model_.name.starts_with("Scene") ? stem : model_.name);
         std::vector<std::size_t> order(model_.nodes.size());
         std::iota(order.begin(), order.end(), 0);
@@ -134,35 +136,45 @@ private:
         bool is_drawn = !hinted("colonly") && !hinted("convcolonly") && !hinted("navmesh");
         const bool is_rigid = hinted("rigid") || (takes_types && take_hint(name, "vehicle"));
         const bool is_wrapped = is_rigid || (takes_types && take_hint(name, "wheel"));
-        for (const std::string_view hint : {"col", "convcol", "occ"}) hinted(hint);
+        const bool has_a_body = hinted("col") || hinted("convcol");
+        hinted("occ");
 
-        // Bones are no nodes. What hangs from one is under a node that is named for it, in the skeleton.
+        // Bones are no nodes. What hangs from one is under a node in the skeleton, which is named for the
+        // bone or, earlier, for what hangs.
         const bool is_in_skeleton = node.is_joint || node.is_skinned;
+        const bool is_under_a_bone = node.parent && model_.nodes[*node.parent].is_joint;
+        const bool is_attached = is_under_a_bone && !is_in_skeleton;
         if (is_in_skeleton && above.skeleton == nullptr)
             above.skeleton = &add_child(*above.node, "Skeleton3D", "Skeleton3D");
-        const bool is_under_a_bone = node.parent && model_.nodes[*node.parent].is_joint;
+        GodotNode* parent = is_in_skeleton ? above.skeleton : above.node;
         Frame frame{node.local.origin * baked_scale_, node.local.axes};
         if (is_in_skeleton && is_under_a_bone) frame = nested_in(above.node->frame, frame);
+        if (is_attached && naming_version() < 2) {
+            parent = &add_child(*above.skeleton, name, "BoneAttachment3D");
+            parent->frame = above.node->frame;
+        }
 
-        const std::string path =
-            node_settings_.empty()
-                ? ""
-                : above.path + (is_in_skeleton && !is_under_a_bone ? "Skeleton3D/" : "") + name;
+        std::string path = above.path;
+        if (is_in_skeleton && !is_under_a_bone) path += "Skeleton3D/";
+        if (is_attached) path += parent->name + '/';
+        path = node_settings_.empty() ? "" : path + (node.is_joint ? "" : name);
         const auto found = node_settings_.find("PATH:" + path);
         const GodotValue own = found == node_settings_.end() ? GodotValue() : found->second;
         if (own["import/skip_import"].flag(false)) return {};
         constexpr std::int64_t dynamic_body = 1;
         constexpr std::int64_t area = 2;
         constexpr std::int64_t navmesh_only = 2;
-        const std::int64_t body = own["generate/physics"].flag(false) ? own["physics/body_type"].whole() : 0;
+        constexpr std::int64_t static_body = 0;
+        const std::int64_t body = own["generate/physics"].flag(false) ? own["physics/body_type"].whole() : -1;
         is_drawn &= body != area && own["generate/navmesh"].whole() != navmesh_only;
 
-        GodotNode* made = &add_child(is_in_skeleton ? *above.skeleton : *above.node, name, "Node3D");
+        GodotNode* made = &add_child(*parent, name, "Node3D");
         made->frame = frame;
         made->moves = is_rigid || body == dynamic_body || node.moves;
         if (is_drawn)
             set_mesh(node, is_wrapped || body == dynamic_body ? add_child(*made, name, "Node3D") : *made);
-        return {made, path + '/', node.is_joint ? above.skeleton : nullptr};
+        if (has_a_body || body == static_body) add_child(*made, "StaticBody3D", "StaticBody3D");
+        return node.is_joint ? Place{made, path, above.skeleton} : Place{made, path + '/'};
     }
 
     const GltfModel& model_;

@@ -27,10 +27,15 @@ bool is_a_moving_type(std::string_view type) {
 }
 
 /// Godot 4.0 drops from a name the characters that later ones turn into underscores.
-bool differ_by_underscores(std::string a, std::string b) {
-    std::erase(a, '_');
-    std::erase(b, '_');
-    return a == b;
+/// Returns the size of `nodes` if none is called `name` but for those.
+std::size_t place_among_imported(const std::vector<GodotNode*>& nodes, std::string name) {
+    std::erase(name, '_');
+    for (std::size_t place = 0; place < nodes.size() && nodes[place]->is_imported; ++place) {
+        std::string own = nodes[place]->name;
+        std::erase(own, '_');
+        if (own == name) return place;
+    }
+    return nodes.size();
 }
 
 Mat3 godot_euler_turn(const Vec3& angles, const GodotValue& written_order) {
@@ -109,12 +114,8 @@ GodotNode* GodotNodes::child_to_edit(GodotNode& parent, std::string_view name) {
         for (; list.indexed < list.nodes.size(); ++list.indexed)
             list.by_name[list.nodes[list.indexed]->name] = list.indexed;
         const auto found = list.by_name.find(name);
-        const auto is_like_it = [&](const GodotNode* node) {
-            return node->is_imported && differ_by_underscores(node->name, std::string(name));
-        };
-        place = found != list.by_name.end()
-                    ? found->second
-                    : std::find_if(list.nodes.begin(), list.nodes.end(), is_like_it) - list.nodes.begin();
+        place =
+            found != list.by_name.end() ? found->second : place_among_imported(list.nodes, std::string(name));
         if (place == list.nodes.size()) return nullptr;
     }
     GodotNode*& child = children_to_edit(parent).nodes[place];
@@ -128,27 +129,26 @@ void apply_section(const GodotSection& section, GodotNode& node, GodotNodes& nod
     bool changes_shape = all.earlier == nullptr && section.attribute("type");
     for (const GodotProperty& property : section.properties) {
         const auto& [key, value] = property;
-        // An extension's class, or the root of a scene that was not read, shows what it is by its transform.
         const std::string_view type = value.type();
-        if (key == "transform" && type != "Transform2D") {
+        // An extension's class, or the root of a scene that was not read, shows what it is by its place.
+        if (key == "transform" || key == "position")
+            node.is_3d = type == "Transform3D" || (node.is_3d && type != "Transform2D" && type != "Vector2");
+        if (key == "own_world_3d" && node.type == "SubViewport") node.is_elsewhere = value.flag(false);
+        if (!node.is_3d) continue;
+        if (key == "transform") {
             node.frame = value.frame();
-            node.is_3d = true;
         } else if (key == "visible") {
             node.is_visible = value.flag(true);
         } else if (key == "top_level") {
             node.is_top_level = value.flag(false);
-        } else if (key == "own_world_3d" && node.type == "SubViewport") {
-            node.is_elsewhere = value.flag(false);
-        } else if (key == "cast_shadow" && node.is_3d) {
+        } else if (key == "cast_shadow" && (node.is_csg() || node.type.ends_with("MeshInstance3D"))) {
             constexpr std::int64_t shadows_only = 3;
             node.is_shadow_only = value.whole() == shadows_only;
         } else if (key == "operation" && node.is_csg()) {
             node.cuts = value.whole() != 0;
         } else if (key == "skin" && node.type == "MeshInstance3D") {
             node.is_skinned = static_cast<bool>(value);
-        } else if (key == "position" && type == "Vector2") {
-            node.is_3d = false;
-        } else if (node.is_3d) {
+        } else {
             if (!type.empty() && type != "Vector2") set_part_of_transform(property, node);
             changes_shape |= node.is_csg() || key.starts_with("cell_") ||
                              is_one_of(key, {"mesh", "multimesh", "mesh_library", "data"});

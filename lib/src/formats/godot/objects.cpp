@@ -5,15 +5,13 @@
 namespace plumb {
 namespace {
 
-/// A thing whose size is not known is taken to reach this many metres from its origin, if its scale is 1.
-constexpr double reach_of_the_unknown = 4;
-
 /// A node, with what it has from those above it.
 struct GodotVisit {
     const GodotNode* node = nullptr;
     Frame world;
     std::optional<Frame> in_object;  ///< Unless it has broken free of the object's transform.
     bool is_visible = true;
+    bool is_shadow_only = false;
     bool moves = false;
     bool is_cut = false;     ///< A CSG node in a tree that does not only add.
     bool is_adrift = false;  ///< Under a node whose transform is not known.
@@ -31,6 +29,8 @@ GodotVisit visit_below(const GodotVisit& above, const GodotNode& node) {
     own.moves = node.moves || (is_linked && above.moves);
     own.is_adrift = node.is_stand_in || (follows && above.is_adrift);
     own.is_in_a_skeleton = above.node->type == "Skeleton3D";
+    // A CSG tree is one mesh, which its root draws.
+    own.is_shadow_only = node.is_csg() && above.node->is_csg() ? above.is_shadow_only : node.is_shadow_only;
     if (node.is_csg()) {
         const auto cuts = [](const GodotNode* child) { return child->cuts && child->is_visible; };
         own.is_cut =
@@ -44,23 +44,21 @@ class GodotWalk {
 public:
     void run(const GodotNode& root, FunctionRef<void(const GodotObject&)> visit) {
         const GodotNode outside;
-        std::deque<GodotVisit> heads{visit_below({&outside}, root)};
-        for (; !heads.empty(); heads.pop_front()) {
-            object_ = {heads.front().node, heads.front().world};
+        std::vector<GodotVisit> heads{visit_below({&outside}, root)};
+        while (!heads.empty()) {
+            object_ = {heads.back().node, heads.back().world};
             free_parts_.clear();
-            pending_ = {heads.front()};
+            pending_ = {heads.back()};
             pending_[0].in_object = Frame();
+            heads.pop_back();
             while (!pending_.empty()) {
                 const GodotVisit own = pending_.back();
                 pending_.pop_back();
-                if (own.is_visible && !own.node->is_shadow_only) draw(own);
+                if (own.is_visible && !own.is_shadow_only) draw(own);
                 if (own.node->children == nullptr || own.node->is_elsewhere) continue;
-                const std::size_t first = pending_.size();
-                for (const GodotNode* const child : own.node->children->nodes) {
-                    const GodotVisit below = visit_below(own, *child);
-                    child->item != nullptr ? heads.push_back(below) : pending_.push_back(below);
-                }
-                std::reverse(pending_.begin() + static_cast<std::ptrdiff_t>(first), pending_.end());
+                const std::vector<GodotNode*>& children = own.node->children->nodes;
+                for (auto child = children.rbegin(); child != children.rend(); ++child)
+                    ((*child)->item != nullptr ? heads : pending_).push_back(visit_below(own, **child));
             }
             join_free_parts();
             visit(object_);
@@ -99,18 +97,17 @@ private:
     void add_part(const GodotVisit& own, const std::shared_ptr<const Mesh>& mesh, const Frame& frame) {
         (own.in_object ? object_.parts : free_parts_)
             .push_back({&mesh, nested_in(own.in_object.value_or(own.world), frame)});
-        object_.moves &= own.moves;
+        object_.moving_lead += std::ssize(mesh->geometry.triangles) * (own.moves ? 1 : -1);
     }
 
     void add_gap(const GodotVisit& own, std::string_view kind, const Bounds& local) {
-        const Bounds point{Vec3(0), Vec3(0)};
-        Bounds extent = bounds_in(own.world, is_empty(local) ? grown(point, reach_of_the_unknown) : local);
+        Bounds extent = bounds_in(own.world, is_empty(local) ? unknown_godot_extent() : local);
         if (is_empty(local)) {
-            // A whole level is modelled around the origin and left there.
-            const bool may_be_a_level = !own.moves && in_plan(own.world.origin) == Vec2(0);
-            extent =
-                merged(extent, moved(grown(point, may_be_a_level ? limits::coordinate : reach_of_the_unknown),
-                                     own.world.origin));
+            // A whole level is modelled around the origin and left there. A MultiMesh there is its grass.
+            const bool may_be_a_level =
+                !own.moves && kind != godot_multi_mesh_kind && in_plan(own.world.origin) == Vec2(0);
+            const Bounds unscaled = moved(unknown_godot_extent(), own.world.origin);
+            extent = merged(extent, grown(unscaled, may_be_a_level ? limits::coordinate : 0));
         }
         auto gap = std::find_if(object_.gaps.begin(), object_.gaps.end(),
                                 [&](const GodotObject::Gap& other) { return other.kind == kind; });

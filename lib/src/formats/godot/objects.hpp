@@ -22,7 +22,7 @@ struct GodotObject {
     Frame frame;                      ///< In the scene's.
     std::vector<Part> parts;          ///< In `frame`. The node's own cells are not among them.
     std::optional<Frame> grid_frame;  ///< That of those cells, if they show.
-    bool moves = true;                ///< Every part does.
+    std::int64_t moving_lead = 0;     ///< The triangles of the parts that move, less those of the others.
     std::vector<Gap> gaps;
     std::string_view failure;
 };

@@ -54,6 +54,16 @@ std::string GodotProject::locate(const GodotSection& resource) {
     return real_path_of(path);
 }
 
+GodotFileKind GodotProject::kind_of(const GodotSection& resource) {
+    std::string path = resource.attribute("path").text();
+    if (path.starts_with("uid://")) path = locate(resource);
+    if (has_extension(path, ".glb") || has_extension(path, ".gltf")) return GodotFileKind::gltf;
+    if (has_extension(path, ".obj")) return GodotFileKind::obj;
+    const bool is_text =
+        has_extension(path, ".tscn") || has_extension(path, ".tres") || has_extension(path, ".escn");
+    return is_text ? GodotFileKind::text : GodotFileKind::binary;
+}
+
 const std::map<std::string, std::string>& GodotProject::paths_by_uid() {
     if (uids_) return *uids_;
     uids_.emplace();

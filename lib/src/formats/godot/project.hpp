@@ -10,6 +10,8 @@
 
 namespace plumb {
 
+enum class GodotFileKind : std::uint8_t { text, gltf, obj, binary };
+
 /// The files of one Godot project. Each is read once.
 class GodotProject {
 public:
@@ -18,6 +20,8 @@ public:
 
     /// The real path of the file that an `[ext_resource]` names, which need not exist.
     std::string locate(const GodotSection& resource);
+    /// By its name, as Godot tells. A binary one is never opened.
+    GodotFileKind kind_of(const GodotSection& resource);
     /// Throws `Error`: without a line if it cannot be read at all, and with one if its text is broken.
     const GodotDocument& document(const std::string& path);
     /// The `[params]` of the .import file beside a model, which has none if there is no such file.

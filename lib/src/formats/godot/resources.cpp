@@ -1,22 +1,12 @@
 #include "formats/godot/resources.hpp"
 
 #include "formats/mesh_cache.hpp"
-#include "formats/readers.hpp"
 #include "scene/pose.hpp"
 
 namespace plumb {
 
-GodotFileKind godot_file_kind(const GodotSection& resource) {
-    const std::string path = resource.attribute("path").text();
-    if (has_extension(path, ".glb") || has_extension(path, ".gltf")) return GodotFileKind::gltf;
-    if (has_extension(path, ".obj")) return GodotFileKind::obj;
-    const bool is_text =
-        has_extension(path, ".tscn") || has_extension(path, ".tres") || has_extension(path, ".escn");
-    return is_text ? GodotFileKind::text : GodotFileKind::binary;
-}
-
 const GodotDocument* GodotResources::text_file(const GodotSection& resource, GodotShape& instead) {
-    if (godot_file_kind(resource) != GodotFileKind::text) {
+    if (project_.kind_of(resource) != GodotFileKind::text) {
         instead.unchecked = "binary resource";
         return nullptr;
     }
@@ -63,7 +53,7 @@ const GodotShape& GodotResources::mesh(const GodotSection* holder, const GodotVa
     const GodotSection& heading = holder->document->target_of(reference);
     const GodotShape*& known = known_[&heading];
     if (known != nullptr) return *known;
-    const GodotFileKind kind = godot_file_kind(heading);
+    const GodotFileKind kind = project_.kind_of(heading);
     if (kind == GodotFileKind::obj || kind == GodotFileKind::gltf) return *(known = &model_as_mesh(heading));
     Found found = find(heading);
     if (found.section == nullptr) return *(known = keep(std::move(found.instead)));
@@ -82,15 +72,16 @@ const GodotShape& GodotResources::mesh(const GodotProperties& properties) {
 
 GodotShape GodotResources::multi_mesh(const GodotProperties& node) {
     if (!node["multimesh"]) return {};
-    GodotShape shape{.unchecked = "MultiMesh"};
+    GodotShape shape{.unchecked = godot_multi_mesh_kind};
     const GodotSection& heading = node.holder_of("multimesh")->document->target_of(node["multimesh"]);
     if (heading.tag != "sub_resource") return shape;
     const std::vector<double> buffer = heading["buffer"].numbers();
-    const Bounds one = bounds_of(mesh({&heading}));
+    const Bounds known = bounds_of(mesh({&heading}));
+    const Bounds one = is_empty(known) ? unknown_godot_extent() : known;
     // Each instance is three rows of four numbers, and then its colours.
     const std::size_t stride =
         12 + (heading["use_colors"].flag(false) ? 4 : 0) + (heading["use_custom_data"].flag(false) ? 4 : 0);
-    for (std::size_t at = 0; !is_empty(one) && at + stride <= buffer.size(); at += stride) {
+    for (std::size_t at = 0; at + stride <= buffer.size(); at += stride) {
         const double* const n = &buffer[at];
         const Frame frame{{n[3], n[7], n[11]}, Mat3(n[0], n[4], n[8], n[1], n[5], n[9], n[2], n[6], n[10])};
         shape.extent = merged(shape.extent, bounds_in(frame, one));

@@ -24,10 +24,6 @@ struct GodotCell {
     Frame frame;                      ///< Of that mesh, in the GridMap's frame.
 };
 
-/// How plumb stands to the file that an `[ext_resource]` names.
-enum class GodotFileKind : std::uint8_t { text, gltf, obj, binary };
-GodotFileKind godot_file_kind(const GodotSection& resource);
-
 /// Finds what a node draws. Each resource is decoded once, and what is returned lasts as long as this does.
 class GodotResources {
 public:

@@ -41,6 +41,7 @@ void GodotText::fail(const char* at, const std::string& cause) const {
 
 char GodotScanner::peek() {
     while (at_ != end_) {
+        if (*at_ > ' ' && is_ascii(*at_) && *at_ != ';') return *at_;
         if (*at_ == ';') {
             at_ = std::find(at_, end_, '\n');
             continue;

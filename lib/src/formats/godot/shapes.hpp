@@ -37,6 +37,7 @@ struct GodotProperties {
 };
 
 inline constexpr std::string_view godot_csg_kind = "CSG shape";
+inline constexpr std::string_view godot_multi_mesh_kind = "MultiMesh";
 inline constexpr std::string_view godot_skinned_kind = "skinned mesh";
 
 /// Each of these winds its triangles counter-clockwise, and counts what it takes in `size`.
@@ -46,6 +47,10 @@ GodotShape array_mesh_shape(const GodotSection& resource, DecodedSize& size);
 
 /// A shape with this mesh, or with none if it has no triangles.
 GodotShape shape_with(TriangleMesh mesh);
+/// How far a thing whose size is not known is taken to reach from its origin: as far as the largest prop.
+inline Bounds unknown_godot_extent() {
+    return {Vec3(-4), Vec3(4)};
+}
 /// Around its mesh, or else its extent.
 Bounds bounds_of(const GodotShape& shape);
 

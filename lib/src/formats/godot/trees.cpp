@@ -182,7 +182,7 @@ GodotTree GodotTrees::instance(const GodotSection& resource) {
 }
 
 GodotTree GodotTrees::read_instance(const GodotSection& resource, const std::string& path) {
-    const GodotFileKind kind = godot_file_kind(resource);
+    const GodotFileKind kind = project_.kind_of(resource);
     if (kind == GodotFileKind::obj) return leaf(&resources_.model_as_mesh(resource));
     GodotShape instead;
     if (kind == GodotFileKind::gltf) {

@@ -2,6 +2,7 @@
 
 #include "base/parallel.hpp"
 #include "base/words.hpp"
+#include "geometry/distance.hpp"
 #include "rules/game/assemblies.hpp"
 #include "rules/game/thresholds.hpp"
 #include "scene/names.hpp"
@@ -142,10 +143,35 @@ Cast::Cast(const WorldState& world, const CheckSettings& settings)
     for (BodyId body = 0; body < parts_.size(); ++body) {
         if (parts_[body] == Part::scenery) scenery_bounds_ = merged(scenery_bounds_, bounds[body]);
     }
+    find_strays();
     for (const Unchecked& unknown : authored(world).unchecked) {
         const Bounds extent = extent_of(world, unknown);
         if (std::min(size_of(extent).x, size_of(extent).z) > game::largest_prop)
             lowest_unknown_floor_ = std::min(lowest_unknown_floor_, extent.min.y);
+    }
+}
+
+/// A level may be mostly props, such as small platforms, so each that belongs to it extends it, the nearest
+/// first.
+void Cast::find_strays() {
+    strays_.resize(props_.size());
+    if (is_empty(scenery_bounds_)) return;
+    std::vector<std::pair<double, std::uint32_t>> outside;
+    for (std::uint32_t prop = 0; prop < props_.size(); ++prop) {
+        if (const double distance = distance_between(props_[prop].bounds, scenery_bounds_); distance > 0)
+            outside.emplace_back(distance, prop);
+    }
+    std::sort(outside.begin(), outside.end());
+    Bounds level = scenery_bounds_;
+    Bounds extended = level;
+    for (std::size_t at = 0; at < outside.size(); ++at) {
+        // Props that are equally far do not vouch for each other, so their order does not show.
+        if (at > 0 && outside[at].first > outside[at - 1].first) level = extended;
+        const Bounds& own = props_[outside[at].second].bounds;
+        strays_[outside[at].second] =
+            own.max.y < level.min.y - game::stray_depth ||
+            distance_between(own, level) > std::max(size_of(level).x, size_of(level).z);
+        if (!strays_[outside[at].second]) extended = merged(extended, own);
     }
 }
 

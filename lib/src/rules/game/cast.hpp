@@ -33,16 +33,20 @@ public:
     [[nodiscard]] std::uint32_t prop_of(BodyId body) const { return prop_of_[body]; }
     /// Around all the scenery but the sky.
     [[nodiscard]] const Bounds& scenery_bounds() const { return scenery_bounds_; }
+    /// Whether a prop is too far from the scenery, and from the props that are not.
+    [[nodiscard]] bool is_stray(std::uint32_t prop) const { return strays_[prop]; }
     /// The bottom of the lowest `unchecked` object that is wide enough to be a floor.
     [[nodiscard]] double lowest_unknown_floor() const { return lowest_unknown_floor_; }
 
 private:
     void find_skies(const WorldState& world, std::span<const Bounds> bounds);
+    void find_strays();
 
     std::vector<Part> parts_;
     std::vector<bool> proxies_;
     std::vector<Prop> props_;
     std::vector<std::uint32_t> prop_of_;
+    std::vector<bool> strays_;
     Bounds scenery_bounds_;
     double lowest_unknown_floor_ = infinity;
 };

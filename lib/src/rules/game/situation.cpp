@@ -21,7 +21,8 @@ public:
         const Vec3 sides =
             prop_.parts.size() == 1 ? box_around(solid_of(world_, {prop_.parts[0]})).half : size_;
         found_.is_thin = smallest(sides) < game::thin_share * largest(sides);
-        measure_straying();
+        if (cast_.is_stray(cast_.prop_of(prop_.parts[0])))
+            found_.stray_by = distance_between(prop_.bounds, cast_.scenery_bounds());
         find_what_is_below();
         found_.may_be_held =
             !found_.stands && (unknowns.may_be_in(grown(prop_.bounds, game::least_gap)) ||
@@ -50,15 +51,6 @@ private:
 
     [[nodiscard]] double leaning() const {
         return std::max(context_.tolerance, std::min(game::leaning, smallest(size_) / 10));
-    }
-
-    void measure_straying() {
-        const Bounds& scenery = cast_.scenery_bounds();
-        if (is_empty(scenery)) return;
-        const double distance = distance_between(prop_.bounds, scenery);
-        const double width = std::max(size_of(scenery).x, size_of(scenery).z);
-        if (prop_.bounds.max.y < scenery.min.y - game::stray_depth || distance > width)
-            found_.stray_by = distance;
     }
 
     void find_what_is_below() {
@@ -100,6 +92,7 @@ private:
                 if (!is_a_prop && (found_.stands || overlaps(own, other, leaning())))
                     found_.is_set_in_scenery = true;
                 if (!is_a_prop) scenery.push_back(ref);
+                found_.mingles = found_.mingles || (is_a_prop && overlaps(own, other, leaning()));
                 return is_a_prop ? offer(found_.deep, share_inside(other), part, ref)
                                  : offer(found_.cut, share_cut_off(other), part, ref);
             }

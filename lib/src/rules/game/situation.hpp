@@ -27,6 +27,7 @@ struct Situation {
     bool reaches_into_scenery = false;
     bool is_set_in_scenery = false;  ///< It does more than lean on scenery, or hangs from it.
     bool overlaps = false;           ///< Anything, by more than the tolerance.
+    bool mingles = false;            ///< It does more than lean on another prop.
     bool is_thin = false;
     bool may_be_held = false;  ///< By something that is `unchecked`.
     Share hidden;              ///< In scenery, or under it. The share is of all the scenery together.

@@ -35,6 +35,8 @@ inline constexpr double deep_share = 0.35;
 inline constexpr double steep_normal = 0.5;
 /// Solid scenery in which this many props stand is a room, or water.
 inline constexpr std::size_t props_in_a_room = 3;
+/// A shape is strewn if this many of its copies, and most of them, reach into other props.
+inline constexpr std::size_t strewn_copies = 10;
 /// How far under all the scenery a prop is stray.
 inline constexpr double stray_depth = 5;
 

@@ -41,6 +41,7 @@ public:
             const Situation& own = situations[prop];
             Habits& habits = habits_[shapes[prop]];
             ++habits.copies;
+            habits.mingling += own.mingles ? 1 : 0;
             for (const Slip slip : all_slips)
                 habits.showing[static_cast<std::size_t>(slip)] += shows(own, slip, 0.5) ? 1 : 0;
             if (shows(own, Slip::hidden, 1) && own.stands && own.support &&
@@ -66,6 +67,7 @@ private:
     /// What the copies of one shape do.
     struct Habits {
         std::size_t copies = 0;
+        std::size_t mingling = 0;
         std::array<std::size_t, all_slips.size()> showing{};
     };
 
@@ -89,6 +91,10 @@ private:
         const std::size_t showing = habits.showing[static_cast<std::size_t>(slip)];
         // It takes two to be deep in each other, so two are no habit.
         if (showing >= (slip == Slip::deep ? 3U : 2U) && 2 * showing > habits.copies) return Excuse::copies;
+        // What is strewn like grass passes through anything.
+        if ((slip == Slip::cut || slip == Slip::deep) && habits.mingling >= game::strewn_copies &&
+            2 * habits.mingling > habits.copies)
+            return Excuse::copies;
 
         const bool is_the_odd_one = habits.copies - showing >= std::max<std::size_t>(2, 3 * showing);
         switch (slip) {
