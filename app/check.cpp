@@ -15,6 +15,7 @@ constexpr const char* check_examples = R"(  plumb check flat.json
   plumb check levels/ --baseline known.json           report only new and worse ones
   plumb check levels/ --format github --output sarif=plumb.sarif --output html=plumb.html
   plumb check maps/ --include '*.glb'                 GLB levels too
+  plumb check game/ --include '*.tscn'                a Godot project
   plumb check castle.obj --up z --scale 0.01 --split --static 'name:wall*')";
 
 struct CheckFlags {

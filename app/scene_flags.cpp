@@ -32,7 +32,7 @@ Take SceneFlags::setting(Read read, Set set) {
 }
 
 Argument SceneFlags::scene() {
-    return {"SCENE", "", "Native JSON, a Pascal Editor export, glTF, GLB or OBJ; - is standard input",
+    return {"SCENE", "", "Native JSON, a Pascal Editor export, glTF, GLB, Godot or OBJ; - is standard input",
             into(path_, read_text), Times::required};
 }
 
@@ -58,15 +58,16 @@ Argument SceneFlags::clearance() {
 std::vector<Argument> SceneFlags::after(std::vector<Argument> own) {
     const std::vector<Argument> shared{
         {"--config", "FILE", "Settings to use in place of the nearest plumb.json", into(config_, read_text)},
-        {"--profile", "strict|game", "How to judge (default: game for glTF, else strict)",
+        {"--profile", "strict|game", "How to judge (default: game for glTF and Godot, else strict)",
          setting(read_profile, [](Settings& all, Profile profile) { all.check.profile = profile; })},
-        {"--up", "y|z", "OBJ, glTF: the file's upward axis (default y)",
+        {"--up", "y|z", "OBJ, glTF, Godot: the file's upward axis (default y)",
          setting(read_up_axis, [](Settings& all, UpAxis axis) { all.obj.up = axis; })},
-        {"--scale", "S", "OBJ, glTF: metres to one unit of the file (default 1)",
+        {"--scale", "S", "OBJ, glTF, Godot: metres to one unit of the file (default 1)",
          setting(read_scale, [](Settings& all, double scale) { all.obj.scale = scale; })},
-        {"--split", "", "OBJ, glTF: make each connected piece an item",
+        {"--split", "", "OBJ, glTF, Godot: make each connected piece an item",
          [this](const std::string&) { adjust([](Settings& all) { all.obj.split = true; }); }},
-        {"--static", "SELECTOR", "OBJ, glTF: these items are structure, as in 'name:wall*'; repeatable",
+        {"--static", "SELECTOR",
+         "OBJ, glTF, Godot: these items are structure, as in 'name:wall*'; repeatable",
          [this](const std::string& text) { static_items_.push_back(parse_selector(text)); }, Times::any},
         {"--assets", "DIR", "Pascal Editor: the folder of the items' models, as SLUG/model.glb",
          setting(read_text, [](Settings& all, const std::string& folder) { all.assets = folder; })},

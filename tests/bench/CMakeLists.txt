@@ -5,7 +5,7 @@ find_package(nlohmann_json REQUIRED)
 # One program for each folder. `make bench` runs them all.
 add_custom_target(bench_programs)
 add_dependencies(bench_programs plumb_app)
-foreach(folder rays blocks edits scenes gltf pascal)
+foreach(folder rays blocks edits scenes gltf godot pascal)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   if(sources)
     add_executable(bench_${folder} ${sources})

@@ -57,6 +57,8 @@ std::string to_string(const Selector& selector) {
 
 std::string label_of(const Object& object) {
     if (!object.labels || object.labels->name.empty() || object.labels->name == object.id) return object.id;
+    // A path ends in the name already.
+    if (object.id.ends_with('/' + object.labels->name)) return object.id;
     return fmt::format("{} ({})", object.labels->name, object.id);
 }
 
