@@ -18,10 +18,13 @@ void run_query(const SceneFlags& flags) {
     if (flags.scene_path() == "-")
         throw Error("standard input carries the requests, so the scene must be a file");
     OpenScene scene = flags.open();
+    const ObjOptions model = is_a_bare_model(scene.world) ? scene.settings.obj : ObjOptions();
     const QueryOptions options{flags.scene_path(),
                                scene.settings.check,
                                scene.settings_path,
-                               {scene.inputs.begin() + 1, scene.inputs.end()}};
+                               {scene.inputs.begin() + 1, scene.inputs.end()},
+                               model.up,
+                               model.scale};
     scene.timings.query_seconds = serve_queries(scene.world, "-", std::cout, options).seconds;
     flags.finish_with(scene.timings);
 }

@@ -104,6 +104,8 @@ class Arrays(CliTest):
         self.assertEqual([hit["distance"], hit["point"], hit["normal"]], [6, [4.5, 6, 8.25], [0, -1, 0]])
         (near,) = self.json("nearest", *model, "--point", "4.5,6.5,12", "--file-axes", status=0)["results"]
         self.assertEqual([near["distance"], near["point"]], [3, [4.5, 6.5, 9]])
+        asked = json.dumps({"op": "nearest", "point": [4.5, 6.5, 12], "fileAxes": True})
+        self.assertEqual(json.loads(self.plumb("query", *model, stdin=asked, status=0).stdout)["point"], [4.5, 6.5, 9])
         self.assertIn("--file-axes", self.plumb("raycast", *model, *ray, status=0).stderr)
         self.assertEqual(self.plumb("raycast", "s.json", *model[1:], *ray, status=0).stderr, "")
 

@@ -62,6 +62,8 @@ struct QueryOptions {
     std::string
         settings_path;  ///< Fingerprints count from this file's folder; if empty, from the current one.
     std::vector<std::string> inputs;  ///< Files that `save` must not replace, other than the scene's own.
+    UpAxis file_up = UpAxis::y;       ///< With `file_scale`, what a request means by `fileAxes`.
+    double file_scale = 1;
 };
 
 /// Answers each line of JSON at `path` with one line, until the input ends. A request that fails gets an

@@ -5,6 +5,8 @@
 namespace plumb {
 namespace {
 
+using mesh_index::MeshView;
+
 Crossing mesh_crossing(const Solid& solid, const MeshView& view, const TriangleHit& hit, const Ray& ray) {
     return {std::max(hit.distance, ray.min_distance),
             view.normal_of(corners_of(solid.mesh->geometry(), hit.triangle)), hit.triangle};
@@ -78,7 +80,7 @@ void visit_convex_crossings(const Solid& solid, const Ray& ray, const Visit& vis
 std::optional<Crossing> nearest_crossing(const Solid& solid, const Ray& ray) {
     std::optional<Crossing> nearest;
     if (solid.is_mesh()) {
-        const MeshView view(solid);
+        const MeshView view(solid.frame);
         if (const std::optional<TriangleHit> hit = solid.mesh->ray_index().nearest_hit(view.local(ray)))
             nearest = mesh_crossing(solid, view, *hit, ray);
         return nearest;
@@ -97,7 +99,7 @@ std::optional<Crossing> nearest_crossing(const Solid& solid, const Ray& ray) {
 std::vector<Crossing> all_crossings(const Solid& solid, const Ray& ray) {
     std::vector<Crossing> crossings;
     if (solid.is_mesh()) {
-        const MeshView view(solid);
+        const MeshView view(solid.frame);
         for (const TriangleHit& hit : solid.mesh->ray_index().all_hits(view.local(ray)))
             crossings.push_back(mesh_crossing(solid, view, hit, ray));
         return crossings;

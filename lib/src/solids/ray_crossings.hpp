@@ -1,10 +1,10 @@
 #pragma once
 
-#include <glm/matrix.hpp>
 #include <vector>
 
 #include "geometry/tolerances.hpp"
 #include "geometry/triangle.hpp"
+#include "index/triangles/trials.hpp"
 #include "solids/face_pairs.hpp"
 
 /// Where a ray crosses a solid's surface. Distances are in lengths of the ray's direction, which is about a
@@ -30,26 +30,6 @@ inline bool is_a_hit(const QuickLook& look, const Ray& ray) {
 inline Crossing crossing_of(const QuickLook& look) {
     return {look.distance, look.piece->normal(look.pair)};
 }
-
-/// Takes rays into a mesh's own frame, where their distances stay the same, and its normals back out.
-class MeshView {
-public:
-    explicit MeshView(const Solid& solid)
-        : origin_(solid.frame.origin), back_(glm::inverse(solid.frame.axes)) {}
-
-    [[nodiscard]] Ray local(const Ray& ray) const {
-        // A ray that starts on the surface may land a rounding error past it here.
-        return {back_ * (ray.origin - origin_), back_ * ray.direction,
-                ray.min_distance - tolerances::rounding, ray.max_distance + tolerances::rounding};
-    }
-    [[nodiscard]] Vec3 normal_of(const TriangleCorners& corners) const {
-        return glm::cross(corners[1] - corners[0], corners[2] - corners[0]) * back_;
-    }
-
-private:
-    Vec3 origin_;
-    Mat3 back_;
-};
 
 /// Scores boxes for a walk along a ray: by the distance at which it enters them.
 class RayEntry {

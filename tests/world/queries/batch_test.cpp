@@ -187,6 +187,7 @@ TEST_CASE("a batch at one mesh, or at nothing, gets the answers of single rays")
     World world(scene_of(model("m", cube_mesh(3), {15.5, 0, 0.5})));
     const std::vector<Ray> rays = awkward_rays(random, 4000);
     require_batch_as_singly(world, rays, {});
+    CHECK(world.state().batch_cache.index.is_current);
     require_batch_as_singly(world, rays, {{"other"}});
     world.remove("m");
     require_batch_as_singly(world, rays, {});

@@ -60,7 +60,7 @@ void refuse_own_streams(const std::string& path, std::string_view key) {
 /// What the two ops share: rows in the request or in a file, answered in the reply or into a file.
 class RayRequest {
 public:
-    RayRequest(Fields& request, std::string_view rows_key)
+    RayRequest(const QueryOptions& scene, Fields& request, std::string_view rows_key)
         : rows_(request.take_list(rows_key)),
           file_(request.optional<std::string>("file")),
           output_(request.optional<std::string>("output")) {
@@ -68,6 +68,10 @@ public:
         options.max_distance = request.get("maxDistance", infinity);
         options.filter = read_filter(request);
         request.read("fields", options.fields);
+        if (request.get("fileAxes", false)) {
+            options.up = scene.file_up;
+            options.scale = scene.file_scale;
+        }
         options.format = output_ ? ray_format_of(*output_).value_or(RayFormat::npy) : RayFormat::json;
         if (const std::optional<std::size_t> format = request.choice("format", formats)) {
             options.format = static_cast<RayFormat>(*format);
@@ -143,7 +147,7 @@ private:
 }  // namespace
 
 void raycast(QueryService& service, Fields& request, JsonWriter& answer) {
-    RayRequest rays(request, "rays");
+    RayRequest rays(service.options, request, "rays");
     const auto origin = request.optional<Vec3>("origin");
     const auto direction = request.optional<Vec3>("direction");
     request.read("minDistance", rays.options.min_distance);
@@ -158,7 +162,7 @@ void raycast(QueryService& service, Fields& request, JsonWriter& answer) {
 }
 
 void nearest(QueryService& service, Fields& request, JsonWriter& answer) {
-    RayRequest points(request, "points");
+    RayRequest points(service.options, request, "points");
     const auto point = request.optional<Vec3>("point");
     if (points.sources() + (point ? 1 : 0) != 1)
         request.report(R"(give either "point", or "points", or "file")");

@@ -18,7 +18,7 @@ private:
     void offer_along(HitSearch& search, Until until) const override;
     [[nodiscard]] std::vector<std::uint32_t> candidates_in(const Bounds& box) const override;
 
-    WideTree tree_;
+    SceneTree scene_;
     const SimdPath* path_;
 };
 

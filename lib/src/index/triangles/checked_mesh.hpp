@@ -30,10 +30,9 @@ public:
 
     /// What rounding may have moved the mesh by, against a ray whose origin has coordinates this large.
     [[nodiscard]] double slack(double magnitude) const { return own_slack_ + magnitude * relative_slack; }
-
-private:
     static constexpr double relative_slack = 0x1p-49;  ///< Eight units in the last place of a double.
 
+private:
     std::shared_ptr<const TriangleMesh> mesh_;
     Bounds bounds_;
     double own_slack_ = 0;

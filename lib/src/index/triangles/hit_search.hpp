@@ -34,11 +34,6 @@ public:
 
     /// Tests a triangle. True if it is the nearest hit so far, which ends the path there.
     bool offer(std::uint32_t triangle);
-    /// The second half of `offer`, for a caller that takes its first looks at many triangles together.
-    bool conclude(std::uint32_t triangle, const FirstLook& look) {
-        if (look.hit_margin > 0) return record(triangle, {look.depth, false});
-        return !(look.miss_margin > 0) && look_closely(triangle);
-    }
 
     [[nodiscard]] const RayFrame& frame() const { return frame_; }
     [[nodiscard]] const RayPath& path() const { return path_; }
@@ -48,7 +43,6 @@ public:
 
 private:
     [[nodiscard]] Corners in_frame(std::uint32_t triangle) const;
-    bool look_closely(std::uint32_t triangle);
     bool record(std::uint32_t triangle, const Crossing& crossing);
 
     RayFrame frame_;

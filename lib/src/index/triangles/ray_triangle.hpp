@@ -55,7 +55,11 @@ struct FirstLook {
     double miss_margin;
 };
 
-/// The corners are in the ray's frame. It has no branch, so a loop of them runs in vectors.
+/// A side beyond the doubt that these make is clear of the slack, and keeps some 30 good bits.
+inline constexpr double slacks_in_doubt = 32;
+inline constexpr double relative_doubt = 0x1p-20;
+
+/// The corners are in the ray's frame. `run_trials` repeats these steps in vectors.
 inline FirstLook first_look(const Vec3& a, const Vec3& b, const Vec3& c, double slack) {
     // Twice the area between the Z axis and each edge, signed by the side on which the edge passes.
     const Vec3 sides{b.x * c.y - b.y * c.x, c.x * a.y - c.y * a.x, a.x * b.y - a.y * b.x};
@@ -63,9 +67,8 @@ inline FirstLook first_look(const Vec3& a, const Vec3& b, const Vec3& c, double 
     const double most = std::max(std::max(sides.x, sides.y), sides.z);
     const double radius = std::max(std::max(off_axis(a), off_axis(b)), off_axis(c));
 
-    // A side beyond `doubt` is clear of the slack, and keeps some 30 good bits.
-    const double slack_area = 32 * slack * radius;
-    const double doubt = slack_area + 0x1p-20 * radius * radius;
+    const double slack_area = slacks_in_doubt * slack * radius;
+    const double doubt = slack_area + relative_doubt * radius * radius;
     const double depth = weighted_depth(a, b, c, sides);
     const double size = radius + std::abs(b.z - a.z) + std::abs(c.z - a.z);
     const double clear_of_origin = std::abs(depth * (sides.x + sides.y + sides.z)) - slack_area * size;

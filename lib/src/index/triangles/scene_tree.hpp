@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "index/triangles/trials.hpp"
 #include "index/triangles/wide_tree.hpp"
 
 /// A wide tree over parts of any kind. It only finds candidates, and leaves the deciding to its caller.
@@ -25,19 +26,28 @@ struct Lead {
     std::uint32_t part;  ///< The number of a triangle or of a whole.
 };
 
-/// In one call of a `RayJudge`.
-inline constexpr std::size_t most_leads = 256;
+/// Rays under way at once: enough to hide the wait for memory, and few enough for the first-level cache.
+inline constexpr std::size_t most_flights = 48;
+/// In one walk: few enough for the second-level cache, with all that is noted about them.
+inline constexpr std::size_t rays_per_walk = 1024;
 
 /// Decides the leads of a batch of rays, a few dozen at a time. It may lower the `max_distance` of their
 /// rays; minus infinity ends a ray's walk.
 class RayJudge {
 public:
     virtual ~RayJudge() = default;
-    /// Is called twice before `judge_triangles`, with a pause after each, for what must come from memory.
-    virtual void fetch_triangles(std::span<const Lead> leads, bool is_second_call) = 0;
+    /// May be called twice before the judging, with a pause after each, for what must come from memory.
+    virtual void fetch(std::span<const Lead> triangles, std::span<const Lead> wholes,
+                       bool is_second_call) = 0;
+    /// Gets at most `Trials::most` leads.
     virtual void judge_triangles(std::span<const Lead> leads) = 0;
     virtual void judge_wholes(std::span<const Lead> leads) = 0;
 };
+
+[[gnu::always_inline]] inline void fetch_corners(const Vec3* vertices,
+                                                 const std::array<std::uint32_t, 3>& triangle) {
+    for (const std::uint32_t vertex : triangle) prefetch(vertices + vertex);
+}
 
 /// Takes the number of a triangle, with `Link::leaf`, or that of a whole.
 using PartVisitor = FunctionRef<void(Link::Kind, std::uint32_t)>;

@@ -11,9 +11,7 @@
 #include <utility>
 #include <vector>
 
-#include "index/triangles/candidate_batch.hpp"
 #include "index/triangles/flight_pool.hpp"
-#include "index/triangles/scene_flights.hpp"
 #include "index/triangles/tree_ray.hpp"
 
 #define HWY_IS_DEBUG_BUILD 0  // Its assertions call into the library.
@@ -56,6 +54,8 @@ alignas(32) constexpr std::array<std::int32_t, tree_width> slot_numbers{0, 1, 2,
 HWY_BEFORE_NAMESPACE();
 namespace plumb::mesh_index::HWY_NAMESPACE {
 #include "index/triangles/simd_steps.inl.hpp"
+// The rest build on the steps, and the walks on the rays.
+#include "index/triangles/simd_rays.inl.hpp"
 #include "index/triangles/simd_walks.inl.hpp"
 #include "index/triangles/simd_walks_outward.inl.hpp"
 #include "index/triangles/simd_walks_scene.inl.hpp"
@@ -73,15 +73,15 @@ std::span<const SimdPath> simd_paths() {
         if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
             __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2")) {
             found.push_back(
-                {"AVX2", N_AVX2::walk_one, N_AVX2::walk_many, N_AVX2::walk_scene, N_AVX2::walk_outward});
+                {"AVX2", N_AVX2::walk_one, N_AVX2::walk_scene, N_AVX2::run_trials, N_AVX2::walk_outward});
         }
         if (__builtin_cpu_supports("sse4.2") && __builtin_cpu_supports("popcnt")) {
             found.push_back(
-                {"SSE4", N_SSE4::walk_one, N_SSE4::walk_many, N_SSE4::walk_scene, N_SSE4::walk_outward});
+                {"SSE4", N_SSE4::walk_one, N_SSE4::walk_scene, N_SSE4::run_trials, N_SSE4::walk_outward});
         }
 #endif
         found.push_back({hwy::TargetName(HWY_STATIC_TARGET), HWY_STATIC_DISPATCH(walk_one),
-                         HWY_STATIC_DISPATCH(walk_many), HWY_STATIC_DISPATCH(walk_scene),
+                         HWY_STATIC_DISPATCH(walk_scene), HWY_STATIC_DISPATCH(run_trials),
                          HWY_STATIC_DISPATCH(walk_outward)});
         return found;
     }();

@@ -12,9 +12,10 @@ namespace plumb::mesh_index {
 struct SimdPath {
     std::string_view name;
     void (*walk_one)(const WideTree& tree, HitSearch& search, Until until);
-    void (*walk_many)(const WideTree& tree, const CheckedMesh& mesh, std::span<const Ray> rays,
-                      std::span<std::optional<TriangleHit>> hits);
+    /// A ray whose limits are in order must have a finite direction that is not zero.
     void (*walk_scene)(const SceneTree& scene, std::span<const Ray> rays, RayJudge& judge);
+    /// The first `count`, which is not 0.
+    void (*run_trials)(Trials& trials, std::size_t count);
     void (*walk_outward)(const SceneTree& scene, const Vec3& point, const double& limit, PartVisitor visit);
 };
 

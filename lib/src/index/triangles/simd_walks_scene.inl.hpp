@@ -1,85 +1,101 @@
-// The walk of many rays through a `SceneTree`, in stages like those of `walk_many`. Included once for each
-// instruction set, after simd_walks.inl.hpp.
+// The walk of many rays through a `SceneTree`. Included once for each instruction set, after
+// simd_steps.inl.hpp. Its stages are short loops that are all but free of branches, so that the processor
+// works on several rays at once.
 
 /// The leads of one round, and the flights that wait for them to be judged.
 struct LeadRound {
-    SceneFlights::Queue flights;
+    FlightList flights;
     std::size_t flight_count = 0;
-    static_assert(most_leads == most_flights * tree_width);
-    std::array<Lead, most_leads + 1> leads;
-    std::size_t lead_count = 0;
-
-    [[nodiscard]] std::span<const Lead> found() const { return {leads.data(), lead_count}; }
+    std::array<Lead, most_flights * tree_width + 1> leads;
+    std::span<const Lead> triangles;
+    std::span<const Lead> wholes;
 };
 
-HWY_NOINLINE HWY_FLATTEN inline void find_triangle_leads(const WideTree& tree, SceneFlights& pool,
-                                                         LeadRound& round) {
-    const std::span<SceneFlight* const> flights = pool.take(Link::leaf);
-    const auto leaf_of = [leaves = tree.leaves.data(), flights](std::size_t n) -> const WideLeaf& {
-        return leaves[flights[n]->walk.next.index()];
-    };
-    std::array<LeafRay, most_flights> rays;
-    std::array<unsigned, most_flights> kept;
-    for (std::size_t n = 0; n < flights.size(); ++n) rays[n] = LeafRay(leaf_of(n), flights[n]->walk.ray);
+HWY_NOINLINE HWY_FLATTEN inline void visit_nodes(const WideTree& tree, FlightPool& pool) {
+    const std::span<Flight* const> flights = pool.take(Link::node);
+    const WideNode* nodes = tree.nodes.data();
+    std::array<NodeTest, most_flights> tests;
     for (std::size_t n = 0; n < flights.size(); ++n)
-        kept[n] = sift_leaf(leaf_of(n), rays[n], flights[n]->axes, flights[n]->walk.ray.shear);
+        test_node(nodes[flights[n]->next.index()], pool.ray_of(*flights[n]), flights[n]->end, tests[n]);
+    const NodeTest* test = tests.data();
+    pool.send_on(tree, flights, [nodes, &test](Flight& flight) HWY_ATTR {
+        return go_down(nodes[flight.next.index()], *test++, flight.stack);
+    });
+}
+
+HWY_NOINLINE HWY_FLATTEN inline void find_triangle_leads(const WideTree& tree, FlightPool& pool,
+                                                         LeadRound& round) {
+    const std::span<Flight* const> flights = pool.take(Link::leaf);
+    const auto leaf_of = [leaves = tree.leaves.data(), flights](std::size_t n) -> const WideLeaf& {
+        return leaves[flights[n]->next.index()];
+    };
+    std::array<unsigned, most_flights> kept;
+    for (std::size_t n = 0; n < flights.size(); ++n)
+        kept[n] = sift_leaf(leaf_of(n), pool.ray_of(*flights[n]), flights[n]->end);
     std::size_t count = 0;
     std::size_t waiting = 0;
-    std::size_t free = 0;
-    SceneFlights::Queue without_leads;
+    FlightList without_leads;
     for (std::size_t n = 0; n < flights.size(); ++n) {
         unsigned rest = kept[n];
-        round.flights[waiting] = without_leads[free] = flights[n];
+        Flight* flight = flights[n];
+        const WideLeaf& leaf = leaf_of(n);
+        round.flights[waiting] = without_leads[n - waiting] = flight;
         waiting += static_cast<std::size_t>(rest != 0);
-        free += static_cast<std::size_t>(rest == 0);
         do {
             const int slot = std::countr_zero(rest | 1U << (tree_width - 1));
-            round.leads[count] = {flights[n]->ray, static_cast<std::uint32_t>(leaf_of(n).triangles[slot])};
+            round.leads[count] = {flight->number, static_cast<std::uint32_t>(leaf.triangles[slot])};
             count += static_cast<std::size_t>(rest != 0);
             rest &= rest - 1;
         } while (rest != 0);
     }
+    round.triangles = {round.leads.data(), count};
     round.flight_count = waiting;
-    round.lead_count = count;
-    SceneFlights::Sender sender(pool);
-    for (std::size_t n = 0; n < free; ++n) sender.send_on(*without_leads[n]);
+    pool.send_on(tree, {without_leads.data(), flights.size() - waiting},
+                 [](Flight& flight) { return flight.stack.pop(); });
 }
 
-HWY_INLINE void find_whole_leads(SceneFlights& pool, LeadRound& round) {
-    const std::span<SceneFlight* const> flights = pool.take(Link::whole);
-    round.flight_count = round.lead_count = flights.size();
-    for (std::size_t n = 0; n < flights.size(); ++n) {
-        round.flights[n] = flights[n];
-        round.leads[n] = {flights[n]->ray, static_cast<std::uint32_t>(flights[n]->walk.next.index())};
+/// After `find_triangle_leads`.
+HWY_INLINE void find_whole_leads(FlightPool& pool, LeadRound& round) {
+    const std::span<Flight* const> flights = pool.take(Link::whole);
+    Lead* leads = &round.leads[round.triangles.size()];
+    round.wholes = {leads, flights.size()};
+    for (Flight* flight : flights) {
+        round.flights[round.flight_count++] = flight;
+        *leads++ = {flight->number, static_cast<std::uint32_t>(flight->next.index())};
     }
 }
 
-HWY_NOINLINE HWY_FLATTEN inline void end_round(const LeadRound& round, SceneFlights& pool) {
+HWY_NOINLINE HWY_FLATTEN inline void end_round(const WideTree& tree, FlightPool& pool, LeadRound& round) {
     const std::span flights(round.flights.data(), round.flight_count);
-    for (SceneFlight* flight : flights) {
+    for (Flight* flight : flights) {
         pool.shorten(*flight);
-        drop_beyond(flight->walk.stack, flight->walk.ray.length);
+        drop_beyond(flight->stack, flight->end);
     }
-    SceneFlights::Sender sender(pool);
-    for (SceneFlight* flight : flights) sender.send_on(*flight);
+    pool.send_on(tree, flights, [](Flight& flight) { return flight.stack.pop(); });
 }
 
+/// Nodes are visited while the leads' parts, and then their vertices or faces, arrive from memory.
 inline void walk_scene(const SceneTree& scene, std::span<const Ray> rays, RayJudge& judge) {
     const WideTree& tree = scene.tree;
     if (tree.root.kind() == Link::nothing) return;
-    SceneFlights pool(scene, rays);
-    LeadRound triangles;
-    LeadRound wholes;
-    for (replace_finished(pool); pool.busy(); replace_finished(pool)) {
-        find_triangle_leads(tree, pool, triangles);
-        judge.fetch_triangles(triangles.found(), false);
-        visit_nodes(tree, pool);
-        judge.fetch_triangles(triangles.found(), true);
-        visit_nodes(tree, pool);
-        judge.judge_triangles(triangles.found());
-        end_round(triangles, pool);
-        find_whole_leads(pool, wholes);
-        judge.judge_wholes(wholes.found());
-        end_round(wholes, pool);
+    LargeVector<FlightPool> room(1);
+    FlightPool& pool = room.front();
+    find_paths(scene, rays, pool.paths);
+    pool.begin(tree.root, rays);
+    LeadRound round;
+    for (pool.replace_finished(); pool.busy(); pool.replace_finished()) {
+        find_triangle_leads(tree, pool, round);
+        find_whole_leads(pool, round);
+        for (const bool is_second_call : {false, true}) {
+            if (tree.outgrows_the_cache()) judge.fetch(round.triangles, round.wholes, is_second_call);
+            visit_nodes(tree, pool);
+        }
+        for (std::span<const Lead> rest = round.triangles; !rest.empty();) {
+            const std::size_t count = std::min(rest.size(), Trials::most);
+            judge.judge_triangles(rest.first(count));
+            rest = rest.subspan(count);
+        }
+        judge.judge_wholes(round.wholes);
+        end_round(tree, pool, round);
     }
 }

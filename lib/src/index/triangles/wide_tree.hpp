@@ -71,6 +71,9 @@ struct WideTree {
     Link root = no_link;
     LargeVector<WideNode> nodes;
     LargeVector<WideLeaf> leaves;
+
+    /// Whether it pays to fetch its parts ahead.
+    [[nodiscard]] bool outgrows_the_cache() const { return nodes.size() > 256; }
 };
 
 /// What a tree is built over: triangles, and *wholes*, of which it knows only the bounds.

@@ -39,12 +39,8 @@ const SceneIndex* QueryBatch::index() {
     return index_->get();
 }
 
-bool QueryBatch::is_one_mesh() const {
-    return world_.bodies.size() == 1 && world_.tree.holds(0) && world_.meshes.size() == 1;
-}
-
 void QueryBatch::prepare_rays() {
-    const SceneIndex* scene = is_one_mesh() ? nullptr : index();
+    const SceneIndex* scene = index();
     for_each_shape(world_, [&](const MeshShape& shape) {
         if (scene == nullptr || !scene->spread_meshes.contains(&shape)) static_cast<void>(shape.ray_index());
     });

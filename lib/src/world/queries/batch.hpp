@@ -41,7 +41,6 @@ public:
 
 private:
     const SceneIndex* index();
-    [[nodiscard]] bool is_one_mesh() const;
 
     const WorldState& world_;
     ObjectFilter visible_;

@@ -9,6 +9,7 @@ class ObjectFilter {
 public:
     ObjectFilter(const WorldState& world, const Filter& filter);
 
+    [[nodiscard]] bool sees_all() const { return sees_all_; }
     /// For a grid: whether any of its cells can be seen.
     [[nodiscard]] bool sees(BodyId body) const { return sees_all_ || passes(body); }
     /// The two halves of `sees`.

@@ -7,134 +7,121 @@ namespace {
 
 using mesh_index::Lead;
 
-/// Few enough to stay in the second-level cache, with all that is noted about them.
-constexpr std::size_t rays_per_job = 1024;
-
-/// The rays of one job, as `set_pace` makes them.
-struct PacedRays {
-    explicit PacedRays(std::span<const Ray> given) : rays(given.size()) {
-        for (std::size_t n = 0; n < given.size(); ++n) paces[n] = set_pace(given[n], rays[n]);
-    }
-
-    std::vector<Ray> rays;
-    std::array<double, rays_per_job> paces;
-};
-
-/// Makes every answer a miss, and then calls `describe` for the rays that hit. Picking them out first spares
-/// the processor a guess for each ray.
-template <class IsHit, class Describe>
-void describe_hits(std::span<Hit> hits, const IsHit& is_hit, const Describe& describe) {
-    static const Hit miss;
-    std::array<std::uint16_t, rays_per_job> picked;
-    std::size_t count = 0;
-    for (std::size_t n = 0; n < hits.size(); ++n) {
-        hits[n] = miss;
-        picked[count] = static_cast<std::uint16_t>(n);
-        count += static_cast<std::size_t>(is_hit(n));
-    }
-    for (const std::size_t n : std::span(picked).first(count)) describe(n);
-}
-
-/// Decides on the true solids what the scene's index finds.
+/// Decides on the true solids what the scene's index finds, for the rays of one walk.
 class SceneJudge final : public mesh_index::RayJudge {
 public:
     SceneJudge(const WorldState& world, const SceneIndex& index, const OwnerFilter& visible, Detail detail,
-               std::span<Ray> rays)
+               std::span<const Ray> given, std::span<Hit> hits)
         : world_(world),
           index_(index),
           visible_(visible),
           detail_(detail),
-          rays_(rays),
-          found_(rays.size()) {}
+          rays_(given.begin(), given.end()),
+          hits_(hits) {
+        static const Hit miss;
+        std::fill(hits.begin(), hits.end(), miss);
+        for (Ray& ray : rays_) {
+            if (!is_paced(ray)) ray = paced(ray);
+        }
+    }
 
-    void fetch_triangles(std::span<const Lead> leads, bool is_second_call) override {
-        for (const Lead& lead : leads) {
+    [[nodiscard]] std::span<const Ray> rays() const { return rays_; }
+
+    void fetch(std::span<const Lead> triangles, std::span<const Lead> wholes, bool is_second_call) override {
+        for (const Lead& lead : wholes) {
+            const SceneIndex::Whole& whole = index_.wholes[lead.part];
+            is_second_call ? prefetch(index_.pieces.data() + whole.first_piece) : prefetch(&whole);
+        }
+        for (const Lead& lead : triangles) {
             const SceneIndex::Triangle& triangle = index_.triangles[lead.part];
-            if (!is_second_call) {
-                prefetch(&triangle);
-                continue;
-            }
-            const Vec3* vertices = index_.placements[triangle.placement].mesh->data().vertices.data();
-            for (const std::uint32_t vertex : triangle.vertices) prefetch(vertices + vertex);
+            is_second_call
+                ? mesh_index::fetch_corners(index_.placements[triangle.placement].vertices, triangle.vertices)
+                : prefetch(&triangle);
         }
     }
 
     void judge_triangles(std::span<const Lead> leads) override {
-        std::array<double, mesh_index::most_leads> distances;
         for (std::size_t n = 0; n < leads.size(); ++n) {
             const SceneIndex::Triangle& triangle = index_.triangles[leads[n].part];
             const SceneIndex::Placement& placement = index_.placements[triangle.placement];
-            distances[n] = mesh_index::distance_to(corners_of(triangle), *placement.mesh,
-                                                   placement.view.local(rays_[leads[n].ray]));
+            trials_.set(n, rays_[leads[n].ray], placement.view, placement.vertices, triangle.vertices);
         }
-        for (std::size_t n = 0; n < leads.size(); ++n) offer_triangle(leads[n], distances[n]);
+        mesh_index::simd_paths().front().run_trials(trials_, leads.size());
+        for (std::size_t n = 0; n < leads.size(); ++n) {
+            const double distance = trials_.distances[n];
+            Ray& ray = rays_[leads[n].ray];
+            if (distance < ray.min_distance - tolerances::rounding ||
+                distance > ray.max_distance + tolerances::rounding)
+                continue;
+            const SceneIndex::Triangle& triangle = index_.triangles[leads[n].part];
+            const SceneIndex::Owner& owner = index_.placements[triangle.placement].owner;
+            if (!visible_.sees(owner)) continue;
+            if (!(distance >= ray.min_distance && distance < ray.max_distance - 4 * tolerances::rounding)) {
+                settle_triangle(leads[n].ray, triangle);
+                continue;
+            }
+            Hit& hit = hits_[leads[n].ray];
+            hit.ref = {owner.body};
+            hit.face = triangle.face;
+            trials_.read_place(n, hit.distance, hit.point, hit.normal);
+            found_[leads[n].ray] = {distance, triangle.number};
+            RaySearch::end_at(distance, detail_, ray);
+        }
     }
 
     void judge_wholes(std::span<const Lead> leads) override {
-        for (const Lead& lead : leads) prefetch(index_.pieces.data() + index_.wholes[lead.part].first_piece);
         for (const Lead& lead : leads) {
             const SceneIndex::Whole& whole = index_.wholes[lead.part];
             if (!visible_.sees(whole.owner)) continue;
             Ray& ray = rays_[lead.ray];
-            RaySearch& search = found_[lead.ray].search;
-            const Ref ref{whole.owner.body};
             const QuickLook look = quick_look(index_.pieces_of(whole), ray);
+            if (look.verdict != QuickLook::close_call && !is_a_hit(look, ray)) continue;
+            RaySearch search = search_of(lead.ray);
+            const Ref ref{whole.owner.body};
             if (look.verdict == QuickLook::close_call) {
                 whole.chunk == SceneIndex::Whole::no_chunk ? search.offer(world_, ref, detail_, ray)
                                                            : offer_cells(whole, search, ray);
-            } else if (is_a_hit(look, ray) && search.yields_to(world_, ref, look.distance)) {
+            } else if (search.yields_to(world_, ref, look.distance)) {
                 search.take(ref, crossing_of(look), detail_, ray);
             }
+            if (search.ref == hits_[lead.ray].ref) continue;
+            search.describe(world_, ray, hits_[lead.ray]);
+            found_[lead.ray] = {search.crossing.distance, search.crossing.triangle};
         }
     }
 
-    [[nodiscard]] bool has_hit(std::size_t ray) const { return found_[ray].search.ref.body != no_body; }
-    /// Once the walk is over.
-    [[nodiscard]] const RaySearch& result(std::size_t ray) {
-        Found& found = found_[ray];
-        if (detail_ == Detail::all && found.holds(found.body))
-            found.search.crossing.normal =
-                index_.placements[found.triangle->placement].view.normal_of(corners_of(*found.triangle));
-        return found.search;
-    }
-
 private:
+    /// What settles a tie with a ray's hit.
     struct Found {
-        RaySearch search;
-        // The last triangle that the search took.
-        const SceneIndex::Triangle* triangle = nullptr;
-        double own_distance = 0;  ///< Before it was brought within the ray's limits.
-        BodyId body = no_body;
-
-        [[nodiscard]] bool holds(BodyId mesh) const { return mesh != no_body && search.ref.body == mesh; }
+        double distance;  ///< Along the paced ray. A triangle's may be a hair short of `min_distance`.
+        std::uint32_t triangle;
     };
 
-    [[nodiscard]] mesh_index::Corners corners_of(const SceneIndex::Triangle& triangle) const {
-        const std::vector<Vec3>& vertices = index_.placements[triangle.placement].mesh->data().vertices;
-        return {vertices[triangle.vertices[0]], vertices[triangle.vertices[1]],
-                vertices[triangle.vertices[2]]};
+    [[nodiscard]] RaySearch search_of(std::uint32_t ray) const {
+        if (!hits_[ray].is_hit()) return {};
+        return {hits_[ray].ref, {std::max(found_[ray].distance, rays_[ray].min_distance)}};
     }
 
-    /// Within a mesh the order is that of its own index, and between things that of `RaySearch`.
-    void offer_triangle(const Lead& lead, double own_distance) {
-        Ray& ray = rays_[lead.ray];
-        if (!(own_distance >= ray.min_distance - tolerances::rounding &&
-              own_distance <= ray.max_distance + tolerances::rounding))
-            return;
-        const SceneIndex::Triangle& triangle = index_.triangles[lead.part];
-        const SceneIndex::Owner& owner = index_.placements[triangle.placement].owner;
-        if (!visible_.sees(owner)) return;
-        Found& found = found_[lead.ray];
-        const double distance = std::max(own_distance, ray.min_distance);
-        const bool is_first = found.holds(owner.body)
-                                  ? std::tie(own_distance, triangle.number) <
-                                        std::tie(found.own_distance, found.triangle->number)
-                                  : found.search.yields_to(world_, {owner.body}, distance);
+    /// For close calls and ties. Within a mesh the order is that of its own index, and between things that of
+    /// `RaySearch`.
+    void settle_triangle(std::uint32_t number, const SceneIndex::Triangle& triangle) {
+        Ray& ray = rays_[number];
+        const SceneIndex::Placement& placement = index_.placements[triangle.placement];
+        const mesh_index::Corners corners = placement.corners_of(triangle.vertices);
+        const Ray local = placement.view.local(ray);
+        const double own = mesh_index::distance_to(corners, *placement.mesh, local);
+        if (!(own >= local.min_distance && own <= local.max_distance)) return;
+        const Ref ref{placement.owner.body};
+        const double distance = std::max(own, ray.min_distance);
+        RaySearch search = search_of(number);
+        Found& found = found_[number];
+        const bool is_first = search.ref == ref
+                                  ? std::tie(own, triangle.number) < std::tie(found.distance, found.triangle)
+                                  : search.yields_to(world_, ref, distance);
         if (!is_first) return;
-        found.search.take({owner.body}, {distance, Vec3(0), triangle.number}, detail_, ray);
-        found.triangle = &triangle;
-        found.own_distance = own_distance;
-        found.body = owner.body;
+        search.take(ref, {distance, placement.view.normal_of(corners), triangle.number}, detail_, ray);
+        search.describe(world_, ray, hits_[number]);
+        found = {own, triangle.number};
     }
 
     /// Offers the cells of a chunk that the ray comes near, slice by slice in the order that it meets them.
@@ -174,64 +161,26 @@ private:
     const SceneIndex& index_;
     const OwnerFilter& visible_;
     Detail detail_;
-    std::span<Ray> rays_;
-    std::vector<Found> found_;
+    std::vector<Ray> rays_;
+    std::span<Hit> hits_;
+    std::array<Found, mesh_index::rays_per_walk> found_;  ///< Set for the rays that have a hit.
+    mesh_index::Trials trials_;
 };
-
-void cast_through_index(const WorldState& world, const SceneIndex& index, const OwnerFilter& visible,
-                        std::span<const Ray> given, Detail detail, std::span<Hit> hits) {
-    PacedRays paced(given);
-    for (Ray& ray : paced.rays) {
-        if (ray.min_distance > ray.max_distance) ray.max_distance = -infinity;
-    }
-    SceneJudge judge(world, index, visible, detail, paced.rays);
-    mesh_index::simd_paths().front().walk_scene(index.tree, paced.rays, judge);
-    describe_hits(
-        hits, [&](std::size_t n) { return judge.has_hit(n); },
-        [&](std::size_t n) {
-            judge.result(n).describe(world, paced.rays[n], paced.paces[n], detail, hits[n]);
-        });
-}
-
-/// The mesh's own index is all that is needed, and decides a little faster.
-void cast_at_one_mesh(const WorldState& world, std::span<const Ray> given, Detail detail,
-                      std::span<Hit> hits) {
-    const Solid solid = solid_of(world, {0});
-    const MeshView view(solid);
-    const TriangleMesh& mesh = solid.mesh->geometry();
-    PacedRays paced(given);
-    std::vector<Ray> local(given.size());
-    for (std::size_t n = 0; n < given.size(); ++n) {
-        local[n] = view.local(paced.rays[n]);
-        if (given[n].min_distance > given[n].max_distance) local[n].max_distance = -infinity;
-    }
-    std::array<std::optional<TriangleHit>, rays_per_job> found;
-    solid.mesh->ray_index().nearest_hits(local, std::span(found).first(given.size()));
-    describe_hits(
-        hits, [&](std::size_t n) { return found[n].has_value(); },
-        [&](std::size_t n) {
-            const TriangleHit hit = found[n].value_or(TriangleHit{});
-            const Vec3 normal =
-                detail == Detail::all ? view.normal_of(corners_of(mesh, hit.triangle)) : Vec3(0);
-            const RaySearch search{
-                {0}, {std::max(hit.distance, paced.rays[n].min_distance), normal, hit.triangle}};
-            search.describe(world, paced.rays[n], paced.paces[n], detail, hits[n]);
-        });
-}
 
 }  // namespace
 
 void QueryBatch::cast(std::span<const Ray> rays, Detail detail, std::span<Hit> hits) {
-    const bool sees_one_mesh = is_one_mesh() && visible_.sees(0);
-    const SceneIndex* scene = is_one_mesh() ? nullptr : index();
+    const SceneIndex* scene = index();
     const std::optional<OwnerFilter> owners =
         scene != nullptr ? std::optional(OwnerFilter(*scene, visible_)) : std::nullopt;
-    parallel_for(rays.size(), rays_per_job, [&](std::size_t begin, std::size_t end) {
-        const std::span<const Ray> own_rays = rays.subspan(begin, end - begin);
-        const std::span<Hit> own_hits = hits.subspan(begin, end - begin);
-        if (sees_one_mesh) return cast_at_one_mesh(world_, own_rays, detail, own_hits);
-        if (owners) return cast_through_index(world_, *scene, *owners, own_rays, detail, own_hits);
-        for (std::size_t n = begin; n < end; ++n) hits[n] = cast_one(world_, rays[n], visible_, detail);
+    parallel_for(rays.size(), mesh_index::rays_per_walk, [&](std::size_t begin, std::size_t end) {
+        if (!owners) {
+            for (std::size_t n = begin; n < end; ++n) hits[n] = cast_one(world_, rays[n], visible_, detail);
+            return;
+        }
+        SceneJudge judge(world_, *scene, *owners, detail, rays.subspan(begin, end - begin),
+                         hits.subspan(begin, end - begin));
+        mesh_index::simd_paths().front().walk_scene(scene->tree, judge.rays(), judge);
     });
 }
 

@@ -17,9 +17,9 @@ inline bool is_within_limits(const Vec3& point) {
     return reach.x <= limits::coordinate && reach.y <= limits::coordinate && reach.z <= limits::coordinate;
 }
 
-/// Makes `ray` the given one with a direction about a metre long, and returns just how long. It is scaled by
-/// a power of two, so its aim stays exact.
-[[gnu::always_inline]] inline double set_pace(const Ray& given, Ray& ray) {
+/// The given ray with a direction about a metre long, and its limits in lengths of that. It is scaled by a
+/// power of two, so its aim stays exact.
+inline Ray paced(const Ray& given) {
     const Vec3 parts = magnitudes(given.direction);
     const double size = largest_part(parts);
     if (!(size > 0) || !std::isfinite(parts.x / 4 + parts.y / 4 + parts.z / 4))
@@ -27,8 +27,7 @@ inline bool is_within_limits(const Vec3& point) {
     if (!is_within_limits(given.origin)) throw Error("a ray's origin is past the limit of 1e9 m");
     if (!(given.min_distance >= 0) || !(given.max_distance >= 0))
         throw Error("a ray's distances must not be negative");
-    ray.origin = given.origin;
-    ray.direction = given.direction;
+    Ray ray = given;
     if (size < 0.25 || size > 4) {
         const int exponent = std::ilogb(size);
         for (int axis = 0; axis < 3; ++axis)
@@ -37,7 +36,16 @@ inline bool is_within_limits(const Vec3& point) {
     const double pace = glm::length(ray.direction);
     ray.min_distance = given.min_distance / pace;
     ray.max_distance = given.max_distance / pace;
-    return pace;
+    return ray;
+}
+
+/// Whether it is a good ray that `paced` would leave as it is, as most are.
+inline bool is_paced(const Ray& ray) {
+    const Vec3 parts = magnitudes(ray.direction);
+    const double size = parts.x + parts.y + parts.z;
+    const Vec3 reach = magnitudes(ray.origin);
+    return size >= 0.8 && size <= 4 && reach.x + reach.y + reach.z <= limits::coordinate &&
+           ray.min_distance == 0 && ray.max_distance == infinity;
 }
 
 /// The nearest crossing of one ray so far.
@@ -50,13 +58,16 @@ struct RaySearch {
             return distance < crossing.distance;
         return has_lower_id(world, other, ref);
     }
-    /// Ends the ray where nothing further could take its place.
+    /// Ends the ray where nothing further could take the place of a hit.
+    static void end_at(double distance, Detail detail, Ray& ray) {
+        ray.max_distance = detail == Detail::whether
+                               ? -infinity
+                               : std::min(ray.max_distance, distance + tolerances::rounding);
+    }
     void take(const Ref& other, const Crossing& found, Detail detail, Ray& ray) {
         ref = other;
         crossing = found;
-        ray.max_distance = detail == Detail::whether
-                               ? -infinity
-                               : std::min(ray.max_distance, found.distance + tolerances::rounding);
+        end_at(found.distance, detail, ray);
     }
     /// Tests a whole body or block.
     void offer(const WorldState& world, const Ref& other, Detail detail, Ray& ray) {
@@ -64,17 +75,17 @@ struct RaySearch {
         if (found && yields_to(world, other, found->distance)) take(other, *found, detail, ray);
     }
 
-    /// Turns a miss into what was found, for a ray and its pace as `set_pace` gave them.
-    void describe(const WorldState& world, const Ray& ray, double pace, Detail detail, Hit& hit) const {
+    /// Writes what was found, for a paced ray.
+    void describe(const WorldState& world, const Ray& ray, Hit& hit) const {
+        const mesh_index::HitPlace place = mesh_index::place_of_hit(ray, crossing.distance, crossing.normal);
         hit.ref = ref;
-        hit.distance = crossing.distance * pace;
-        hit.point = ray.origin + ray.direction * crossing.distance;
-        if (detail != Detail::all) return;
-        const Vec3 normal = is_null(crossing.normal) ? ray.direction : crossing.normal;
-        hit.normal = normal / std::copysign(glm::length(normal), 0 - glm::dot(normal, ray.direction)) + 0.0;
-        if (crossing.triangle != Crossing::no_triangle)
-            hit.face = static_cast<std::int32_t>(
-                world.items[world.bodies[ref.body].slot].mesh->face_of(crossing.triangle));
+        hit.distance = place.distance;
+        hit.point = place.point;
+        hit.normal = place.normal;
+        hit.face = crossing.triangle == Crossing::no_triangle
+                       ? -1
+                       : static_cast<std::int32_t>(
+                             world.items[world.bodies[ref.body].slot].mesh->face_of(crossing.triangle));
     }
 };
 

@@ -25,22 +25,20 @@ std::optional<RayHit> with_its_id(const WorldState& world, const Hit& hit) {
 }  // namespace
 
 Hit cast_one(const WorldState& world, const Ray& given, const ObjectFilter& visible, Detail detail) {
-    Ray ray;
-    const double pace = set_pace(given, ray);
+    Ray ray = paced(given);
     RaySearch search;
     walk_along(world, ray, visible, [&](const Ref& ref) { search.offer(world, ref, detail, ray); });
     Hit hit;
-    if (search.ref.body != no_body) search.describe(world, ray, pace, detail, hit);
+    if (search.ref.body != no_body) search.describe(world, ray, hit);
     return hit;
 }
 
-std::vector<Hit> all_hits(const WorldState& world, const Ray& ray, const ObjectFilter& visible) {
-    Ray paced;
-    const double pace = set_pace(ray, paced);
+std::vector<Hit> all_hits(const WorldState& world, const Ray& given, const ObjectFilter& visible) {
+    const Ray ray = paced(given);
     std::vector<Hit> hits;
-    walk_along(world, paced, visible, [&](const Ref& ref) {
-        for (const Crossing& crossing : all_crossings(solid_of(world, ref), paced))
-            RaySearch{ref, crossing}.describe(world, paced, pace, Detail::all, hits.emplace_back());
+    walk_along(world, ray, visible, [&](const Ref& ref) {
+        for (const Crossing& crossing : all_crossings(solid_of(world, ref), ray))
+            RaySearch{ref, crossing}.describe(world, ray, hits.emplace_back());
     });
     std::stable_sort(hits.begin(), hits.end(),
                      [](const Hit& a, const Hit& b) { return a.distance < b.distance; });

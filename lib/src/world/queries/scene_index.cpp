@@ -54,10 +54,9 @@ public:
         const auto corners = [&](std::uint32_t part) {
             const SceneIndex::Triangle& triangle = index_.triangles[part];
             const SceneIndex::Placement& placement = index_.placements[triangle.placement];
-            const auto corner = [&](std::size_t n) {
-                return placement.frame.point(placement.mesh->data().vertices[triangle.vertices[n]]);
-            };
-            return mesh_index::Corners{corner(0), corner(1), corner(2)};
+            mesh_index::Corners placed = placement.corners_of(triangle.vertices);
+            for (Vec3& corner : placed) corner = placement.frame.point(corner);
+            return placed;
         };
         tree.tree = mesh_index::build_wide_tree(
             {static_cast<std::uint32_t>(index_.triangles.size()), corners, boxes_, tree.bounds});
@@ -112,9 +111,12 @@ private:
         const mesh_index::CheckedMesh& mesh =
             index_.spread_meshes.try_emplace(solid.mesh, borrowed).first->second;
         const auto placement = static_cast<std::uint32_t>(index_.placements.size());
-        index_.placements.push_back({owner, &mesh, MeshView(solid), solid.frame});
+        index_.placements.push_back({owner, &mesh, geometry.vertices.data(),
+                                     mesh_index::MeshView(solid.frame, mesh.slack(0)), solid.frame});
         for (std::uint32_t number = 0; number < mesh.size(); ++number)
-            index_.triangles.push_back({placement, number, geometry.triangles[number]});
+            index_.triangles.push_back({placement, number,
+                                        static_cast<std::int32_t>(solid.mesh->face_of(number)),
+                                        geometry.triangles[number]});
         index_.tree.bounds = merged(index_.tree.bounds, solid.bounds);
         extend(origins_, solid.frame.origin);
         distortion_ = std::max(distortion_, distortion);
@@ -132,12 +134,13 @@ private:
     double slack_ = 0;
 };
 
-/// Roughly, since it only settles when the index is built.
-std::uint64_t parts_to_index(const WorldState& world) {
+/// Roughly, since it only settles when the index is built. The first index spares each mesh one of its own,
+/// so a mesh's triangles count only from the second on.
+std::uint64_t parts_to_index(const WorldState& world, bool is_the_first) {
     std::uint64_t parts = world.bodies.size();
     std::uint64_t repeated = 0;
     for (const auto& [mesh, shared] : world.meshes) {
-        parts += mesh->geometry.triangles.size();
+        parts += is_the_first ? 0 : mesh->geometry.triangles.size();
         repeated += (shared.users - 1) * mesh->geometry.triangles.size();
     }
     for (const BlockGrid& grid : world.grids) parts += grid.chunks().size();
@@ -160,7 +163,8 @@ std::shared_ptr<const SceneIndex> scene_index_for(const WorldState& world, std::
     const std::lock_guard lock(cache.index.making);
     if (!cache.index.is_current) {
         cache.asked_without_index += count;
-        if (cache.asked_without_index < parts_to_index(world) / parts_built_in_one_query) return nullptr;
+        if (cache.asked_without_index < parts_to_index(world, !cache.index.value) / parts_built_in_one_query)
+            return nullptr;
         cache.index.value.reset();
         cache.index.value = std::make_shared<SceneIndex>(world);
         cache.index.is_current = true;

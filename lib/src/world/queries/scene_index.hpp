@@ -19,12 +19,18 @@ struct SceneIndex {
     struct Placement {
         Owner owner;
         const mesh_index::CheckedMesh* mesh;
-        MeshView view;
+        const Vec3* vertices;  ///< The mesh's.
+        mesh_index::MeshView view;
         Frame frame;
+
+        [[nodiscard]] mesh_index::Corners corners_of(const std::array<std::uint32_t, 3>& triangle) const {
+            return {vertices[triangle[0]], vertices[triangle[1]], vertices[triangle[2]]};
+        }
     };
     struct Triangle {
         std::uint32_t placement;
         std::uint32_t number;
+        std::int32_t face;
         std::array<std::uint32_t, 3> vertices;
     };
     /// A body that is in the tree as one box, or a chunk of a grid.
@@ -64,7 +70,7 @@ public:
     }
 
     [[nodiscard]] bool sees(const SceneIndex::Owner& owner) const {
-        return sees_layer_[owner.layer] != 0 && !filter_.ignores(owner.body);
+        return filter_.sees_all() || (sees_layer_[owner.layer] != 0 && !filter_.ignores(owner.body));
     }
     [[nodiscard]] bool sees_cell(const Ref& ref) const { return filter_.sees_cell(ref); }
 
