@@ -1,6 +1,23 @@
 #include "formats/godot_projects.hpp"
 
 namespace plumb::testing {
+namespace {
+
+std::string animation_of(const char* track) {
+    return fmt::format(R"([sub_resource type="Animation" id="a"]
+tracks/0/type = "value"
+tracks/0/path = NodePath("{}")
+[sub_resource type="AnimationLibrary" id="l"]
+_data = {{&"bob": SubResource("a")}}
+)",
+                       track);
+}
+
+std::string animation_player(const char* parent) {
+    return godot_node("Player", parent, R"(type="AnimationPlayer")", R"(libraries = {"": SubResource("l")})");
+}
+
+}  // namespace
 
 TEST_CASE("what falls, walks, is picked up or is animated may start in the air") {
     GodotFolder project;
@@ -12,16 +29,27 @@ TEST_CASE("what falls, walks, is picked up or is animated may start in the air")
         CHECK(godot_faults(project.load("", lifted_under(type))).empty());
     const auto animated = [&](const char* track) {
         return godot_faults(
-            project.load(fmt::format("[sub_resource type=\"Animation\" id=\"a\"]\ntracks/0/type = "
-                                     "\"value\"\ntracks/0/path = NodePath(\"{}\")\n"
-                                     "[sub_resource type=\"AnimationLibrary\" id=\"l\"]\n_data = {{&\"bob\": "
-                                     "SubResource(\"a\")}}\n",
-                                     track),
-                         lifted_under("StaticBody3D") + godot_node("Player", "N", R"(type="AnimationPlayer")",
-                                                                   R"(libraries = {"": SubResource("l")})")));
+            project.load(animation_of(track), lifted_under("StaticBody3D") + animation_player("N")));
     };
     CHECK(animated(".:position:y").empty());
     CHECK(animated("A:visible") == "floating N/A; ");
+}
+
+TEST_CASE("a Godot instance moves with a body that is most of it, but not with an animated part") {
+    GodotFolder project;
+    const auto moves = [&](const std::string& inner_type, const char* track) {
+        project.write(
+            "door.tscn",
+            godot_scene(animation_of(track),
+                        cube_node("Frame", ".") + godot_node("Leaf", ".", "type=\"" + inner_type + '"') +
+                            godot_node("Pane", "Leaf", R"(type="CSGCylinder3D")") + animation_player(".")));
+        return project.load(uses("door.tscn"), godot_node("A", ".", instance_of("door.tscn")))
+            .items.at(0)
+            .moves;
+    };
+    CHECK(moves("RigidBody3D", "Frame:visible"));
+    CHECK(!moves("Node3D", "Leaf:rotation"));
+    CHECK(moves("Node3D", ".:rotation"));
 }
 
 TEST_CASE("touching Godot nodes under one parent are one thing") {

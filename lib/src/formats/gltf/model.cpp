@@ -173,7 +173,8 @@ private:
         const JsonValue written = written_[index];
         GltfNode node{read.name, file_.has_lines() ? source_of(written, 0, index) : Source{.index = index},
                       parent, local_frame(index)};
-        node.moves = is_animated || is_physics_body(written) || (parent && model_.nodes[*parent].moves);
+        node.is_body = is_physics_body(written);
+        node.moves = is_animated || node.is_body || (parent && model_.nodes[*parent].moves);
         node.is_skinned = read.skin >= 0;
         if (const JsonValue extras = written["extras"]) node.extras = extras.to_json();
         if (read.mesh >= 0) node.mesh = meshes_.request(read);

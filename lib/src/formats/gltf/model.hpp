@@ -23,7 +23,8 @@ struct GltfNode {
     std::optional<std::vector<Frame>> instances;
     std::string extras;  ///< JSON, or empty.
     bool is_skinned = false;
-    bool moves = false;  ///< An animation or physics moves it, or one of its ancestors.
+    bool moves = false;    ///< An animation or physics moves it, or one of its ancestors.
+    bool is_body = false;  ///< Physics moves it.
     bool is_joint = false;
 };
 

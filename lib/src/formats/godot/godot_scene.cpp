@@ -62,7 +62,7 @@ private:
         if (mesh->geometry.triangles.empty())
             return items_.add_unchecked(object, MeshItems::scaled_to_nothing);
         items_.add(object, mesh, is_one ? nested_in(frame, drawn.parts[0].frame) : frame,
-                   {is_marked_static(object, options_), drawn.moving_lead > 0});
+                   {is_marked_static(object, options_), drawn.moving_lead > 0 || drawn.is_animated});
     }
 
     /// The instances of one scene share a mesh, unless they override something that changes it.

@@ -170,7 +170,8 @@ private:
 
         GodotNode* made = &add_child(*parent, name, "Node3D");
         made->frame = frame;
-        made->moves = is_rigid || body == dynamic_body || node.moves;
+        // Godot plays none of a model's animations by itself.
+        made->moves = is_rigid || body == dynamic_body || node.is_body;
         if (is_drawn)
             set_mesh(node, is_wrapped || body == dynamic_body ? add_child(*made, name, "Node3D") : *made);
         if (has_a_body || body == static_body) add_child(*made, "StaticBody3D", "StaticBody3D");

@@ -33,7 +33,8 @@ struct GodotNode {
     bool is_3d = true;
     bool is_visible = true;
     bool is_top_level = false;
-    bool moves = false;         ///< By its type or an animation.
+    bool moves = false;  ///< By its type.
+    bool is_animated = false;
     bool is_instance = false;   ///< So it may have children that plumb does not know.
     bool is_stand_in = false;   ///< For one of those, whose transform is not known.
     bool is_imported = false;   ///< From a model.

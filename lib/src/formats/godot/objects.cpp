@@ -13,6 +13,7 @@ struct GodotVisit {
     bool is_visible = true;
     bool is_shadow_only = false;
     bool moves = false;
+    bool is_animated = false;
     bool is_cut = false;     ///< A CSG node in a tree that does not only add.
     bool is_adrift = false;  ///< Under a node whose transform is not known.
     bool is_in_a_skeleton = false;
@@ -27,6 +28,7 @@ GodotVisit visit_below(const GodotVisit& above, const GodotNode& node) {
         own.in_object = nested_in(*above.in_object, node.frame);
     own.is_visible = !node.is_3d || (node.is_visible && (!is_linked || above.is_visible));
     own.moves = node.moves || (is_linked && above.moves);
+    own.is_animated = node.is_animated || (is_linked && above.is_animated);
     own.is_adrift = node.is_stand_in || (follows && above.is_adrift);
     own.is_in_a_skeleton = above.node->type == "Skeleton3D";
     // A CSG tree is one mesh, which its root draws.
@@ -98,6 +100,7 @@ private:
         (own.in_object ? object_.parts : free_parts_)
             .push_back({&mesh, nested_in(own.in_object.value_or(own.world), frame)});
         object_.moving_lead += std::ssize(mesh->geometry.triangles) * (own.moves ? 1 : -1);
+        object_.is_animated &= own.is_animated || own.moves;
     }
 
     void add_gap(const GodotVisit& own, std::string_view kind, const Bounds& local) {

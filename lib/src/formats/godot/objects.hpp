@@ -23,6 +23,7 @@ struct GodotObject {
     std::vector<Part> parts;          ///< In `frame`. The node's own cells are not among them.
     std::optional<Frame> grid_frame;  ///< That of those cells, if they show.
     std::int64_t moving_lead = 0;     ///< The triangles of the parts that move, less those of the others.
+    bool is_animated = true;          ///< All of it is, unlike a door in its frame.
     std::vector<Gap> gaps;
     std::string_view failure;
 };

@@ -41,7 +41,7 @@ public:
         }
         if (tree_.root == nullptr) document_.sections().front().fail("the scene has no nodes");
         for (const std::string& path : animated) {
-            if (const Reach reach = follow(path); reach.rest.empty()) reach.node->moves = true;
+            if (const Reach reach = follow(path); reach.rest.empty()) reach.node->is_animated = true;
         }
         return tree_;
     }
