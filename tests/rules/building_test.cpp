@@ -168,6 +168,7 @@ TEST_CASE("a furnished room of 2 square metres or more needs a way in") {
     CHECK(said_of(closed_room(1.51)).empty());
     const auto changed = [](const auto& change) { return said_of(with(closed_room(), change)); };
     CHECK(changed([](Scene& scene) { scene.items.clear(); }).empty());
+    CHECK(changed([](Scene& scene) { scene.items.at(0).kind = Kind::cabinet; }) == "sealed-room e n s w");
     CHECK(changed([](Scene& scene) { scene.walls.pop_back(); }).empty());
     CHECK(changed([](Scene& scene) { scene.walls[0].end.x = 3.5; }).empty());
     CHECK(changed([](Scene& scene) { scene.walls[0].height = 0.9; }).empty());

@@ -37,6 +37,13 @@ TEST_CASE("walls overlap once they run together for more than the tolerance") {
           })).empty());
 }
 
+TEST_CASE("the move that parts two walls counts from where their bodies lie") {
+    const Wall aside = with(wall("b", {1, 0}, {3, 0}), [](Wall& w) { w.shift = -0.05; });
+    Scene scene = scene_of(wall("a", {0, 0}, {8, 0}), aside);
+    const Vec3 move = findings_in(scene).at(0).move.value_or(Vec3(0));
+    CHECK(move == Vec3(0, 0, -0.1));
+}
+
 TEST_CASE("curved walls overlap along their arcs") {
     const auto curved = [](const char* id, double offset) {
         return with(wall(id, {0, 0}, {4, 0}), [&](Wall& w) { w.curve_offset = offset; });

@@ -55,7 +55,8 @@ std::optional<Ref> floor_item_in(const WorldState& world, const Rooms& rooms, st
     std::optional<Ref> found;
     for_bodies_near(world, space_of(world, rooms.all()[room]), [&](BodyId body) {
         const Kind kind = kind_of(world, body);
-        const bool is_furniture = kind == Kind::item || kind == Kind::shelf || kind == Kind::spawn;
+        const bool is_furniture =
+            kind == Kind::item || kind == Kind::shelf || kind == Kind::cabinet || kind == Kind::spawn;
         if (is_furniture && level_of(world, body) == level && parent_of(world, body) == no_body &&
             !item_of(world, body).is_static && (!found || has_lower_id(world, {body}, *found)) &&
             rooms.room_at(level, in_plan(middle_of(body_bounds(world, body)))) == room)

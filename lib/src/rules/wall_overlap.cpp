@@ -71,7 +71,8 @@ std::optional<Vec3> move_off(const Wall& wall, const Wall& other, double length,
         const Wall there{.start = wall.start + move,
                          .end = wall.end + move,
                          .thickness = wall.thickness,
-                         .curve_offset = wall.curve_offset};
+                         .curve_offset = wall.curve_offset,
+                         .shift = wall.shift};
         if (shared_run(there, other, tolerance).length <= 0 &&
             shared_run(other, there, tolerance).length <= 0)
             return at_height(move, 0);
