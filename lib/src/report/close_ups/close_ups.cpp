@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <deque>
+#include <unordered_set>
 
 #include "base/json_writer.hpp"
 #include "base/output.hpp"
@@ -17,45 +18,39 @@
 namespace plumb {
 namespace {
 
-/// For one close-up: the new bytes of what it colours, those of its surroundings, and how many things those
+/// For one close-up: the bytes of what it colours, those of its surroundings, and how many things those
 /// may be. The nearest are kept.
-constexpr std::size_t most_essential_bytes = close_up_budget / 2;
-constexpr std::size_t most_surrounding_bytes = close_up_budget / 4;
-constexpr std::size_t most_surrounding_things = 1500;
+constexpr std::size_t most_essential_bytes = close_up_budget / 3;
+constexpr std::size_t most_surrounding_bytes = close_up_budget / 2;
+constexpr std::size_t most_surrounding_things = 3000;
+
+/// Metres, as in page/model.js.
+constexpr double lifted_from = 0.02;
 
 /// How far from the middle of its focus a close-up shows anything.
 double radius_around(const Bounds& focus) {
     const double own = glm::length(size_of(focus)) / 2;
-    return own + std::clamp(2 * own, 2.0, std::max(6.0, own / 2));
+    return own + std::clamp(2.5 * own, 2.5, std::max(8.0, own));
 }
 
-/// "12 cm down", "40 cm toward -X", or only the length of a slanted move.
+/// "12 cm down", "40 cm, mostly toward -X", or only the length of a move between the axes.
 std::string spoken_move(const Vec3& move) {
     constexpr std::array<std::string_view, 6> ways{" toward -X", " toward +X", " down",
                                                    " up",        " toward -Z", " toward +Z"};
     const double length = glm::length(move);
     std::string text = spoken_length(length);
     for (int axis = 0; axis < 3; ++axis) {
-        if (std::abs(move[axis]) > 0.999 * length) text += ways.at(2 * axis + (move[axis] > 0 ? 1 : 0));
+        const double share = std::abs(move[axis]) / length;
+        if (share > 0.9)
+            text.append(share > 0.999 ? "" : ", mostly").append(ways.at(2 * axis + (move[axis] > 0 ? 1 : 0)));
     }
     return text;
-}
-
-bool is_walled_in(const WorldState& world, const Ref& ref) {
-    if (role_of(world, ref.body) != Role::grid) return false;
-    for (std::size_t face = 0; face < 6; ++face) {
-        Cell beside = ref.cell;
-        if (__builtin_add_overflow(beside[face / 2], face % 2 == 0 ? 1 : -1, &beside[face / 2]) ||
-            !cells_of(world, ref.body).has(beside))
-            return false;
-    }
-    return true;
 }
 
 class Stage {
 public:
     Stage(const WorldState& world, std::vector<std::string>& records)
-        : world_(world), solids_(world, records) {}
+        : world_(world), records_(records), solids_(world, records) {}
 
     [[nodiscard]] std::size_t bytes() const { return solids_.bytes(); }
 
@@ -81,7 +76,7 @@ public:
         if (exhibit.is_ground_the_other) json.key("other").raw(R"({"name":"The ground","bodies":[]})");
         if (!exhibit.space.empty()) {
             const Solid space = prism_solid(spaces_.emplace_back(exhibit.space));
-            const RecordId body = solids_.add_body(space);
+            const RecordId body = close_up.essentials.emplace_back(solids_.add_body(space));
             solids_.add_parts(body, space, reach, exhibit.point, parts);
             json.key("space").begin_object().key("name").string(exhibit.space_name);
             json.key("bodies").begin_array().count(body).end_array().end_object();
@@ -89,7 +84,8 @@ public:
         write_figures(json, finding, exhibit);
         json.end_object();
         // So that no name can end the script element that holds it.
-        close_up.view = close_up.essentials.emplace_back(solids_.add(replace_all(text, "<", "\\u003c")));
+        close_up.view = static_cast<RecordId>(records_.size());
+        records_.push_back(replace_all(text, "<", "\\u003c"));
         close_up.is_whole = take_nearest(parts, most_essential_bytes, close_up.essentials);
         return close_up;
     }
@@ -98,7 +94,10 @@ public:
         const Bounds reach = reach_of(exhibit.focus);
         const Vec3 middle = middle_of(reach);
         const auto distance_to = [&](const Bounds& box) {
-            return glm::distance(middle, glm::clamp(middle, box.min, box.max));
+            // What is wholly above the focus, such as the next storey, is lifted off.
+            return box.min.y > exhibit.focus.max.y + lifted_from
+                       ? infinity
+                       : glm::distance(middle, glm::clamp(middle, box.min, box.max));
         };
         // A heap of the nearest, whose farthest bounds the search once it is full.
         std::vector<std::pair<double, Ref>> near;
@@ -114,8 +113,11 @@ public:
             close_up.is_whole = false;
         });
         std::vector<SolidRecords::Part> parts;
-        for (const auto& [distance, ref] : near)
-            solids_.add_parts(solids_.body_of(ref), solid_of(world_, ref), reach, exhibit.point, parts);
+        for (const auto& [distance, ref] : near) {
+            const RecordId body =
+                role_of(world_, ref.body) == Role::grid ? solids_.chunk_of(ref) : solids_.body_of(ref);
+            solids_.add_parts(body, solid_of(world_, ref), reach, exhibit.point, parts);
+        }
         close_up.is_whole &= take_nearest(parts, most_surrounding_bytes, close_up.surroundings);
     }
 
@@ -131,8 +133,9 @@ private:
     }
 
     static void write_figures(JsonWriter& json, const Finding& finding, const Exhibit& exhibit) {
-        constexpr std::array<std::string_view, 4> intrusions{
-            "", R"(["subject","other"])", R"(["subject","space"])", R"(["other","space"])"};
+        constexpr std::array<std::string_view, 5> intrusions{"", R"(["subject","other"])",
+                                                             R"(["subject","space"])", R"(["other","space"])",
+                                                             R"(["subject","space","outside"])"};
         json.key("point").raw(point_json(exhibit.point));
         json.key("min").raw(point_json(exhibit.focus.min)).key("max").raw(point_json(exhibit.focus.max));
         json.key("reach").raw(fmt::format("{:.4g}", radius_around(exhibit.focus)));
@@ -158,16 +161,21 @@ private:
                       std::vector<RecordId>& taken) {
         std::stable_sort(parts.begin(), parts.end(),
                          [](const auto& a, const auto& b) { return a.distance < b.distance; });
-        const std::size_t end = solids_.bytes() + most_bytes;
+        std::unordered_set<RecordId> seen;
+        std::size_t bytes = 0;
+        const auto take = [&](RecordId record) {
+            if (seen.insert(record).second) bytes += records_[taken.emplace_back(record)].size();
+        };
         for (const SolidRecords::Part& part : parts) {
-            if (solids_.bytes() > end) return false;
-            taken.push_back(part.body);
-            if (part.tile != nullptr) taken.push_back(solids_.tile_of(part));
+            if (bytes > most_bytes) return false;
+            take(part.body);
+            if (part.tile != nullptr) take(solids_.tile_of(part));
         }
         return true;
     }
 
     const WorldState& world_;
+    std::vector<std::string>& records_;
     SolidRecords solids_;
     std::deque<PrismSet> spaces_;
 };

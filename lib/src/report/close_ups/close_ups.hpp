@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <plumb/check.hpp>
 #include <span>
 #include <string>
@@ -12,7 +13,7 @@
 /// gives its types.
 namespace plumb {
 
-/// A page lists this many findings, and holds this much JSON for their close-ups.
+/// A page lists this many findings, and holds this many bytes of bodies and tiles for their close-ups.
 inline constexpr std::size_t most_html_findings = 5000;
 inline constexpr std::size_t close_up_budget = 3'000'000;
 
@@ -21,9 +22,9 @@ using RecordId = std::uint32_t;
 
 struct CloseUp {
     RecordId view = 0;
-    std::vector<RecordId> essentials;  ///< The view, and the bodies and tiles that it colours.
-    std::vector<RecordId> surroundings;
-    bool is_whole = false;  ///< Whether nothing within its reach was left out.
+    std::vector<RecordId> essentials;    ///< The bodies and tiles that the view colours.
+    std::vector<RecordId> surroundings;  ///< Nearest first.
+    bool is_whole = false;               ///< Whether nothing within its reach was left out.
 };
 
 struct SceneCloseUps {

@@ -1,15 +1,13 @@
 #include "report/close_ups/exhibit.hpp"
 
-#include <numbers>
-
 #include "base/words.hpp"
-#include "geometry/outline.hpp"
+#include "report/close_ups/spaces.hpp"
 #include "report/pictures/pictures.hpp"
 #include "scene/names.hpp"
+#include "solids/ray_crossings.hpp"
 #include "solids/surface.hpp"
 #include "world/queries/building.hpp"
 #include "world/queries/drawing.hpp"
-#include "world/queries/host_fit.hpp"
 #include "world/queries/nearby.hpp"
 #include "world/queries/objects.hpp"
 #include "world/queries/support.hpp"
@@ -38,18 +36,26 @@ void add_below(const WorldState& world, const std::string& id, Exhibit& exhibit)
     exhibit.is_ground_the_other = exhibit.others.empty() && id == ground_id;
 }
 
-/// What the subjects must rise through: the first thing over them that is wider than they are.
-void add_cover(const WorldState& world, const Vec3& rise, Exhibit& exhibit) {
+/// What the subjects are in or under: of the things over their middle, the one that `move` stands them on,
+/// or without a move the first that is wider than they are.
+void add_cover(const WorldState& world, const std::optional<Vec3>& move, Exhibit& exhibit) {
     const Bounds own = bounds_of_things(world, exhibit.subjects);
-    const Vec3 start = at_height(in_plan(exhibit.point), std::min(exhibit.point.y, middle_of(own).y));
-    const std::optional<Meeting> cover =
-        first_in_line(world, start, 1, rise.y + size_of(own).y, [&](const Ref& ref) {
-            return glm::length(in_plan(size_of(body_bounds(world, ref.body)))) >
-                       glm::length(in_plan(size_of(own))) &&
-                   !is_a_subject(exhibit, ref);
-        });
-    if (cover) exhibit.others.push_back(cover->ref);
-    exhibit.is_ground_the_other = !cover && exhibit.ground > own.min.y;
+    const Ray up{middle_of(own), {0, 1, 0}};
+    const double surface = move ? move->y - size_of(own).y / 2 : 0;
+    double least =
+        move && exhibit.ground > own.min.y ? std::abs(*exhibit.ground - own.min.y - move->y) : infinity;
+    walk_things(world, infinity, RayEntry(up), [&](const Ref& ref) {
+        const Solid solid = solid_of(world, ref);
+        if (is_a_subject(exhibit, ref) ||
+            (!move && glm::length(in_plan(size_of(solid.bounds))) <= glm::length(in_plan(size_of(own)))))
+            return;
+        for (const Crossing& crossing : all_crossings(solid, up)) {
+            if (std::abs(crossing.distance - surface) >= least) continue;
+            least = std::abs(crossing.distance - surface);
+            exhibit.others = {ref};
+        }
+    });
+    exhibit.is_ground_the_other = exhibit.others.empty() && exhibit.ground > own.min.y;
     exhibit.intrusion = Intrusion::subject_in_other;
 }
 
@@ -79,95 +85,31 @@ void add_tipping(const WorldState& world, const CheckSettings& settings, Exhibit
     exhibit.ruler = {centre, exhibit.point - Vec3(0, drop, 0), "nothing under its middle"};
 }
 
-/// Over an opening's clear width and height, and `out` from each face of its wall.
-Prism way_through(const WorldState& world, BodyId opening, const WallPatch& patch, double out) {
-    const BodyId wall = parent_of(world, opening);
-    const Frame frame = wall_frame(world, wall, (patch.along.low + patch.along.high) / 2);
-    return {turned_rectangle(in_plan(frame.origin), in_plan(frame.axes[0]),
-                             {patch.along.length() / 2, wall_of(world, wall).thickness / 2 + out}),
-            {frame.origin.y + patch.up.low, frame.origin.y + patch.up.high}};
-}
-
-void add_missing_landing(const WorldState& world, const Finding& finding, Exhibit& exhibit) {
-    // Metres of an endless drop that are drawn.
-    constexpr double endless = 3;
-    const Opening& door = opening_of(world, exhibit.subjects[0].body);
-    const Frame frame = wall_frame(world, parent_of(world, exhibit.subjects[0].body), door.offset);
-    const Vec3& foot = exhibit.point;
-    exhibit.space = {
-        {turned_rectangle(in_plan(foot), in_plan(frame.axes[0]), {door.width / 2, tolerances::first_step}),
-         {foot.y, foot.y}}};
-    exhibit.space_name = "Where a landing is needed";
-    exhibit.ruler = {foot, foot - Vec3(0, finding.gap.value_or(endless), 0),
-                     finding.gap ? spoken_length(*finding.gap) + " drop" : "nothing below"};
-    if (finding.below) add_below(world, *finding.below, exhibit);
-}
-
-void add_space_over_treads(const Solid& stair, double headroom, Exhibit& exhibit) {
-    const std::vector<Vec3> treads = treads_of(stair);
-    for_facets_of(stair, [&](const Facet& facet) {
-        const auto& [a, b, c] = facet.corners;
-        const auto is_level_with = [&, height = a.y](const Vec3& tread) {
-            return std::abs(tread.y - height) < tolerances::wall_joint;
-        };
-        if (facet.front.y > 0.99 && std::any_of(treads.begin(), treads.end(), is_level_with))
-            exhibit.space.push_back(
-                {{in_plan(a), in_plan(b), in_plan(c), in_plan(c)}, {a.y, a.y + headroom}});
-    });
-    exhibit.space_name = spoken_length(headroom) + " of headroom";
-}
-
-void add_area(const Ring& outline, const Interval& heights, Exhibit& exhibit) {
-    for (const Quad& piece : convex_pieces(outline, {})) exhibit.space.push_back({piece, heights});
-}
-
-void add_clearance(const WorldState& world, const Finding& finding, double clearance, Exhibit& exhibit) {
-    const Solid own = solid_of(world, exhibit.subjects[0]);
-    const Solid other = solid_of(world, exhibit.others[0]);
-    // Each step comes nearer to the narrowest place, and stays at one.
-    Vec3 from = exhibit.point;
-    Vec3 to = from;
-    for (int step = 0; step < 4; ++step) {
-        from = nearest_surface(own, to, Surfaces::drawn).value_or(SurfacePoint{0, from}).point;
-        to = nearest_surface(other, from, Surfaces::drawn).value_or(SurfacePoint{0, to}).point;
-    }
-    exhibit.point = from;
-    exhibit.ruler = {from, to, spoken_length(finding.distance.value_or(0)) + " apart"};
-    // Only beside an upright box is the clearance a prism.
-    if (other.is_mesh() || other.frame.axes[1].y < 1 - tolerances::rounding) return;
-    constexpr int directions = 32;
-    const Convex box(other.frame, other.half);
-    Ring reach;
-    for (const Vec3& corner : box.corners()) {
-        for (int turn = 0; turn < directions; ++turn)
-            reach.push_back(in_plan(corner) +
-                            heading_of(2 * std::numbers::pi * turn / directions) * clearance);
-    }
-    const Interval heights{other.bounds.min.y, other.bounds.max.y};
-    add_area(convex_hull(std::move(reach)),
-             {std::min(heights.low, from.y < to.y ? to.y - clearance : infinity),
-              std::max(heights.high, from.y > to.y ? to.y + clearance : -infinity)},
-             exhibit);
-    exhibit.space_name = spoken_length(clearance) + " of clearance";
-    exhibit.intrusion = Intrusion::subject_in_space;
-}
-
-/// The subjects, their space and where they should go; but of what is vast, only the part at the fault.
+/// The subjects, their space, where they should go, and others of about that size. Of a vast subject it is
+/// only the part at the fault.
 Bounds focus_of(const WorldState& world, const Finding& finding, const Exhibit& exhibit) {
     // Metres across.
     constexpr double vast = 16;
-    Bounds focus = bounds_of_things(world, exhibit.subjects);
-    for (const Prism& prism : exhibit.space) focus = merged(focus, bounds_of(prism));
+    Bounds own = bounds_of_things(world, exhibit.subjects);
+    const bool is_cropped = exhibit.intrusion != Intrusion::none && largest(size_of(own)) > vast;
+    if (is_cropped) own = common_part(own, grown(Bounds{exhibit.point, exhibit.point}, vast / 4));
+    extend(own, exhibit.point);
+    // The walls of a room may run on far beyond it.
+    if (finding.rule == Rule::sealed_room && !exhibit.space.empty()) own = {exhibit.point, exhibit.point};
+    Bounds focus = own;
+    for (const Prism& prism : exhibit.space) {
+        if (!exhibit.space_name.empty()) focus = merged(focus, bounds_of(prism));
+    }
     const Vec3 move = finding.move.value_or(Vec3(0));
-    if (exhibit.intrusion != Intrusion::none && largest(size_of(focus)) > vast)
-        focus = common_part(focus, grown(Bounds{exhibit.point, exhibit.point}, vast / 4));
-    extend(focus, exhibit.point);
-    focus = merged(focus, moved(focus, move));
+    if (!is_cropped || glm::length(move) < vast) focus = merged(focus, moved(own, move));
     if (exhibit.ruler) {
         extend(focus, exhibit.ruler->from);
         extend(focus, exhibit.ruler->to);
     }
-    return focus;
+    const Bounds others = bounds_of_things(world, exhibit.others);
+    const double size = largest(size_of(focus));
+    return largest(size_of(others)) < std::min(2.5 * size, std::max(size, vast)) ? merged(focus, others)
+                                                                                 : focus;
 }
 
 /// Objects of unknown shape have no solid, but some say where they may be.
@@ -208,6 +150,8 @@ std::optional<Exhibit> Exhibits::of(const Finding& finding) {
                                settings_.profile.value_or(authored(world_).profile) == Profile::game;
     if (!has_no_ground) exhibit.ground = ground_under(world_, first.body);
     explain(finding, exhibit);
+    std::erase_if(exhibit.others,
+                  [&](const Ref& ref) { return is_empty(visible_solid(world_, ref).bounds); });
     exhibit.focus = focus_of(world_, finding, exhibit);
     return exhibit;
 }
@@ -227,8 +171,7 @@ void Exhibits::explain(const Finding& finding, Exhibit& exhibit) {
         case Rule::hanging:
         case Rule::buried:
         case Rule::stray:
-            if (must_rise || finding.rule == Rule::buried)
-                return add_cover(world_, finding.move.value_or(Vec3(infinity)), exhibit);
+            if (must_rise || finding.rule == Rule::buried) return add_cover(world_, finding.move, exhibit);
             if (finding.below) return add_below(world_, *finding.below, exhibit);
             if (finding.distance) return add_way_back(world_, *finding.distance, exhibit);
             exhibit.ruler = {
@@ -240,8 +183,7 @@ void Exhibits::explain(const Finding& finding, Exhibit& exhibit) {
             return add_tipping(world_, settings_, exhibit);
         case Rule::wall_fit:
         case Rule::ceiling_fit:
-            exhibit.others = {Ref{parent_of(world_, subject)}};
-            return;
+            return add_host(world_, exhibit);
         case Rule::door_blocked:
             set_the_rest_apart(exhibit);
             for (const Ref& door : exhibit.others) {
@@ -271,6 +213,7 @@ void Exhibits::explain(const Finding& finding, Exhibit& exhibit) {
                              "only " + spoken_length(finding.distance.value_or(0))};
             return;
         case Rule::door_drop:
+            if (finding.below) add_below(world_, *finding.below, exhibit);
             return add_missing_landing(world_, finding, exhibit);
         case Rule::sealed_room:
             return add_room(exhibit);
@@ -288,7 +231,8 @@ void Exhibits::add_room(Exhibit& exhibit) {
     if (!room) return;
     const Bounds box = body_bounds(world_, wall);
     add_area(rooms_->all()[*room].outline, {box.min.y, box.max.y}, exhibit);
-    exhibit.space_name = "The room with no way in";
+    exhibit.space_name = "The room";
+    exhibit.ruler = {exhibit.point, exhibit.point, "no way in"};
 }
 
 }  // namespace plumb

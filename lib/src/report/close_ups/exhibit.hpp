@@ -14,8 +14,14 @@ struct Ruler {
     std::string text;
 };
 
-/// Which of a close-up's parts is wrongly within which.
-enum class Intrusion : std::uint8_t { none, subject_in_other, subject_in_space, other_in_space };
+/// Which of a close-up's parts is wrongly within which, or outside it.
+enum class Intrusion : std::uint8_t {
+    none,
+    subject_in_other,
+    subject_in_space,
+    other_in_space,
+    subject_past_space
+};
 
 /// What a close-up must show for its finding to be understood.
 struct Exhibit {
@@ -24,7 +30,7 @@ struct Exhibit {
     std::optional<double> ground;
     bool is_ground_the_other = false;
     std::vector<Prism> space;  ///< What the rule needs to be clear, or to be there.
-    std::string space_name;
+    std::string space_name;    ///< Without one, the space itself is not drawn.
     Intrusion intrusion = Intrusion::none;
     std::optional<Ruler> ruler;
     Vec3 point{0};  ///< Where the fault is.

@@ -17,6 +17,17 @@ bool has_a_behind(const Solid& solid) {
 
 }  // namespace
 
+bool is_walled_in(const WorldState& world, const Ref& ref) {
+    if (role_of(world, ref.body) != Role::grid) return false;
+    for (std::size_t face = 0; face < 6; ++face) {
+        Cell beside = ref.cell;
+        if (__builtin_add_overflow(beside[face / 2], face % 2 == 0 ? 1 : -1, &beside[face / 2]) ||
+            !cells_of(world, ref.body).has(beside))
+            return false;
+    }
+    return true;
+}
+
 std::string point_json(const Vec3& point) {
     const Vec3 near = glm::round(point * 1e4) / 1e4 + 0.0;
     return fmt::format("[{},{},{}]", near.x, near.y, near.z);
@@ -62,17 +73,37 @@ RecordId SolidRecords::add_body(const Solid& solid) {
     // Shape 0 is the cube from -1 to 1.
     const Shape* shape = solid.type == Solid::Type::box ? nullptr : &shape_of(solid);
     const Vec3 step = shape != nullptr ? shape->tiles->step() : solid.half;
+    // Enough to put its corners within a tenth of a millimetre.
+    const int digits = 5 + static_cast<int>(std::log10(std::clamp(largest(size_of(solid.bounds)), 1.0, 1e9)));
     std::string axes;
     for (int axis = 0; axis < 3; ++axis) {
         const Vec3 own = solid.frame.axes[axis] * step[axis];
         for (int part = 0; part < 3; ++part) {
-            const bool is_noise = std::abs(own[part]) <= 1e-8 * glm::length(own);
-            axes += fmt::format("{}{:.8g}", axes.empty() ? "" : ",", is_noise ? 0 : own[part]);
+            const bool is_noise = std::abs(own[part]) <= std::pow(0.1, digits) * glm::length(own);
+            axes += fmt::format("{}{:.{}g}", axes.empty() ? "" : ",", is_noise ? 0 : own[part], digits);
         }
     }
-    return add(fmt::format(R"({{"shape":{},"at":{},"axes":[{}]{}}})", shape != nullptr ? shape->number : 0,
-                           point_json(solid.frame.point(shape != nullptr ? shape->tiles->middle() : Vec3(0))),
-                           axes, has_a_behind(solid) ? "" : R"(,"hollow":true)"));
+    return add(
+        fmt::format(R"({{"shape":{},"at":{},"axes":[{}]{}{}}})", shape != nullptr ? shape->number : 0,
+                    point_json(solid.frame.point(shape != nullptr ? shape->tiles->middle() : Vec3(0))), axes,
+                    has_a_behind(solid) ? "" : R"(,"hollow":true)",
+                    solid.type == Solid::Type::prisms && !solid.is_convex() ? R"(,"pieced":true)" : ""));
+}
+
+RecordId SolidRecords::chunk_of(const Ref& block) {
+    const Ref first{block.body, {block.cell[0] & ~3, block.cell[1] & ~3, block.cell[2] & ~3}};
+    const auto [entry, is_new] = chunks_.try_emplace(first);
+    if (!is_new) return entry->second;
+    std::uint64_t cells = 0;
+    for (int bit = 0; bit < 64; ++bit) {
+        const Ref own{first.body,
+                      {first.cell[0] + bit % 4, first.cell[1] + bit / 4 % 4, first.cell[2] + bit / 16}};
+        if (cells_of(world_, own.body).has(own.cell) && !is_walled_in(world_, own))
+            cells |= std::uint64_t{1} << bit;
+    }
+    const Solid cube = solid_of(world_, first);
+    return entry->second = add(fmt::format(R"({{"cells":"{:x}","at":{},"size":{:.8g}}})", cells,
+                                           point_json(cube.frame.origin), 2 * cube.half.x));
 }
 
 RecordId SolidRecords::tile_of(const Part& part) {

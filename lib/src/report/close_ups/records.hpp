@@ -32,11 +32,13 @@ public:
     /// For a solid that is not the world's. Its prisms must outlive this.
     RecordId add_body(const Solid& solid);
     RecordId tile_of(const Part& part);
-    RecordId add(std::string record);
+    /// The 4 x 4 x 4 cells round a block, as one body. It leaves out those that cannot be seen.
+    RecordId chunk_of(const Ref& block);
 
     [[nodiscard]] std::size_t bytes() const { return bytes_; }
 
 private:
+    RecordId add(std::string record);
     Shape& shape_of(const Solid& solid);
 
     const WorldState& world_;
@@ -45,8 +47,12 @@ private:
     std::unordered_map<const MeshShape*, Vec3> largest_scales_;
     std::unordered_map<const void*, Shape> shapes_;  ///< By mesh, or by set of prisms.
     std::map<Ref, RecordId> bodies_;
+    std::map<Ref, RecordId> chunks_;
     std::unordered_map<const TiledMesh::Tile*, RecordId> tiles_;
 };
+
+/// Whether it is a block with another on each of its faces.
+bool is_walled_in(const WorldState& world, const Ref& ref);
 
 /// "[x,y,z]", to a tenth of a millimetre.
 std::string point_json(const Vec3& point);

@@ -8,7 +8,11 @@
 namespace plumb {
 namespace {
 
+/// Triangles. A tile's rim is never simplified, so one that is only a few thousand steps across may have
+/// more.
 constexpr std::size_t most_in_a_tile = 1024;
+constexpr std::size_t most_in_a_small_tile = 16'384;
+constexpr double steps_of_a_small_tile = 4000;
 /// Metres between the places that a vertex can take; less in a tiny mesh, and more in one of over 4 km.
 constexpr double usual_step = 0.00025;
 constexpr double fewest_steps = 1 << 10;
@@ -49,9 +53,11 @@ void TiledMesh::for_tiles_near(const Bounds& box, FunctionRef<void(const Tile&)>
 
 void TiledMesh::walk(Tile& tile, const Bounds& box, FunctionRef<void(const Tile&)> visit) {
     if (!meet(tile.bounds, box)) return;
-    if (tile.end - tile.begin <= most_in_a_tile) return visit(tile);
+    const Vec3 size = size_of(tile.bounds) / step_;
+    if (tile.end - tile.begin <=
+        (largest(size) < steps_of_a_small_tile ? most_in_a_small_tile : most_in_a_tile))
+        return visit(tile);
     if (!tile.halves[0]) {
-        const Vec3 size = size_of(tile.bounds) / step_;
         const int axis = size.x == largest(size) ? 0 : size.z == largest(size) ? 2 : 1;
         const auto place = [&](std::uint32_t triangle) {
             const auto& [a, b, c] = mesh_.triangles[triangle];

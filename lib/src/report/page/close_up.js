@@ -91,34 +91,49 @@ class CloseUp {
 
   /**
    * A magnified inset, if the fault or its subject would be only a few pixels.
+   * @param {Camera} camera
    * @returns {Camera | undefined}
    */
-  lens() {
-    const {model, detail} = this.loaded, {angle, pixel, port} = this.camera, {move} = model.view;
+  lensOn({angle, pixel, port}) {
+    const {model, detail} = this.loaded, {move, intrusion} = model.view;
     const side = Math.round(clamp(Math.min(port.width * 0.3, port.height * 0.42), 90, 260));
     const place = {x: port.width - side - 10, y: port.height - side - 10, width: side, height: side};
     const subject = boxOfRole(model, 'subject'), fault = move ? norm(move) : model.ruler ? norm(minus(model.ruler.to, model.ruler.from)) : 0;
-    if (model.view.subject && spanOf(subject) < 24 * pixel) return {angle, port: place, centre: middleOf(subject), pixel: 1.5 * spanOf(subject) / side};
-    if (fault > 0 && fault < 12 * pixel) return {angle, port: place, centre: detail, pixel: Math.min(Math.max(fault, 0.003) * 5 / side, pixel / 3)};
-    return undefined;
+    if (model.view.subject && spanOf(subject) < 36 * pixel) return {angle, port: place, centre: middleOf(subject), pixel: 1.5 * spanOf(subject) / side};
+    if (!(fault > 0 && fault < 10 * pixel)) return undefined;
+    const lens = {angle, port: place, centre: detail, pixel: Math.min(Math.max(fault, 0.003) * 8 / side, pixel / 3)};
+    // Shells have no overlap to colour, and are seen to cross once all else is cut away.
+    if (intrusion && figuresIn(model, 'subject')[0]?.hollow) return {...lens, within: grownBox({min: detail, max: detail}, 0.4 * side * lens.pixel)};
+    return move && intrusion ? {...lens, angle: angleAcross(angle, move), isSideOn: true} : lens;
+  }
+
+  /**
+   * The view that a close-up opens with, which leaves `spare` pixels at the right.
+   * @param {number} spare
+   * @returns {Camera}
+   */
+  openingCamera(spare) {
+    const {model, opening: angle} = this.loaded, port = {x: 0, y: 0, width: this.element.clientWidth, height: this.element.clientHeight};
+    const framed = rectOf({angle, centre: [0, 0, 0], pixel: 1, port}, model.frame);
+    // A small thing gets more of its surroundings, to tell where it is.
+    const margin = clamp(2.3 - spanOf(model.frame) / 3, 1.25, 2.1);
+    const pixel = margin * Math.max(framed.width / (port.width - spare), framed.height / (port.height - 30), 1e-5);
+    return {angle, pixel, port, centre: [0, 0, 0]};
   }
 
   draw() {
     if (!this.loaded) this.load();
-    const {model, points, opening} = this.loaded, {yaw, pitch, shift, zoom} = this.moved;
-    const port = {x: 0, y: 0, width: this.element.clientWidth, height: this.element.clientHeight};
-    const framed = rectOf({angle: opening, centre: [0, 0, 0], pixel: 1, port}, model.frame);
-    // A small thing gets more of its surroundings, to tell where it is.
-    const margin = clamp(1.75 - spanOf(model.frame) / 8, 1.2, 1.7);
-    const pixel = margin * Math.max(framed.width / port.width, framed.height / (port.height - 30), 1e-5) / zoom;
-    this.camera = {angle: {yaw: opening.yaw + yaw, pitch: opening.pitch + pitch}, centre: shift, pixel, port};
+    const {model, points} = this.loaded, {yaw, pitch, shift, zoom} = this.moved;
+    const spare = 0.8 * (this.lensOn(this.openingCamera(0))?.port.width ?? 0), opening = this.openingCamera(spare), {port} = opening;
+    const angle = {yaw: opening.angle.yaw + yaw, pitch: opening.angle.pitch + pitch};
+    this.camera = {angle, port, pixel: opening.pixel / zoom, centre: plus(shift, times(basisOf(angle).right, spare / 2 * opening.pixel))};
 
     const density = Math.min(devicePixelRatio, 2), width = Math.round(port.width * density), height = Math.round(port.height * density);
     if (this.canvas.width !== width || this.canvas.height !== height) Object.assign(this.canvas, {width, height});
-    const lens = this.lens(), palette = readPalette(), inTheWay = figuresInTheWay(model, points, basisOf(this.camera.angle).toward);
+    const lens = this.lensOn(this.camera), palette = readPalette(), inTheWay = figuresInTheWay(model, points, basisOf(this.camera.angle).toward);
     for (const camera of lens ? [this.camera, lens] : [this.camera]) {
       this.painter.begin(model, camera, palette.paper, density);
-      paintPicture(this.painter, model, inTheWay, palette);
+      paintPicture(this.painter, model, camera.within ? new Set() : inTheWay, palette, camera);
     }
     drawSigns(byId('signs'), model, this.camera, lens);
   }

@@ -1,14 +1,15 @@
 // Where two surfaces pass through each other.
 
-/** @typedef {{points: Vec[], box: Box}} Triangle */
+/** @typedef {{points: Vec[], box: Box, figure: Figure}} Triangle */
 
 /** @type {(figures: Figure[], box: Box) => Triangle[]} */
 function trianglesIn(figures, box) {
   const triangles = [];
-  for (const {corners} of figures.flatMap(figure => figure.patches).filter(patch => boxesMeet(patch.box, box))) {
+  const patches = figures.flatMap(figure => figure.patches.filter(patch => boxesMeet(patch.box, box)).map(({corners}) => ({figure, corners})));
+  for (const {figure, corners} of patches) {
     for (let i = 0; i < corners.length; i += 9) {
       const own = boxAround(corners.subarray(i, i + 9));
-      if (boxesMeet(own, box)) triangles.push({box: own, points: [pointAt(corners, i), pointAt(corners, i + 3), pointAt(corners, i + 6)]});
+      if (boxesMeet(own, box)) triangles.push({figure, box: own, points: [pointAt(corners, i), pointAt(corners, i + 3), pointAt(corners, i + 6)]});
     }
   }
   return triangles;
@@ -28,13 +29,24 @@ function cutByPlane(points, origin, normal) {
   });
 }
 
-/** @type {(a: Vec[], b: Vec[]) => number[]} */
+/**
+ * Whether a triangle, at `point`, is only a face between two pieces of its figure.
+ * @type {(triangle: Triangle, normal: Vec, point: Vec) => boolean}
+ */
+function isInnerFace({figure}, normal, point) {
+  const before = plus(point, times(normal, 0.0015)), anyWay = [0.011, 0.9999, 0.007];
+  return Boolean(figure.pieced) && figure.patches.flatMap(({corners}) => facesOnRay(corners, before, anyWay, 0, Infinity)).reduce((sum, side) => sum + side, 0) < 0;
+}
+
+/** @type {(a: Triangle, b: Triangle) => number[]} */
 function crossingOf(a, b) {
-  const [normalA, normalB] = [a, b].map(([p, q, r]) => unit(cross(minus(q, p), minus(r, p))));
-  const cutA = cutByPlane(a, b[0], normalB), cutB = cutA.length ? cutByPlane(b, a[0], normalA) : [];
+  const [normalA, normalB] = [a, b].map(({points: [p, q, r]}) => unit(cross(minus(q, p), minus(r, p))));
+  const cutA = cutByPlane(a.points, b.points[0], normalB), cutB = cutA.length ? cutByPlane(b.points, a.points[0], normalA) : [];
   if (!cutB.length) return [];
   const way = minus(cutA[1], cutA[0]), [low, high] = cutB.map(point => dot(minus(point, cutA[0]), way) / dot(way, way)).sort((p, q) => p - q);
-  return low < 1 && high > 0 ? [Math.max(low, 0), Math.min(high, 1)].flatMap(share => between(cutA[0], cutA[1], share)) : [];
+  if (!(low < 1 && high > 0)) return [];
+  const [from, to] = [Math.max(low, 0), Math.min(high, 1)].map(share => between(cutA[0], cutA[1], share)), middle = between(from, to, 0.5);
+  return isInnerFace(a, normalA, minus(middle, times(normalB, 0.0005))) || isInnerFace(b, normalB, minus(middle, times(normalA, 0.0005))) ? [] : [...from, ...to];
 }
 
 /**
@@ -49,7 +61,9 @@ function crossingsOf(first, second) {
   const search = (as, bs, box, depth) => {
     if (as.length * bs.length > fewPairs && depth < deepest) {
       const size = minus(box.max, box.min), axis = size.indexOf(Math.max(...size));
-      const parts = ['min', 'max'].map(end => ({...box, [end]: Object.assign([...box[end === 'min' ? 'min' : 'max']], {[axis]: middleOf(box)[axis]})}))
+      /** @param {Vec} corner */
+      const halfway = corner => corner.map((own, i) => i === axis ? middleOf(box)[i] : own);
+      const parts = [{min: box.min, max: halfway(box.max)}, {min: halfway(box.min), max: box.max}]
           .map(half => ({half, as: as.filter(a => boxesMeet(a.box, half)), bs: bs.filter(b => boxesMeet(b.box, half))}));
       if (parts.reduce((pairs, part) => pairs + part.as.length * part.bs.length, 0) < 1.5 * as.length * bs.length) {
         for (const part of parts) search(part.as, part.bs, part.half, depth + 1);
@@ -59,7 +73,7 @@ function crossingsOf(first, second) {
     for (const a of as) {
       for (const b of bs) {
         // A pair may be in several parts, and belongs to the one that holds the first corner of what they share.
-        if (boxesMeet(a.box, b.box) && holds(box, commonBox(a.box, b.box).min)) lines.push(...crossingOf(a.points, b.points));
+        if (boxesMeet(a.box, b.box) && holds(box, commonBox(a.box, b.box).min)) lines.push(...crossingOf(a, b));
       }
     }
   };

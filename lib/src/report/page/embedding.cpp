@@ -16,20 +16,24 @@ Embedding::Embedding(std::span<const SceneFinding> listed) : shares_(listed.size
         shares_[i].extent = Extent::left_out;
         if (found != scene->close_ups->by_finding.end()) close_ups[i] = &*found->second;
     }
-    // The objects at fault come before anyone's surroundings, but leave some room for those of the worst.
-    for (const bool with_surroundings : {false, true}) {
-        const std::size_t most_bytes = with_surroundings ? close_up_budget : close_up_budget / 4 * 3;
+    // All findings get their own objects, and then their nearest surroundings, before any gets the rest.
+    constexpr std::size_t nearest = 16;
+    for (const std::size_t most_records : {std::size_t{0}, nearest, close_up_budget}) {
         for (std::size_t i = 0; i < listed.size(); ++i) {
             const CloseUp* own = close_ups[i];
-            if (own == nullptr || !take(*listed[i].scene, own->essentials, most_bytes)) continue;
-            const bool is_whole =
-                with_surroundings && take(*listed[i].scene, own->surroundings, most_bytes) && own->is_whole;
-            shares_[i] = {is_whole ? Extent::whole : Extent::in_part, own->view};
+            if (own == nullptr || !take(*listed[i].scene, own->essentials)) continue;
+            taken_[listed[i].scene][own->view] = true;
+            std::size_t next = 0;
+            while (next < std::min(own->surroundings.size(), most_records) &&
+                   take(*listed[i].scene, {&own->surroundings[next], 1}))
+                ++next;
+            shares_[i] = {own->is_whole && next == own->surroundings.size() ? Extent::whole : Extent::in_part,
+                          own->view};
         }
     }
 }
 
-bool Embedding::take(const SceneReport& scene, std::span<const RecordId> records, std::size_t most_bytes) {
+bool Embedding::take(const SceneReport& scene, std::span<const RecordId> records) {
     constexpr std::size_t bytes_of_a_key = 10;
     const std::vector<std::string>& texts = scene.close_ups->records;
     std::vector<bool>& taken = taken_[&scene];
@@ -41,7 +45,7 @@ bool Embedding::take(const SceneReport& scene, std::span<const RecordId> records
         taken[added.emplace_back(record)] = true;
         bytes += texts[record].size() + bytes_of_a_key;
     }
-    const bool fits = bytes <= most_bytes;
+    const bool fits = bytes <= close_up_budget;
     for (const RecordId record : added) taken[record] = fits;
     if (fits) bytes_ = bytes;
     return fits;

@@ -26,8 +26,8 @@ public:
     void write(Printer& out, const SceneReport& scene, std::size_t number) const;
 
 private:
-    /// All of them or, if that would pass `most_bytes` in all, none.
-    bool take(const SceneReport& scene, std::span<const RecordId> records, std::size_t most_bytes);
+    /// All of them or, if that would pass the budget, none.
+    bool take(const SceneReport& scene, std::span<const RecordId> records);
 
     std::vector<Share> shares_;
     std::unordered_map<const SceneReport*, std::vector<bool>> taken_;

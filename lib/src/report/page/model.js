@@ -7,7 +7,8 @@
  * @property {Patch[]} patches
  * @property {Float32Array} folds
  * @property {Box} box
- * @property {boolean} hollow
+ * @property {boolean} [hollow]
+ * @property {boolean} [pieced]
  * @property {boolean} [isGround]
  */
 /**
@@ -34,9 +35,14 @@ function placed(steps, axes, at) {
 }
 
 /** @type {(box: Box, axes: number[], at: Vec) => Box} */
-function placedBox(box, axes, at) {
-  const middle = placed(middleOf(box), axes, at), half = placed(times(minus(box.max, box.min), 0.5), axes.map(Math.abs), [0, 0, 0]);
-  return {min: minus(pointAt(middle, 0), pointAt(half, 0)), max: plus(pointAt(middle, 0), pointAt(half, 0))};
+function placedBox({min, max}, axes, at) {
+  const box = {min: [...at], max: [...at]};
+  for (let i = 0; i < 9; ++i) {
+    const low = min[Math.floor(i / 3)] * axes[i], high = max[Math.floor(i / 3)] * axes[i];
+    box.min[i % 3] += Math.min(low, high);
+    box.max[i % 3] += Math.max(low, high);
+  }
+  return box;
 }
 
 /**
@@ -46,23 +52,28 @@ function placedBox(box, axes, at) {
  * @param {Role} role
  * @returns {Figure}
  */
-function figureOf({axes, hollow = false}, tiles, at, role) {
+function figureOf({axes, hollow, pieced}, tiles, at, role) {
   const isMirrored = dot(cross(pointAt(axes, 0), pointAt(axes, 3)), pointAt(axes, 6)) < 0;
   const patches = tiles.map(tile => {
     const corners = placed(tile.corners, axes, at);
     for (let i = 0; isMirrored && i < corners.length; i += 9) corners.set([...pointAt(corners, i + 3), ...pointAt(corners, i)], i);
     return {corners, box: boxAround(corners)};
   });
-  return {role, patches, hollow, folds: placed(knownFoldsOf(tiles), axes, at), box: boxAroundAll(patches.map(patch => patch.box))};
+  return {role, patches, hollow, pieced, folds: placed(knownFoldsOf(tiles), axes, at), box: boxAroundAll(patches.map(patch => patch.box))};
 }
+
+/** The ground costs no bytes, so it is drawn this many times as far out as the rest. */
+const groundReach = 2;
 
 /** @type {(y: number, reach: number, role: Role) => Figure} */
 function groundFigure(y, reach, role) {
-  const corners = new Float32Array([[-1, -1], [-1, 1], [1, 1], [-1, -1], [1, 1], [1, -1]].flatMap(([x, z]) => [2 * x * reach, y, 2 * z * reach]));
+  const corners = new Float32Array([[-1, -1], [-1, 1], [1, 1], [-1, -1], [1, 1], [1, -1]].flatMap(([x, z]) => [x * groundReach * reach, y, z * groundReach * reach]));
   const box = boxAround(corners);
-  return {role, patches: [{corners, box}], box, folds: new Float32Array(), hollow: false, isGround: true};
+  return {role, patches: [{corners, box}], box, folds: new Float32Array(), isGround: true};
 }
 
+/** @type {(view: ViewRecord) => boolean} */
+const isOverlap = ({rule}) => ['collision', 'graze', 'wall-overlap'].includes(rule);
 /** @type {(model: Model, role: Role) => Figure[]} */
 const figuresIn = (model, role) => model.figures.filter(figure => figure.role === role);
 /** @type {(model: Model, role: Role) => Box} */
@@ -78,19 +89,32 @@ function modelOf(records, view) {
   const reach = grownBox({min: [0, 0, 0], max: [0, 0, 0]}, view.reach);
   // What is wholly above the frame, such as the next storey, is lifted off.
   const open = {min: reach.min, max: [view.reach, frame.max[1] + 0.02, view.reach]};
-  /** @type {Map<number, Role>} */
-  const roles = new Map();
-  for (const role of /** @type {const} */ (['subject', 'other', 'space'])) {
-    for (const id of view[role]?.bodies ?? []) roles.set(id, role);
-  }
-  const spaces = new Set([...records.views.values()].flatMap(each => each.space?.bodies ?? []));
-
+  /** @type {Figure[]} */
   const figures = [];
-  for (const [id, body] of records.bodies) {
-    const role = roles.get(id) ?? 'plain', at = minus(body.at, centre);
-    if (role === 'plain' && spaces.has(id)) continue;
+  /** @type {(body: BodyRecord, role: Role) => void} */
+  const add = (body, role) => {
+    const at = minus(body.at, centre);
     const tiles = (records.tiles.get(body.shape) ?? []).filter(tile => boxesMeet(placedBox(tile.box, body.axes, at), reach));
     if (tiles.some(tile => role !== 'plain' || boxesMeet(placedBox(tile.box, body.axes, at), open))) figures.push(figureOf(body, tiles, at, role));
+  };
+  /** @type {Set<BodyRecord>} */
+  const named = new Set();
+  for (const role of /** @type {const} */ (['subject', 'other', 'space'])) {
+    for (const id of view[role]?.bodies ?? []) {
+      named.add(records.bodies.get(id));
+      add(records.bodies.get(id), role);
+    }
+  }
+  // A block that any finding names has a record of its own, besides its chunk's.
+  const blocks = records.chunks.filter(({at, size}) => holds(grownBox(reach, 4 * size), minus(at, centre))).flatMap(blocksOf);
+  /** @param {BodyRecord} body */
+  const keyOf = ({shape, at, axes}) => [shape, ...at, axes[0]].map(figure => Math.round(figure * 500)).join();
+  const namedKeys = new Set([...named].map(keyOf)), blockKeys = new Set(blocks.map(keyOf));
+  for (const block of blocks) {
+    if (!namedKeys.has(keyOf(block))) add(block, 'plain');
+  }
+  for (const [id, body] of records.bodies) {
+    if (!named.has(body) && !records.spaces.has(id) && !(blocks.length && blockKeys.has(keyOf(body)))) add(body, 'plain');
   }
   if (view.ground !== undefined) figures.push(groundFigure(view.ground - centre[1], view.reach, view.other?.bodies.length === 0 ? 'other' : 'plain'));
 
@@ -98,5 +122,10 @@ function modelOf(records, view) {
   /** @type {Model} */
   const model = {view, figures, frame, ruler, point: minus(view.point, centre), crossings: []};
   if (view.intrusion) model.crossings = crossingsOf(figuresIn(model, view.intrusion[0]), figuresIn(model, view.intrusion[1]));
+  // Shells that only lie against each other have no line to show, so their point gets a cross.
+  if (isOverlap(view) && !model.crossings.length && figures.every(figure => figure.role === 'plain' || figure.hollow)) {
+    const arm = norm(view.move ?? [0.01, 0, 0]);
+    model.crossings = [[arm, 0, 0], [0, arm, 0], [0, 0, arm]].flatMap(way => [...minus(model.point, way), ...plus(model.point, way)]);
+  }
   return model;
 }

@@ -6,6 +6,8 @@
  * @property {Vec} centre
  * @property {number} pixel Metres to a CSS pixel.
  * @property {{x: number, y: number, width: number, height: number}} port Where on the canvas, in CSS pixels.
+ * @property {boolean} [isSideOn] It sees an overlap as a narrow band, which is then painted even behind the subject.
+ * @property {Box} [within] It sees nothing outside this.
  */
 /**
  * @typedef {object} Brush
@@ -15,11 +17,17 @@
  * @property {number} [lift] Pixels toward the eye, to settle which of two flush things shows.
  * @property {Box} [within] Nothing is drawn outside it.
  * @property {'near' | 'far'} [half] Only what is above the frame's floor and before or over it, or only the rest.
+ * @property {'core' | 'rim'} [zone] Only what is well within reach, or only the rest, which fades out.
+ * @property {number} [reach] How many times the close-up's own.
  * @property {boolean} [striped]
- * @property {boolean} [ruled] With a grid on what faces up, which shows its slope and its scale.
+ * @property {boolean} [ruled] With a grid, which shows its slope and its scale.
  * @property {boolean} [seeThrough] It hides nothing that is drawn later.
  * @property {number} [width] Of lines, in pixels.
  */
+
+/** Of a close-up's reach. Past it, things fade. */
+const coreShare = 0.7;
+const endless = 1e9, everywhere = grownBox({min: [0, 0, 0], max: [0, 0, 0]}, endless);
 
 const vertexShader = `#version 300 es
 in vec3 corner;
@@ -35,24 +43,26 @@ const fragmentShader = `#version 300 es
 precision highp float;
 in vec3 at;
 uniform mat3 basis;
-uniform vec3 paper, low, high, halves;
+uniform vec3 low, high, halves;
 uniform vec4 colour;
-uniform float reach, side, stripe, grid, shading;
+uniform float reach, side, zone, stripe, grid, shading;
 out vec4 result;
 void main() {
   vec3 normal = cross(dFdx(at), dFdy(at));
-  vec2 rule = abs(fract(at.xz / max(grid, 1e-9)) - 0.5) * grid / max(fwidth(at.xz), 1e-9);
+  vec3 rule = abs(fract(at / max(grid, 1e-9)) - 0.5) * grid / max(fwidth(at), 1e-9);
   bool isNear = at.y > halves.x && (at.y > halves.y || dot(at.xz, normalize(basis[2].xz)) > halves.z);
   float away = length(at) / reach;
   if (away > 1.0 || any(lessThan(at, low)) || any(greaterThan(at, high)) || side == (isNear ? -1.0 : 1.0)) discard;
+  if (zone == (away < ${coreShare} ? -1.0 : 1.0)) discard;
   if (stripe > 0.0 && fract((gl_FragCoord.x + gl_FragCoord.y) / stripe) < 0.5) discard;
-  vec3 tone = colour.rgb;
+  vec4 tone = colour;
   if (shading > 0.0) {
     normal = normalize(normal);
-    tone *= 0.78 + 0.22 * normal.y - 0.13 * dot(normal, basis[0]) + 0.04 * dot(normal, basis[2]);
-    if (grid > 0.0 && abs(normal.y) > 0.4) tone *= 0.88 + 0.12 * min(min(rule.x, rule.y), 1.0);
+    tone.rgb *= 0.83 + 0.17 * normal.y - 0.1 * dot(normal, basis[0]) + 0.03 * dot(normal, basis[2]);
+    vec2 lines = abs(normal.y) > 0.4 ? rule.xz : abs(normal.x) > abs(normal.z) ? rule.yz : rule.xy;
+    if (grid > 0.0) tone = mix(vec4(tone.rgb * 0.88, sqrt(tone.a)), tone, min(min(lines.x, lines.y), 1.0));
   }
-  result = vec4(mix(tone, paper, smoothstep(0.7, 1.0, away)), colour.a);
+  result = vec4(tone.rgb, tone.a * (1.0 - smoothstep(${coreShare}, 1.0, away)));
 }`;
 
 class Painter {
@@ -87,6 +97,7 @@ class Painter {
     this.starts = new Map();
     this.reach = 1;
     this.pixel = 1;
+    this.within = everywhere;
     this.density = 1;
   }
 
@@ -126,7 +137,7 @@ class Painter {
    * @param {number[]} paper
    * @param {number} density Pixels of the canvas to a CSS pixel.
    */
-  begin({view: {reach}, frame}, {angle, centre, pixel, port}, paper, density) {
+  begin({view: {reach}, frame}, {angle, centre, pixel, port, within}, paper, density) {
     const {gl} = this, {right, up, toward} = basisOf(angle);
     const [x, y, width, height] = [port.x, port.y, port.width, port.height].map(length => Math.round(length * density));
     gl.viewport(x, gl.canvas.height - y - height, width, height);
@@ -138,12 +149,11 @@ class Painter {
     gl.uniformMatrix3fv(this.uniforms.get('basis'), false, [...right, ...up, ...toward]);
     this.set('centre', ...centre);
     this.set('scale', 2 / (port.width * pixel), 2 / (port.height * pixel), -1 / (20 * reach + norm(centre)));
-    this.set('paper', ...paper);
     this.reach = reach;
-    this.set('reach', this.reach);
     const level = unit([toward[0], 0, toward[2]]);
     this.set('halves', frame.min[1] + 0.02, frame.max[1] + spanOf(frame) / 4, Math.min(...cornersOf(frame).map(corner => dot(corner, level))) / 2);
     this.pixel = pixel;
+    this.within = within ?? everywhere;
     this.density = density;
   }
 
@@ -154,8 +164,8 @@ class Painter {
   }
 
   /** @param {number} mode @param {ArrayLike<number>[]} lists @param {Brush} brush */
-  draw(mode, lists, {colour, alpha = 1, shift = [0, 0, 0], lift = 0, within, half, striped, ruled, seeThrough, width = 1}) {
-    const {gl, pixel, density} = this, far = [1e30, 1e30, 1e30];
+  draw(mode, lists, {colour, alpha = 1, shift = [0, 0, 0], lift = 0, reach = 1, within, half, zone, striped, ruled, seeThrough, width = 1}) {
+    const {gl, pixel, density} = this;
     /** @type {number[][]} */
     const runs = [];
     for (const list of lists.filter(each => each.length)) {
@@ -165,10 +175,13 @@ class Painter {
     }
     if (!runs.length) return;
     this.set('colour', ...colour, alpha);
+    this.set('reach', reach * this.reach);
     this.set('shift', ...shift);
-    this.set('low', ...within?.min ?? times(far, -1));
-    this.set('high', ...within?.max ?? far);
+    const {min, max} = reach === endless ? everywhere : commonBox(within ?? everywhere, this.within);
+    this.set('low', ...min);
+    this.set('high', ...max);
     this.set('side', half ? (half === 'near' ? 1 : -1) : 0);
+    this.set('zone', zone ? (zone === 'core' ? 1 : -1) : 0);
     this.set('stripe', striped ? 16 * density : 0);
     this.set('grid', ruled ? 2 ** Math.ceil(Math.log2(50 * pixel)) : 0);
     this.set('shading', mode === gl.TRIANGLES ? 1 : 0);
@@ -213,20 +226,20 @@ class Painter {
    * @param {Figure[]} inner
    * @param {Figure[]} outer
    * @param {Brush} brush
+   * @param {'nearest' | 'hidden' | 'outside'} which With "hidden" the rest of `inner` lets them show through, and with
+   *     "outside" it is the faces that are not within.
    */
-  fillWithin(inner, outer, brush) {
+  fillWithin(inner, outer, brush, which) {
     const {gl} = this;
     this.forgetDepth();
-    this.fill(inner, {...brush, alpha: 0});
+    this.fill(inner, {...brush, alpha: 0, within: which === 'hidden' ? brush.within : undefined});
     gl.enable(gl.STENCIL_TEST);
     gl.stencilFunc(gl.ALWAYS, 0, 255);
     gl.stencilOpSeparate(gl.FRONT, gl.KEEP, gl.KEEP, gl.INCR);
     gl.stencilOpSeparate(gl.BACK, gl.KEEP, gl.KEEP, gl.DECR);
     // Faces beyond the reach count too, and so does one that is flush to within a millimetre.
-    this.set('reach', 1e30);
-    this.fill(outer, {colour: brush.colour, alpha: 0, seeThrough: true, lift: Math.max(0.001 / this.pixel, 0.25)});
-    this.set('reach', this.reach);
-    gl.stencilFunc(gl.LESS, 128, 255);
+    this.fill(outer, {colour: brush.colour, alpha: 0, seeThrough: true, reach: endless, lift: Math.max(0.001 / this.pixel, 0.25)});
+    gl.stencilFunc(which === 'outside' ? gl.EQUAL : gl.LESS, 128, 255);
     gl.stencilOp(gl.KEEP, gl.KEEP, gl.KEEP);
     this.fill(inner, brush);
     gl.disable(gl.STENCIL_TEST);

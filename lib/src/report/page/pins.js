@@ -1,6 +1,6 @@
 // The dots and numbers on a plan. They lie over all its tints, and keep their size however far it is zoomed.
 
-/** @typedef {Spot & {number: string, severity: string, step: number[], title: string, isChosen: boolean}} Pin */
+/** @typedef {Spot & {number: string, step: string, row: HTMLElement, isChosen: boolean}} Pin */
 
 const mostBadges = 60, badgeRadius = 11;
 
@@ -9,7 +9,7 @@ const mostBadges = 60, badgeRadius = 11;
  * @type {(pin: Pin, taken: Spot[], size: Spot) => Spot | undefined}
  */
 function placeOfBadge(pin, taken, size) {
-  const steps = [pin.step, ...[26, 42, 60, 80].flatMap(reach => [7, 5, 1, 3, 6, 0, 4, 2].map(turn =>
+  const steps = [numbersIn(pin.step), ...[26, 42, 60, 80].flatMap(reach => [7, 5, 1, 3, 6, 0, 4, 2].map(turn =>
     [reach * Math.cos(turn * Math.PI / 4), reach * Math.sin(turn * Math.PI / 4)]))];
   // The controls take the top of the pane, and the scale and the caveat its bottom.
   return steps.map(([dx, dy]) => ({x: pin.x + dx, y: pin.y + dy})).find(({x, y}) =>
@@ -22,10 +22,10 @@ function drawPins(layer, pins, size) {
   layer.replaceChildren();
   const inSight = pins.filter(({x, y}) => x >= 0 && y >= 0 && x <= size.x && y <= size.y);
   for (const severity of ['info', 'warning', 'error']) {
-    const dots = new Set(inSight.filter(pin => pin.severity === severity).map(({x, y}) => `M${Math.round(x)} ${Math.round(y)}h0`));
+    const dots = new Set(inSight.filter(pin => pin.row.className === severity).map(({x, y}) => `M${Math.round(x)} ${Math.round(y)}h0`));
     addShape(layer, 'path', {class: `dots ${severity}`, d: [...dots].join('')});
   }
-  const faults = inSight.filter(pin => pin.severity !== 'info');
+  const faults = inSight.filter(pin => pin.row.className !== 'info');
   const numbered = new Set([...inSight.filter(pin => pin.isChosen), ...(faults.length ? faults : inSight).slice(0, mostBadges)]);
   const leaders = addShape(layer, 'g', {});
   /** @type {Spot[]} */
@@ -34,9 +34,9 @@ function drawPins(layer, pins, size) {
     const place = placeOfBadge(pin, taken, size);
     if (!place) continue;
     taken.push(place);
-    addShape(leaders, 'path', {class: `leader ${pin.severity}`, d: `M${pin.x} ${pin.y} ${place.x} ${place.y}`});
-    const group = addShape(layer, 'g', {class: `pin ${pin.severity}${pin.isChosen ? ' chosen' : ''}`, 'data-number': pin.number});
-    addShape(group, 'title', {}, pin.title);
+    addShape(leaders, 'path', {class: `leader ${pin.row.className}`, d: `M${pin.x} ${pin.y} ${place.x} ${place.y}`});
+    const group = addShape(layer, 'g', {class: `pin ${pin.row.className}${pin.isChosen ? ' chosen' : ''}`, 'data-number': pin.number});
+    addShape(group, 'title', {}, pin.row.querySelector('span').textContent);
     addShape(group, 'circle', {class: 'badge', cx: place.x, cy: place.y, r: badgeRadius});
     addShape(group, 'text', {x: place.x, y: place.y, 'font-size': [12, 12, 10, 8][pin.number.length - 1] ?? 7}, pin.number);
   }

@@ -64,7 +64,8 @@ class Overview {
       menu('plan').value = String(this.plans.indexOf(plan));
     }
     this.refresh();
-    this.fit();
+    const mark = this.chosen && this.markOf(this.chosen);
+    if (plan) this.frame(numbersIn((mark || plan).dataset.box));
   }
 
   /** @param {HTMLElement} row Or null. @param {string} remark */
@@ -74,7 +75,6 @@ class Overview {
     this.chosen = row;
     this.remark = remark;
     this.show(!row || this.markOf(row) ? this.plan : this.planOf(row) ?? this.plan);
-    if (row && this.markOf(row)) this.frame(numbersIn(this.markOf(row).dataset.box));
   }
 
   /** Follows the filters and the choice. */
@@ -88,8 +88,7 @@ class Overview {
       mark?.classList.toggle('filtered', row.hidden);
       if (!mark || row.hidden) continue;
       const [x, y] = numbersIn(mark.dataset.point), {number, step = '18 -18'} = mark.dataset;
-      this.pins.push({x, y, number, severity: row.className, step: numbersIn(step), isChosen: row === this.chosen,
-                      get title() { return row.querySelector('span').textContent; }});
+      this.pins.push({x, y, number, step, row, isChosen: row === this.chosen});
     }
   }
 
@@ -99,7 +98,9 @@ class Overview {
     this.view = view;
     if (!plan || !size.x) return;
     const left = view.x - size.x * view.pixel / 2, top = view.y - size.y * view.pixel / 2;
-    plan.setAttribute('viewBox', `${left} ${top} ${size.x * view.pixel} ${size.y * view.pixel}`);
+    const box = `${left} ${top} ${size.x * view.pixel} ${size.y * view.pixel}`;
+    // Setting it has the whole plan laid out again, even to the same.
+    if (plan.getAttribute('viewBox') !== box) plan.setAttribute('viewBox', box);
     plan.classList.toggle('zoomed', view.pixel < 1.25 * Number(plan.dataset.close));
 
     const [, , width, height] = numbersIn(plan.dataset.box);
@@ -107,7 +108,7 @@ class Overview {
       const x = (pin.x - left) / view.pixel, y = (pin.y - top) / view.pixel;
       // What has strayed off the sheet is pinned to the pane's edge.
       const hasStrayed = pin.x < 0 || pin.y < 0 || pin.x > width || pin.y > height;
-      return Object.assign(Object.create(pin), hasStrayed ? {x: clamp(x, 0, size.x), y: clamp(y, 0, size.y)} : {x, y});
+      return hasStrayed ? {...pin, x: clamp(x, 0, size.x), y: clamp(y, 0, size.y)} : {...pin, x, y};
     }), size);
 
     const metresPerPixel = view.pixel / Number(plan.dataset.scale), longest = 140 * metresPerPixel;

@@ -21,11 +21,11 @@ function rayMeetsBox(box, from, way, most) {
 }
 
 /**
- * Möller and Trumbore's test, on each triangle.
- * @type {(corners: Float32Array, from: Vec, way: Vec, most: number) => boolean}
+ * For each triangle that a ray meets, 1 if at its front and -1 if at its back (Möller and Trumbore).
+ * @type {(corners: Float32Array, from: Vec, way: Vec, least: number, most: number) => number[]}
  */
-function rayMeetsPatch(corners, [x, y, z], [dx, dy, dz], most) {
-  const least = 0.002;
+function facesOnRay(corners, [x, y, z], [dx, dy, dz], least, most) {
+  const sides = [];
   for (let i = 0; i < corners.length; i += 9) {
     const ax = corners[i + 3] - corners[i], ay = corners[i + 4] - corners[i + 1], az = corners[i + 5] - corners[i + 2];
     const bx = corners[i + 6] - corners[i], by = corners[i + 7] - corners[i + 1], bz = corners[i + 8] - corners[i + 2];
@@ -34,18 +34,19 @@ function rayMeetsPatch(corners, [x, y, z], [dx, dy, dz], most) {
     if (!(u >= 0 && u <= 1)) continue;
     const qx = ty * az - tz * ay, qy = tz * ax - tx * az, qz = tx * ay - ty * ax, v = (dx * qx + dy * qy + dz * qz) * scale;
     const distance = (bx * qx + by * qy + bz * qz) * scale;
-    if (v >= 0 && u + v <= 1 && distance > least && distance < most) return true;
+    if (v >= 0 && u + v <= 1 && distance > least && distance < most) sides.push(Math.sign(scale));
   }
-  return false;
+  return sides;
 }
 
 /**
  * The share of `points` that a figure hides from someone far off `toward`.
  * @type {(model: Model, figure: Figure, points: Vec[], toward: Vec) => number}
  */
-function shareHidden({view: {reach}}, figure, points, toward) {
+function shareHidden({view}, figure, points, toward) {
+  const reach = view.reach * (figure.isGround ? groundReach : 1);
   const hidden = points.filter(point => rayMeetsBox(figure.box, point, toward, reach) &&
-      figure.patches.some(patch => rayMeetsBox(patch.box, point, toward, reach) && rayMeetsPatch(patch.corners, point, toward, reach)));
+      figure.patches.some(patch => rayMeetsBox(patch.box, point, toward, reach) && facesOnRay(patch.corners, point, toward, 0.002, reach).length));
   return hidden.length / (points.length || 1);
 }
 
@@ -87,33 +88,45 @@ function sightPointsOf(model) {
 function openingAngle(model, points) {
   const {view, ruler} = model, degree = Math.PI / 180;
   const way = unit(view.move ?? (ruler ? minus(ruler.to, ruler.from) : [0, 0, 0]));
-  const pitch = (view.rule === 'sealed-room' ? 52 : Math.abs(way[1]) > 0.7 ? 19 : 30) * degree;
+  const isLevelWith = view.rule === 'unstable' || (Math.abs(way[1]) > 0.7 && !(view.move && view.intrusion));
+  const pitch = (view.rule === 'sealed-room' ? 52 : isLevelWith ? 17 : 27) * degree;
   // Boxes and walls read best from between their faces, so turns count from the main figure's longest level edge.
-  const folds = figuresIn(model, view.subject ? 'subject' : 'space')[0]?.folds ?? new Float32Array();
+  const main = view.subject ? 'subject' : 'space', folds = figuresIn(model, main)[0]?.folds ?? new Float32Array();
   let edge = [0, 0, 0];
   for (let i = 0; i < folds.length; i += 6) {
     const run = [folds[i + 3] - folds[i], 0, folds[i + 5] - folds[i + 2]];
     if (norm(run) > norm(edge)) edge = run;
   }
-  const angles = [0, 90, 180, 270].flatMap(side => [24, 40, 66].map(turn => ({yaw: Math.atan2(edge[0], edge[2]) + (side + turn) * degree, pitch})));
-  const size = minus(boxOfRole(model, 'subject').max, boxOfRole(model, 'subject').min);
-  const faceOn = unit([size[2] > 4 * size[0] ? 1 : 0, 0, size[0] > 4 * size[2] ? 1 : 0]);
+  const square = Math.atan2(edge[0], edge[2]);
+  const angles = [0, 90, 180, 270].flatMap(side => [18, 36, 54, 72].map(turn => ({yaw: square + (side + turn) * degree, pitch})));
+  // What is thin, as a door or a wall, is to be seen more from its face than from its edge.
+  const across = unit(cross(edge, [0, 1, 0])), widths = boxAround(cornersOfRole(model, main).flatMap(corner => [dot(corner, across), 0, 0]));
+  const isThin = 4 * spanOf(widths) < norm(edge);
+  // The end of the subject that the fault is at should be the near one.
+  const offset = minus(model.point, middleOf(commonBox(boxOfRole(model, main), model.frame)));
+  const aside = times(minus(offset, times(way, dot(offset, way))), 2 / spanOf(model.frame));
 
   /** @param {Angle} angle */
   const costOf = angle => {
-    const {toward} = basisOf(angle);
-    let plain = 0, other = 0;
+    const {toward} = basisOf(angle), hidden = {plain: 0, other: 0};
     for (const figure of model.figures) {
-      if (figure.role === 'plain') plain += shareHidden(model, figure, points, toward);
-      if (figure.role === 'other') other += shareHidden(model, figure, points, toward);
+      if (figure.role === 'plain' || figure.role === 'other') hidden[figure.role] += shareHidden(model, figure, points, toward);
     }
-    const fault = framedPoints(model, model.crossings);
-    const own = view.intrusion?.[0] === 'subject' ? figuresIn(model, 'subject').slice(0, 1).map(figure => shareHidden(model, figure, someOf(fault, 8), toward))[0] ?? 0 : 0;
-    const edgeOn = norm(faceOn) ? 1 - Math.abs(dot(toward, faceOn)) : 0;
+    const sideOn = view.rule === 'unstable' ? 8 * dot(toward, way) ** 2 : 2.5 * (dot(toward, way) - 0.15) ** 2;
+    const shape = (isThin ? 1 - Math.abs(dot(toward, across)) : 0) + 0.15 * Math.cos(4 * (angle.yaw - square));
     // The last term settles ties for the side from which the plan is read.
-    return 2 * other + Math.min(plain, 2) + own + 2.5 * dot(toward, way) ** 2 + edgeOn - 0.05 * (toward[2] + toward[0] / 2);
+    return 2 * hidden.other + Math.min(hidden.plain, 2) + sideOn + shape - 2 * (dot(toward, aside) || 0) - 0.05 * (toward[2] + toward[0] / 2);
   };
   return angles.map(angle => ({angle, cost: costOf(angle)})).reduce((best, next) => next.cost < best.cost ? next : best).angle;
+}
+
+/**
+ * The angle nearest to `angle` that looks across a move, so that an overlap is seen edge on.
+ * @type {(angle: Angle, move: Vec) => Angle}
+ */
+function angleAcross(angle, move) {
+  const {toward} = basisOf(angle), way = unit(move), [x, y, z] = unit(minus(toward, times(way, dot(toward, way))));
+  return {yaw: Math.atan2(x, z), pitch: Math.asin(y)};
 }
 
 /**
@@ -127,6 +140,5 @@ function detailOf(model, toward) {
   const foremost = (points, way) => points.reduce((best, point) => dot(point, way) > dot(best, way) ? point : best, points[0] ?? model.point);
   if (model.crossings.length) return foremost(framedPoints(model, model.crossings), toward);
   if (!move || model.view.intrusion || model.view.rule === 'unstable') return model.point;
-  const isOverhang = model.view.rule.endsWith('-fit');
-  return foremost(cornersOfRole(model, 'subject'), plus(times(unit(move), isOverhang ? -100 : 100), toward));
+  return foremost(cornersOfRole(model, 'subject'), plus(times(unit(move), 100), toward));
 }

@@ -15,11 +15,11 @@ function drawLine(layer, data, kind) {
 }
 
 /**
- * An arrow too short to see is drawn longer, from the same start. Returns its tip.
- * @type {(layer: Element, from: Spot, to: Spot, least: number) => Spot}
+ * An arrow too short to see is drawn longer, from the same start, and one too long for the pane shorter. Returns its tip.
+ * @type {(layer: Element, from: Spot, to: Spot, least: number, most: number) => Spot}
  */
-function drawArrow(layer, from, to, least) {
-  const seen = Math.hypot(to.x - from.x, to.y - from.y), length = Math.max(seen, least);
+function drawArrow(layer, from, to, least, most) {
+  const seen = Math.hypot(to.x - from.x, to.y - from.y), length = clamp(seen, least, most);
   const u = (to.x - from.x) / (seen || 1), v = (to.y - from.y) / (seen || 1);
   /** @type {(along: number, aside: number) => string} */
   const at = (along, aside) => `${from.x + u * along - v * aside} ${from.y + v * along + u * aside}`;
@@ -48,7 +48,7 @@ function drawLabel(layer, text, kind, from, to, port, taken) {
   /** @type {(a: DOMRect, b: DOMRect) => number} */
   const shared = (a, b) => Math.max(Math.min(a.right, b.right) - Math.max(a.left, b.left), 0) * Math.max(Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top), 0);
   // A small thing may be hidden whole, and a large one not.
-  const costs = places.map(place => [line, ...taken].reduce((cost, rect) => cost + shared(place, rect) / Math.sqrt(rect.width * rect.height + 1), 0) +
+  const costs = places.map(place => [line, ...taken].reduce((cost, rect) => cost + shared(place, rect) / Math.max(Math.sqrt(rect.width * rect.height), 1) * (rect.width > 110 && rect.height > 110 && rect === taken[0] ? 0.03 : 1), 0) +
       Math.hypot(place.x - x, place.y - y) / 20);
   const best = places[costs.indexOf(Math.min(...costs))];
   back.setAttribute('width', String(width));
@@ -58,12 +58,12 @@ function drawLabel(layer, text, kind, from, to, port, taken) {
 
 /** @type {(layer: Element, camera: Camera) => void} */
 function drawAxes(layer, {angle, port}) {
-  const {right, up} = basisOf(angle), x = 44, y = port.height - 38, group = addShape(layer, 'g', {class: 'axes'});
-  addShape(group, 'circle', {cx: x, cy: y - 4, r: 38});
+  const {right, up} = basisOf(angle), x = 46, y = port.height - 36, group = addShape(layer, 'g', {class: 'axes'});
+  addShape(group, 'circle', {cx: x, cy: y - 8, r: 42});
   ['X', 'Y', 'Z'].forEach((letter, axis) => {
     const dx = right[axis], dy = -up[axis], length = Math.hypot(dx, dy) || 1;
-    addShape(group, 'path', {d: `M${x} ${y}l${22 * dx} ${22 * dy}`});
-    addShape(group, 'text', {x: x + 22 * dx + 9 * dx / length, y: y + 22 * dy + 9 * dy / length + 4}, letter);
+    addShape(group, 'path', {d: `M${x} ${y}l${27 * dx} ${27 * dy}`});
+    addShape(group, 'text', {x: x + 27 * dx + 9 * dx / length, y: y + 27 * dy + 9 * dy / length + 4}, letter);
   });
 }
 
@@ -86,12 +86,12 @@ function drawSigns(layer, model, camera, lens) {
   const start = lens && move && norm(move) < 60 * lens.pixel * 2 ? lens.centre : model.point;
   if (lens) {
     const {x, y, width, height} = lens.port, seen = spotOf(camera, lens.centre), radius = Math.max(width * lens.pixel / camera.pixel / 2, 9);
-    const corner = {x, y}, away = Math.hypot(corner.x - seen.x, corner.y - seen.y);
+    const away = Math.hypot(x - seen.x, y - seen.y);
     addShape(layer, 'circle', {cx: seen.x, cy: seen.y, r: radius, class: 'lens'});
-    addShape(layer, 'path', {d: `M${corner.x} ${corner.y} ${seen.x + (corner.x - seen.x) * radius / away} ${seen.y + (corner.y - seen.y) * radius / away}`, class: 'lens'});
+    addShape(layer, 'path', {d: `M${x} ${y} ${seen.x + (x - seen.x) * radius / away} ${seen.y + (y - seen.y) * radius / away}`, class: 'lens'});
     const inset = addShape(layer, 'svg', {x, y, width, height, viewBox: `${x} ${y} ${width} ${height}`});
     if (ruler) drawRuler(inset, spotOf(lens, ruler.from), spotOf(lens, ruler.to));
-    if (move) drawArrow(inset, spotOf(lens, start), spotOf(lens, plus(start, move)), 18);
+    if (move) drawArrow(inset, spotOf(lens, start), spotOf(lens, plus(start, move)), 18, Infinity);
     addShape(layer, 'rect', {x, y, width, height, class: 'lens'});
     addShape(layer, 'text', {x: x + 6, y: y + 16, class: 'power'}, `× ${Math.round(camera.pixel / lens.pixel)}`);
     taken.push(new DOMRect(x, y, width, height));
@@ -100,12 +100,12 @@ function drawSigns(layer, model, camera, lens) {
   const labels = [];
   if (ruler) {
     const from = spotOf(camera, ruler.from), to = spotOf(camera, ruler.to);
-    drawRuler(layer, from, to);
+    if (norm(minus(ruler.to, ruler.from))) drawRuler(layer, from, to);
     labels.push([ruler.text, 'of-ruler', from, to]);
   }
   if (move) {
-    const from = spotOf(camera, start);
-    labels.unshift([moveText.replace('-', '−'), 'of-move', from, drawArrow(layer, from, spotOf(camera, plus(start, move)), 40)]);
+    const from = spotOf(camera, start), most = norm(move) < spanOf(model.frame) ? Infinity : Math.min(port.width, port.height) / 3;
+    labels.unshift([moveText.replace('-', '−'), 'of-move', from, drawArrow(layer, from, spotOf(camera, plus(start, move)), 40, most)]);
   }
   for (const [, , from, to] of labels) taken.push(new DOMRect((from.x + to.x) / 2 - 15, (from.y + to.y) / 2 - 15, 30, 30));
   for (const [text, kind, from, to] of labels) drawLabel(layer, text, kind, from, to, port, taken);
@@ -114,8 +114,10 @@ function drawSigns(layer, model, camera, lens) {
 
 /** @type {(legend: HTMLElement, view: ViewRecord, isCut: boolean) => void} */
 function writeLegend(legend, view, isCut) {
+  const [, outer, outside] = view.intrusion ?? [];
+  const fault = outer && (outside ? 'Past its edge' : outer === 'space' ? 'In the way' : isOverlap(view) ? 'Overlap' : 'Buried');
   const entries = [['subject', view.subject?.name], ['other', view.other && view.other.name + (view.rule === 'duplicate' ? ', in the same place' : '')],
-                   ['space', view.space?.name], ['fault', view.intrusion && (view.intrusion[1] === 'space' ? 'In the way' : 'Inside or under it')],
+                   ['space', view.space?.name], ['fault', fault],
                    ['goal', view.move && 'After the move'], ['cut', isCut && 'Some shapes are left out, to keep the page small']];
   legend.replaceChildren(...entries.filter(([, text]) => text).map(([className, textContent]) =>
     Object.assign(document.createElement('span'), {className, textContent})));

@@ -8,8 +8,8 @@
  * @property {string} rule
  * @property {Cast} [subject]
  * @property {Cast} [other] With no bodies, it is the ground.
- * @property {Cast} [space]
- * @property {[Role, Role]} [intrusion] The first is wrongly within the second.
+ * @property {Cast} [space] With no name, it is not drawn.
+ * @property {[Role, Role, 'outside'?]} [intrusion] The first is wrongly within the second, or outside it.
  * @property {Vec} point
  * @property {Vec} min With `max`, what to frame.
  * @property {Vec} max
@@ -26,10 +26,12 @@
  * @property {Vec} at
  * @property {number[]} axes Three vectors: where a step along each of the shape's axes leads.
  * @property {boolean} [hollow] What lies behind its faces is not in it.
+ * @property {boolean} [pieced] It is made of pieces, and has the faces between them too.
  */
+/** @typedef {{cells: string, at: Vec, size: number}} ChunkRecord Blocks: a hexadecimal number with a bit for each of 4³, X first. */
 /** @typedef {{of: number, tile: string}} TileRecord A patch of the shape `of`. */
 /** @typedef {{id: string, corners: number[], box: Box}} Tile Nine coordinates to a triangle, in its shape's steps. */
-/** @typedef {{views: Map<number, ViewRecord>, bodies: Map<number, BodyRecord>, tiles: Map<number, Tile[]>}} SceneRecords */
+/** @typedef {{views: Map<number, ViewRecord>, bodies: Map<number, BodyRecord>, chunks: ChunkRecord[], spaces: Set<number>, tiles: Map<number, Tile[]>}} SceneRecords */
 
 /**
  * The reverse of `TiledMesh::encoded`.
@@ -63,6 +65,13 @@ function cubeTile() {
   return {id: 'cube', box, corners: faces.flatMap(([a, b, c, d]) => [a, b, c, a, c, d].flatMap(corner => corners[corner]))};
 }
 
+/** @type {(chunk: ChunkRecord) => BodyRecord[]} */
+function blocksOf({cells, at, size}) {
+  const bits = BigInt(`0x${cells}`), axes = [size / 2, 0, 0, 0, size / 2, 0, 0, 0, size / 2];
+  return Array.from({length: 64}, (_, bit) => bit).filter(bit => bits >> BigInt(bit) & 1n)
+      .map(bit => ({shape: 0, axes, at: plus(at, times([bit % 4, bit >> 2 & 3, bit >> 4], size))}));
+}
+
 /** @type {Map<string, SceneRecords>} */
 const scenesRead = new Map();
 
@@ -70,12 +79,15 @@ const scenesRead = new Map();
 function recordsOf(scene) {
   if (scenesRead.has(scene)) return scenesRead.get(scene);
   /** @type {SceneRecords} */
-  const records = {views: new Map(), bodies: new Map(), tiles: new Map([[0, [cubeTile()]]])};
-  /** @type {Record<string, ViewRecord | BodyRecord | TileRecord>} */
+  const records = {views: new Map(), bodies: new Map(), chunks: [], spaces: new Set(), tiles: new Map([[0, [cubeTile()]]])};
+  /** @type {Record<string, ViewRecord | BodyRecord | ChunkRecord | TileRecord>} */
   const written = JSON.parse(byId(`records-${scene}`).textContent);
   for (const [id, record] of Object.entries(written)) {
     if ('rule' in record) {
       records.views.set(Number(id), record);
+      if (record.space) records.spaces.add(record.space.bodies[0]);
+    } else if ('cells' in record) {
+      records.chunks.push(record);
     } else if ('shape' in record) {
       records.bodies.set(Number(id), record);
     } else {

@@ -67,7 +67,7 @@ struct LevelDrawing {
 
 std::vector<LevelDrawing> draw_levels(const World& world);
 
-/// As `solid_of`, but a bare opening, which has none, is the box of its hole.
+/// As `solid_of`, but an opening that has none, or that its wall's end cuts short, is a box of its full size.
 Solid visible_solid(const WorldState& world, const Ref& thing);
 
 /// In the world, and wound outward.

@@ -1,6 +1,8 @@
 #include <glm/matrix.hpp>
 #include <limits>
 
+#include "scene/pose.hpp"
+#include "solids/wall_solid.hpp"
 #include "world/build/poses.hpp"
 #include "world/queries/drawing.hpp"
 #include "world/store/collider.hpp"
@@ -60,8 +62,12 @@ TriangleMesh surface_of_grid(const WorldState& world, BodyId body) {
 
 Solid visible_solid(const WorldState& world, const Ref& thing) {
     const Body& body = world.bodies[thing.body];
-    if (body.role != Role::opening || world.tree.holds(thing.body)) return solid_of(world, thing);
+    if (body.role != Role::opening) return solid_of(world, thing);
     const Opening& opening = world.opening(thing.body);
+    const Interval along = along_of(opening);
+    if (world.tree.holds(thing.body) && along.low >= 0 &&
+        along.high <= centre_line_of(world.wall(body.parent)).length())
+        return solid_of(world, thing);
     const Frame frame = wall_frame(world, body.parent, opening.offset);
     const Vec3 half = Vec3(opening.width, opening.height, world.wall(body.parent).thickness) / 2.0;
     return box_solid({frame.point({0, opening.sill + half.y, 0}), frame.axes}, half);

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "report/close_ups/exhibit.hpp"
+
+/// The spaces that rules need, as prisms. Each `add` is for an exhibit that has its subject and its point.
+namespace plumb {
+
+/// Over `patch` of an opening's wall, and `out` from each of its faces.
+Prism way_through(const WorldState& world, BodyId opening, const WallPatch& patch, double out);
+
+void add_area(const Ring& outline, const Interval& heights, Exhibit& exhibit);
+void add_missing_landing(const WorldState& world, const Finding& finding, Exhibit& exhibit);
+void add_space_over_treads(const Solid& stair, double headroom, Exhibit& exhibit);
+/// The exhibit has one other object.
+void add_clearance(const WorldState& world, const Finding& finding, double clearance, Exhibit& exhibit);
+/// The subject's wall or ceiling, and where on it things may be: before its faces, or under it.
+void add_host(const WorldState& world, Exhibit& exhibit);
+
+}  // namespace plumb

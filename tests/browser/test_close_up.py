@@ -1,0 +1,127 @@
+"""The HTML report's 3D close-up, judged by the colours of its pixels."""
+import re
+
+from page_case import FAR, HOME, PageTest, box, level_of
+
+# For each of the close-up's colours, how many pixels have its hue, and the box round them as left, top, right and bottom.
+PATCHES = """(source => {
+    const {width, height} = source, flat = new OffscreenCanvas(width, height).getContext('2d', {willReadFrequently: true});
+    flat.drawImage(source, 0, 0);
+    const {data} = flat.getImageData(0, 0, width, height), found = {};
+    for (let i = 0; i < width * height; ++i) {
+        const r = data[4 * i], g = data[4 * i + 1], b = data[4 * i + 2], x = i % width, y = Math.floor(i / width);
+        const name = r > 2.5 * g && r > 2 * b ? 'fault' : r > b + 90 && r > g && g > b + 40 ? 'subject' : b > r + 15 && g > r + 5 && b > g ? 'other' :
+            b > g + 20 && r > g + 5 ? 'space' : g > r + 20 && g > b + 5 ? 'goal' : '';
+        if (!name) continue;
+        const [count, left, top, right, bottom] = found[name] ?? [0, x, y, x, y];
+        found[name] = [count + 1, Math.min(left, x), Math.min(top, y), Math.max(right, x), Math.max(bottom, y)];
+    }
+    return found;
+})(document.querySelector('canvas'))"""
+
+
+def hills(side):
+    """An OBJ sheet of `side` by `side` squares of 1 m, too rough to simplify, that is level round its middle."""
+    def height(i, k):
+        return 0 if max(abs(i - side // 2), abs(k - side // 2)) < 3 else (i * i * 7 + k * k * 13 + i * k) % 23 / 100
+
+    vertices = [f"v {i - side // 2} {height(i, k)} {k - side // 2}" for i in range(side + 1) for k in range(side + 1)]
+    faces = [f"f {a} {a + 1} {a + side + 2} {a + side + 1}" for i in range(side) for a in range(i * (side + 1) + 1, (i + 1) * (side + 1))]
+    return "\n".join(vertices + faces) + "\n"
+
+
+class CloseUps(PageTest):
+    def setUp(self):
+        super().setUp()
+        self.resize(740, 360)
+
+    def look_at(self, selector):
+        self.choose(selector)
+        return self.patches()
+
+    def patches(self):
+        return {name: patch for name, patch in self.page.value(PATCHES).items() if patch[0] > 40}
+
+    def labels(self):
+        return self.visible("#signs .label")
+
+    def arrow(self):
+        """From its tail to its tip, in pixels to the right and down."""
+        numbers = [float(each) for each in re.findall(r"-?[\d.]+(?:e-\d+)?", self.visible("#signs > .arrow", "getAttribute('d')")[0])]
+        return numbers[6] - (numbers[0] + numbers[12]) / 2, numbers[7] - (numbers[1] + numbers[13]) / 2
+
+    def test_what_floats_and_what_is_sunk_look_unlike_far_from_the_origin(self):
+        self.show(level_of(box("crate", FAR, 1.5, FAR), box("barrel", FAR + 40, -0.4, FAR), box("lawn", FAR + 40, -1, FAR, dimensions=[20, 1, 20], static=True)))
+        crate = self.look_at("[data-rule=floating]")
+        self.assertEqual(self.labels(), ["1.5 m down"])
+        self.assertNotIn("fault", crate)
+        self.assertLess(crate["subject"][4], crate["goal"][4] - 50)
+        self.assertGreater(self.arrow()[1], 50)
+
+        barrel = self.look_at("[data-rule=collision]")
+        self.assertEqual(self.labels(), ["40 cm up"])
+        self.assertEqual(self.visible("#legend :is(.subject, .other)"), ["barrel", "lawn"])
+        self.assertTrue(0.25 < barrel["fault"][0] / (barrel["fault"][0] + barrel["subject"][0]) < 0.45)
+        self.assertGreater(barrel["fault"][4], barrel["subject"][4])
+        self.assertLess(self.arrow()[1], -20)
+
+    def test_it_turns_and_zooms_and_the_axes_follow(self):
+        self.show(level_of(box("a"), box("b", 0.8, 0.1, 0.1, static=True)))
+        before = self.look_at("")
+        self.assertEqual(self.labels(), ["20 cm toward −X"])
+        for _ in range(2):
+            (x_axis, _, _), (dx, dy) = self.visible("#signs .axes path", "getAttribute('d').split('l')[1]"), self.arrow()
+            along_x, down_x = map(float, x_axis.split())
+            self.assertLess(dx * along_x, 0)
+            self.assertAlmostEqual(dy / dx, down_x / along_x, places=3)
+            self.page.drag(500, 200, 471, 0)
+            self.assertLess(self.arrow()[0] * dx, 0)
+        self.page.press("-")
+        self.assertAlmostEqual(self.patches()["subject"][0] / before["subject"][0], 1 / 2.25, delta=0.08)
+        self.page.press("0")
+        self.assertEqual(self.patches(), before)
+        self.page.press("v")
+        self.assertEqual((len(self.visible("canvas")), len(self.visible(".plan"))), (0, 1))
+
+    def test_a_thing_inside_another_shows_and_a_small_fault_is_magnified(self):
+        self.show(level_of(box("safe", dimensions=[2, 2, 2]), box("ring", 0.1, 0.6, dimensions=[0.4, 0.4, 0.4]),
+                           box("bus", 30, dimensions=[3, 3, 11]), box("van", 32.98, dimensions=[3, 3, 9])))
+        self.assertLessEqual({"subject", "fault", "other", "goal"}, set(self.look_at(":nth-child(1)")))
+        self.assertEqual(self.visible("#signs .power"), [])
+        van = self.look_at(":nth-child(2)")
+        self.assertEqual(self.labels(), ["2 cm toward +X"])
+        self.assertGreater(int(self.visible("#signs .power")[0].lstrip("× ")), 10)
+        self.assertGreater(van["fault"][0], 1000)
+
+    def test_the_spaces_that_rules_need_are_drawn(self):
+        self.show(HOME)
+        for rule, name, label in (("door-blocked", "The space that the door needs", "43.4 cm, mostly toward +X"),
+                                  ("headroom", "2 m of headroom", "only 1.35 m")):
+            self.assertLessEqual({"subject", "other", "space", "fault"}, set(self.look_at(f"[data-rule={rule}]")), rule)
+            self.assertEqual((self.visible("#legend .space"), self.labels()), ([name], [label]))
+
+    def test_what_is_under_mirrored_terrain_is_marked(self):
+        terrain = {"id": "land", "position": [0, 0, 0], "mesh": self.write("land.obj", hills(60)), "static": True, "scale": [-1, 1, 1]}
+        self.show({"ground": None, **level_of(terrain, box("post", 0, -0.5))})
+        post = self.look_at("")
+        # Half of its sides, and none of its top.
+        self.assertTrue(0.3 < post["fault"][0] / (post["fault"][0] + post["subject"][0]) < 0.45)
+        self.assertGreater(post["other"][0], 10 * post["subject"][0])
+
+    def test_a_lost_context_leaves_the_plan(self):
+        self.show(level_of(box("kite", 0, 2)))
+        self.choose("")
+        self.page.value("""new Promise(done => {
+            const canvas = document.querySelector('canvas');
+            canvas.addEventListener('webglcontextlost', done);
+            canvas.getContext('webgl2').getExtension('WEBGL_lose_context').loseContext();
+        })""")
+        self.assertEqual((len(self.visible("canvas")), len(self.visible(".mark.chosen"))), (0, 1))
+        self.page.events = [event for event in self.page.events if "CONTEXT_LOST" not in str(event)]
+
+    def test_a_new_finding_has_its_close_up_however_many_a_baseline_hides(self):
+        known = [box(f"cup{n}", n % 70 * 2, 2, n // 70 * 2) for n in range(5001)]
+        self.plumb("check", self.write("s.json", level_of(*known)), "--write-baseline", "known.json", status=0)
+        self.show(level_of(*known, box("new", -9, 0.5)), "--baseline", "known.json")
+        self.assertIn("subject", self.look_at(""))
+        self.assertEqual(self.labels(), ["50 cm down"])
