@@ -43,12 +43,12 @@ public:
         rays_ = rays;
         root_ = root;
         next_ray_ = 0;
-        for (std::size_t n = 0; n < most_flights; ++n) queues_[Link::nothing][n] = &flights_[n];
-        counts_ = most_flights << count_bits * Link::nothing;
+        for (std::size_t n = 0; n < most_flights; ++n) queues_[queue_room * Link::nothing + n] = &flights_[n];
+        ends_ = all_empty + (most_flights << 8U * Link::nothing);
     }
 
     [[nodiscard]] TreeRay ray_of(const Flight& flight) const { return paths.rays.at(flight.number); }
-    [[nodiscard]] bool busy() const { return (counts_ & ~(255U << count_bits * Link::nothing)) != 0; }
+    [[nodiscard]] bool busy() const { return ((ends_ - all_empty) & ~(255U << 8U * Link::nothing)) != 0; }
 
     /// Queues each flight for the link that `step` gives it, and starts to fetch what that leads to.
     template <class Step>
@@ -58,30 +58,30 @@ public:
         const std::byte* leaves = bytes_of(tree.leaves).data();
         const std::array<const std::byte*, 4> arrays{bytes_of(tree.nodes).data(), leaves, leaves, leaves};
         const bool fetches = tree.outgrows_the_cache();
-        std::size_t counts = counts_;
+        std::uint32_t ends = ends_;
         for (Flight* flight : flights) {
             const Link next = flight->next = step(*flight);
-            const Link::Kind kind = next.kind();
-            queues_[kind][counts >> count_bits * kind & 255U] = flight;
-            counts += std::size_t{1} << count_bits * kind;
+            const unsigned shift = next.bits() * 8 % 32;
+            queues_[ends >> shift & 255U] = flight;
+            ends += 1U << shift;
             if (!fetches) continue;
-            const std::byte* address = arrays[kind] + next.index() * sizes[kind];
+            const std::byte* address = arrays[next.kind()] + next.index() * sizes[next.kind()];
             for (std::size_t line = 0; line < sizeof(WideNode); line += cache_line)
                 __builtin_prefetch(address + line);
         }
-        counts_ = counts;
+        ends_ = ends;
     }
     /// Empties a queue. Putting a flight back overwrites none that come after it in the result.
     std::span<Flight* const> take(Link::Kind kind) {
-        const std::uint32_t count = counts_ >> count_bits * kind & 255U;
-        counts_ -= count << count_bits * kind;
-        return {queues_[kind].data(), count};
+        const std::uint32_t count = (ends_ - all_empty) >> 8U * kind & 255U;
+        ends_ -= count << 8U * kind;
+        return {&queues_[queue_room * kind], count};
     }
 
     /// Gives the flights that lead nowhere new rays, while those last.
     void replace_finished() {
         const Link root = root_;
-        FlightList& queued = queues_[root.kind()];
+        Flight** queued = &queues_[queue_room * root.kind()];
         std::size_t count = take(root.kind()).size();
         std::size_t ray = next_ray_;
         for (Flight* flight : take(Link::nothing)) {
@@ -93,7 +93,7 @@ public:
             flight->stack.begin();
             queued[count++] = flight;
         }
-        counts_ += count << count_bits * root.kind();
+        ends_ += count << 8U * root.kind();
         next_ray_ = ray;
     }
 
@@ -105,10 +105,13 @@ public:
     }
 
 private:
+    static constexpr std::size_t queue_room = 64;
+    static constexpr std::uint32_t all_empty = queue_room * 0x03020100;
+    static_assert(most_flights < queue_room);
+
     std::array<Flight, most_flights> flights_;
-    std::array<FlightList, 4> queues_;
-    std::uint32_t counts_;  ///< Of the queues, a byte for each, so that one register holds them.
-    static constexpr unsigned count_bits = 8;
+    std::array<Flight*, 4 * queue_room> queues_;
+    std::uint32_t ends_;  ///< Of the queues, a byte for each kind, so that one register holds them.
     std::span<const Ray> rays_;
     std::size_t next_ray_;
     Link root_;

@@ -113,6 +113,7 @@ HWY_INLINE void write_tree_rays(const Vectors& start, const Vectors& exact_step,
         write(own_start * inverse + thickness * run_per_unit);
         write(own_start * inverse - thickness * run_per_unit);
         write(hn::IfThenElse(is_backward, whole(WideNode::high_row(axis)), whole(WideNode::low_row(axis))));
+        write(hn::IfThenElse(is_backward, whole(WideNode::low_row(axis)), whole(WideNode::high_row(axis))));
     };
     write_axis(0, from.x, step.x);
     write_axis(1, from.y, step.y);

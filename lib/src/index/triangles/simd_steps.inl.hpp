@@ -47,8 +47,7 @@ HWY_INLINE void test_node(const WideNode& node, const TreeRay& ray, float end, N
             return run_to(ray.axes[n].entry_row, ray.axes[n].inverse, ray.axes[n].entry_offset);
         };
         const auto out = [&](int n) HWY_ATTR {
-            return run_to(ray.axes[n].entry_row ^ std::uint32_t{tree_width}, ray.axes[n].inverse,
-                          ray.axes[n].exit_offset);
+            return run_to(ray.axes[n].exit_row, ray.axes[n].inverse, ray.axes[n].exit_offset);
         };
         const Floats entry = hn::Max(hn::Max(in(0), in(1)), hn::Max(in(2), splat(0)));
         const Floats exit = hn::Min(hn::Min(out(0), out(1)), hn::Min(out(2), splat(end)));
@@ -63,13 +62,15 @@ HWY_INLINE void test_node(const WideNode& node, const TreeRay& ray, float end, N
                                            hn::Set(IntLanes(), std::numeric_limits<std::int32_t>::max()));
         nearest = at == 0 ? ranked : hn::Min(nearest, ranked);
     }
+    test.node = &node;
     test.met = met;
     test.nearest = static_cast<unsigned>(hn::GetLane(hn::MinOfLanes(IntLanes(), nearest))) % tree_width;
 }
 
 /// Gives the nearest child that is met and stacks the others, or with none, takes the top of the stack. It
 /// has no branch for the processor to guess.
-HWY_INLINE Link go_down(const WideNode& node, const NodeTest& test, LinkStack& stack) {
+HWY_INLINE Link go_down(const NodeTest& test, LinkStack& stack) {
+    const WideNode& node = *test.node;
     const unsigned others = test.met & ~(1U << test.nearest);
     std::size_t size = stack.size;
     const std::array choices{stack.links[size - 1], node.children[test.nearest]};

@@ -12,7 +12,7 @@ HWY_FLATTEN inline void walk_one(const WideTree& tree, HitSearch& search, Until 
             test_node(node, ray, end, test);
             next = std::has_single_bit(test.met) ? node.children[std::countr_zero(test.met)]
                    : test.met == 0               ? stack.pop()
-                                                 : go_down(node, test, stack);
+                                                 : go_down(test, stack);
             continue;
         }
         const WideLeaf& leaf = tree.leaves[next.index()];

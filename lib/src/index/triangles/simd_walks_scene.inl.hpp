@@ -18,9 +18,7 @@ HWY_NOINLINE HWY_FLATTEN inline void visit_nodes(const WideTree& tree, FlightPoo
     for (std::size_t n = 0; n < flights.size(); ++n)
         test_node(nodes[flights[n]->next.index()], pool.ray_of(*flights[n]), flights[n]->end, tests[n]);
     const NodeTest* test = tests.data();
-    pool.send_on(tree, flights, [nodes, &test](Flight& flight) HWY_ATTR {
-        return go_down(nodes[flight.next.index()], *test++, flight.stack);
-    });
+    pool.send_on(tree, flights, [&test](Flight& flight) HWY_ATTR { return go_down(*test++, flight.stack); });
 }
 
 HWY_NOINLINE HWY_FLATTEN inline void find_triangle_leads(const WideTree& tree, FlightPool& pool,

@@ -21,6 +21,7 @@ struct TreeRay {
         float entry_offset;
         float exit_offset;
         std::uint32_t entry_row;  ///< Of `WideNode::planes`.
+        std::uint32_t exit_row;
     };
 
     std::array<Axis, 3> axes;
@@ -41,6 +42,7 @@ struct NodeTest {
     alignas(32) std::array<float, tree_width> entries;  ///< The run at which it enters each.
     unsigned met;                                       ///< A bit for each.
     unsigned nearest;                                   ///< Any slot, if none is met.
+    const WideNode* node;
 };
 
 /// What a ray has yet to visit, with the run at which it enters each. The bottom entry leads nowhere.

@@ -26,6 +26,8 @@ public:
     constexpr Link(Kind kind, std::size_t index) : bits_(static_cast<std::uint32_t>(index) << 2U | kind) {}
     [[nodiscard]] constexpr Kind kind() const { return static_cast<Kind>(bits_ & 3U); }
     [[nodiscard]] constexpr std::size_t index() const { return bits_ >> 2U; }
+    /// Four times the index, plus the kind.
+    [[nodiscard]] constexpr std::uint32_t bits() const { return bits_; }
 
 private:
     std::uint32_t bits_;
