@@ -24,6 +24,23 @@ class Exports(CliTest):
         self.assertRegex(lines[2], "lost_x is left out.*; and 1 more like it")
         self.assertEqual(len(labels(self.json("check", "s.json", "--select", "collision,data", status=1))), 5)
 
+    def test_copied_storeys_are_one_entry_though_a_host_is_named_or_the_drop_grows(self):
+        nodes = []
+        for number, tag in enumerate(["ab", "kq", "zt", "mn"]):
+            door = {"id": f"door_{tag}", "type": "door", "parentId": f"wall_{tag}", "position": [0.25, 1.05, 0], "width": 0.9, "height": 2.1}
+            nodes += [*storey(number, tag)[:2], door]
+        lines = self.plumb("check", self.write("s.json", export(*nodes)), status=0).stdout.splitlines()
+        self.assertEqual(len(lines), 5, lines)
+        self.assertRegex("\n".join(lines), r"(?s)wall-fit.*and 3 more like it.*a drop of 7.5 m.*and 2 more like it")
+
+    def test_hidden_nodes_can_be_allowed_and_an_empty_roof_is_nothing(self):
+        level, wall, item = storey(0, "a")
+        roof = {"id": "roof_a", "type": "roof", "parentId": "level_a", "children": []}
+        self.write("s.json", export(level, {**wall, "visible": False}, item, roof))
+        self.assertEqual(labels(self.json("check", "s.json", status=1)), ["collision item_a wall_a"])
+        self.write("plumb.json", {"allow": [{"match": "tag:pascal:hidden"}]})
+        self.assertEqual(labels(self.json("check", "s.json", status=0)), [])
+
     def test_assets_count_from_the_settings_and_the_flag_wins(self):
         self.write("plans/s.json", export(*storey(0, "a")))
         self.write("plans/plumb.json", {"assets": "models"})

@@ -228,3 +228,12 @@ TEST_CASE(
     settings.allow.push_back({Rule::floating, parse_selector("id:crate")});
     CHECK(found_in(scene, settings) == "floating crate~3");
 }
+
+TEST_CASE("what comes out on both sides of a floor is said to cut through it") {
+    const Item post = with(box("post", {0, 0, 0}), [](Item& item) {
+        item.dimensions = Vec3(1, 2, 1);
+        item.support_slab = "ground";
+    });
+    const Finding found = findings_in(scene_of(post, slab("deck", rectangle(-5, -5, 5, 5), 1.5))).at(0);
+    CHECK(found.message == "post cuts through deck; parting them takes a move of 55 cm");
+}

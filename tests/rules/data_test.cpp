@@ -70,3 +70,9 @@ TEST_CASE("a long chain of parents needs no deep recursion") {
     CHECK(check(world).findings.empty());
     CHECK(world.raycast({{0, 30'000, 0}}).value_or(RayHit{}).point.y == 20'001);
 }
+
+TEST_CASE("a flaw does not repeat the kind that a name starts with") {
+    Wall stub = wall("w", {0, 0}, {0, 0});
+    stub.labels = std::make_shared<Labels>(Labels{.name = "Wall 8"});
+    CHECK(findings_in(scene_of(stub)).at(0).message == "Wall 8 (w) has no length");
+}

@@ -39,20 +39,28 @@ std::uint64_t likeness_of(const Finding& finding) {
     return stable_hash(pattern);
 }
 
-/// Equal for one fault on copied storeys, whose objects have other ids and may be named in another order.
-std::uint64_t storey_likeness_of(const Finding& finding) {
+/// The words of a finding, in any order and without its ids and figures.
+std::uint64_t jumbled_words_of(const Finding& finding) {
     constexpr std::size_t most_named = 4;
     std::string words = finding.message;
     for (std::size_t i = 0; i < std::min(finding.ids.size(), most_named); ++i)
         words = replace_all(words, finding.ids[i], "");
     if (finding.below) words = replace_all(words, *finding.below, "");
-    // The host of two things on one wall is named, but is not among the ids.
-    words.resize(std::min(words.size(), words.rfind(" on ")));
     std::uint64_t hash = 0;
     for (const char letter : words)
         hash += letter >= '0' && letter <= '9' ? 0 : mix_bits(static_cast<unsigned char>(letter));
-    const Vec3 place = finding.exact ? finding.point.value_or(Vec3(0)) : Vec3(0);
-    for (const double figure : {size_of_fault(finding), place.x, place.z})
+    return hash;
+}
+
+/// Equal for one fault on copied storeys: by its size and its place in the plan or, if that is only a guess,
+/// its words.
+std::uint64_t storey_likeness_of(const Finding& finding) {
+    const bool has_a_place = finding.exact && finding.point;
+    const Vec3 place = has_a_place ? finding.point.value_or(Vec3(0)) : Vec3(0);
+    // The drop out of a door grows with each storey.
+    const double size = finding.rule == Rule::door_drop ? 0 : size_of_fault(finding);
+    std::uint64_t hash = has_a_place ? 1 : jumbled_words_of(finding);
+    for (const double figure : {size, place.x, place.z})
         hash = mix_bits(hash + std::hash<double>()(std::round(figure * 1000 + 0.01)));
     return hash;
 }

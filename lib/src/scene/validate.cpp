@@ -183,8 +183,11 @@ Fault fault_in(const Item& item) {
 }
 
 std::string fault_sentence(std::string_view noun, const Object& object, std::string_view fault) {
-    return fmt::format("{}{} {} {}", static_cast<char>(std::toupper(noun.front())), noun.substr(1),
-                       label_of(object), fault);
+    const std::string heading =
+        fmt::format("{}{} ", static_cast<char>(std::toupper(noun.front())), noun.substr(1));
+    const std::string label = label_of(object);
+    return fmt::format("{}{} {}", label.starts_with(heading) && label != object.id ? "" : heading, label,
+                       fault);
 }
 
 }  // namespace plumb

@@ -25,6 +25,7 @@ inline constexpr std::string_view seat_tag = "pascal:seat";
 inline constexpr std::string_view table_tag = "pascal:table";
 inline constexpr std::string_view mounted_tag = "pascal:mounted";
 inline constexpr std::string_view wall_shelf_tag = "pascal:wall-shelf";
+inline constexpr std::string_view hidden_tag = "pascal:hidden";
 inline constexpr std::string_view plant_tag = "pascal:plant";
 inline constexpr std::string_view seat_box_tag = "pascal:seat-box";
 inline constexpr std::string_view table_box_tag = "pascal:table-box";

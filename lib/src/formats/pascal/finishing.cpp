@@ -61,7 +61,7 @@ void finish_objects(const std::vector<std::optional<Frame>>& frames, std::vector
     }
 }
 
-/// A straight stair, a roof and a run of cabinets are nothing but their parts.
+/// A straight stair and a run of cabinets are nothing but their parts.
 void set_aside_if_empty(Scene& scene, std::uint32_t slot, std::string_view kind) {
     Item& item = scene.items[slot];
     if (item.mesh || item.level == no_level) return;
@@ -71,7 +71,10 @@ void set_aside_if_empty(Scene& scene, std::uint32_t slot, std::string_view kind)
 
 void set_aside_empty_items(Draft& draft) {
     for (const auto& [slot, stair] : draft.stairs) set_aside_if_empty(draft.scene, slot, "stair");
-    for (const auto& [slot, roof] : draft.roofs) set_aside_if_empty(draft.scene, slot, "roof");
+    // The editor draws nothing for a roof without segments, and one of unknown shape is listed by itself.
+    for (const auto& [slot, roof] : draft.roofs) {
+        if (Item& item = draft.scene.items[slot]; !item.mesh) item.level = no_level;
+    }
     for (const CabinetPart& part : draft.cabinets) {
         if (!part.slot || draft.scene.items[*part.slot].mesh ||
             draft.scene.items[*part.slot].level == no_level)

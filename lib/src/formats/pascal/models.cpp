@@ -94,7 +94,7 @@ public:
         for (const auto& [why, names] : boxes_)
             lists.push_back(fmt::format("{} ({})", fmt::join(names, ", "), why));
         draft_.scene.remarks.push_back(fmt::format(
-            "{}, for want of a model in {}: {}",
+            "{}, for want of a usable model in {}: {}",
             boxed_ == 1 ? "1 item is checked as a box" : counted(boxed_, "item") + " are checked as boxes",
             draft_.assets, fmt::join(lists, "; ")));
     }

@@ -45,6 +45,9 @@ struct PascalReader::State {
         Fields fields(value);
         labels.name = fields.take("name").text();
         labels.tags.clear();
+        if (const JsonValue visible = value["visible"];
+            visible.type() == JsonType::boolean && !visible.is_true())
+            labels.tags.emplace_back(hidden_tag);
         const JsonValue metadata = fields.take("metadata");
         labels.metadata = metadata && (!metadata.is_container() || metadata.size() > 0) ? metadata.to_json()
                                                                                         : std::string();

@@ -25,6 +25,24 @@ bool leads_underground(const CheckContext& context, const Solid& subject, const 
     return sheet && sheet->facet.front.y > 0 && glm::dot(sheet->facet.front, overlap.move) < 0;
 }
 
+/// Whether the subject reaches the middle of a wall, a floor or a roof, and out on both sides of it.
+bool cuts_through(const Solid& subject, const Collider& other, const Vec3& point, double penetration) {
+    if (other.kind != Kind::wall && other.kind != Kind::slab && other.kind != Kind::roof) return false;
+    const std::optional<SurfacePoint> face = nearest_surface(other.solid, point, Surfaces::outer);
+    if (!face) return false;
+    const Vec3& front = face->facet.front;
+    const double past_it = 2.5 * penetration;
+    if (contains(other.solid, face->point - front * past_it)) return false;
+    Interval heights = nowhere;
+    for_facets_of(subject, [&](const Facet& facet) {
+        for (const Vec3& corner : facet.corners) {
+            const double height = glm::dot(corner - face->point, front);
+            heights = {std::min(heights.low, height), std::max(heights.high, height)};
+        }
+    });
+    return heights.low < -past_it && heights.high > penetration / 2;
+}
+
 std::string clash_message(const CheckContext& context, const Collider& subject, const Collider& other,
                           const Finding& finding) {
     const std::string depth = (finding.exact ? "" : "about ") + spoken_length(finding.depth.value_or(0));
@@ -37,6 +55,8 @@ std::string clash_message(const CheckContext& context, const Collider& subject, 
     constexpr double far_less = 4;
     if (finding.penetration && *finding.penetration > context.tolerance &&
         *finding.penetration * far_less < finding.depth) {
+        if (cuts_through(subject.solid, other, finding.point.value_or(Vec3(0)), *finding.penetration))
+            return fmt::format("{} cuts through {}; parting them takes a move of {}", one, two, depth);
         return fmt::format("{} reaches {} into {}; parting them takes a move of {}", one,
                            spoken_length(*finding.penetration), two, depth);
     }
