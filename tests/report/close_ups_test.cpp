@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <random>
 
+#include "report/close_ups/tiles.hpp"
 #include "report/page/embedding.hpp"
 
 namespace plumb {
@@ -55,6 +56,15 @@ TEST_CASE("a mesh is embedded once, and only near findings") {
     CHECK(bytes_of_tiles(crates_over(rough_sheet(22), 5)) == of_small);
     // It has 16 times the triangles.
     CHECK(bytes_of_tiles(crates_over(rough_sheet(88), 1)) < 2 * of_small);
+}
+
+TEST_CASE("a thinned mesh has the triangles asked for, and says how far it is off") {
+    const auto sheet = rough_sheet(22);
+    TriangleMesh thin;
+    const double error = thin_out(sheet->geometry, Vec3(2), 600, thin);
+    CHECK((thin.triangles.size() > 550 && thin.triangles.size() <= 600));
+    // Stretched, the sheet's bumps are up to 0.4 m.
+    CHECK((error > 0.02 && error < 0.4));
 }
 
 TEST_CASE("past its budget a page keeps the worst close-ups, and says how many it left out") {

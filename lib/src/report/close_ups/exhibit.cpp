@@ -91,7 +91,8 @@ Bounds focus_of(const WorldState& world, const Finding& finding, const Exhibit& 
     // Metres across.
     constexpr double vast = 16;
     Bounds own = bounds_of_things(world, exhibit.subjects);
-    const bool is_cropped = exhibit.intrusion != Intrusion::none && largest(size_of(own)) > vast;
+    const bool is_cropped = exhibit.intrusion != Intrusion::none &&
+                            largest(size_of(own)) > std::max(vast, 8 * finding.penetration.value_or(0));
     if (is_cropped) own = common_part(own, grown(Bounds{exhibit.point, exhibit.point}, vast / 4));
     extend(own, exhibit.point);
     // The walls of a room may run on far beyond it.
@@ -108,8 +109,7 @@ Bounds focus_of(const WorldState& world, const Finding& finding, const Exhibit& 
     }
     const Bounds others = bounds_of_things(world, exhibit.others);
     const double size = largest(size_of(focus));
-    return largest(size_of(others)) < std::min(2.5 * size, std::max(size, vast)) ? merged(focus, others)
-                                                                                 : focus;
+    return largest(size_of(others)) < std::min(2.5 * size, size + 3) ? merged(focus, others) : focus;
 }
 
 /// Objects of unknown shape have no solid, but some say where they may be.

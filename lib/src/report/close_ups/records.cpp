@@ -8,6 +8,11 @@
 namespace plumb {
 namespace {
 
+/// A close-up takes in most of a mesh that is smaller, in metres, so tiles would not keep a dense one within
+/// the budget.
+constexpr double largest_model = 32;
+constexpr std::size_t most_triangles_of_a_model = 60'000;
+
 /// Whether what is behind its faces is in it or under it. What is behind those of a hollow mesh is not.
 bool has_a_behind(const Solid& solid) {
     if (!solid.is_mesh() || solid.is_solid_mesh()) return true;
@@ -55,7 +60,12 @@ SolidRecords::Shape& SolidRecords::shape_of(const Solid& solid) {
     if (shape.tiles) return shape;
     shape.number = shapes_.size();
     if (solid.is_mesh()) {
-        shape.tiles.emplace(solid.mesh->geometry(), largest_scales_.at(solid.mesh));
+        const TriangleMesh& mesh = solid.mesh->geometry();
+        const Vec3& scale = largest_scales_.at(solid.mesh);
+        if (mesh.triangles.size() > most_triangles_of_a_model &&
+            largest(size_of(solid.mesh->bounds()) * scale) < largest_model)
+            shape.error = thin_out(mesh, scale, most_triangles_of_a_model, shape.surface);
+        shape.tiles.emplace(shape.surface.triangles.empty() ? mesh : shape.surface, scale);
     } else {
         shape.surface = surface_of(solid);
         shape.tiles.emplace(shape.surface, Vec3(1));
@@ -83,11 +93,12 @@ RecordId SolidRecords::add_body(const Solid& solid) {
             axes += fmt::format("{}{:.{}g}", axes.empty() ? "" : ",", is_noise ? 0 : own[part], digits);
         }
     }
-    return add(
-        fmt::format(R"({{"shape":{},"at":{},"axes":[{}]{}{}}})", shape != nullptr ? shape->number : 0,
-                    point_json(solid.frame.point(shape != nullptr ? shape->tiles->middle() : Vec3(0))), axes,
-                    has_a_behind(solid) ? "" : R"(,"hollow":true)",
-                    solid.type == Solid::Type::prisms && !solid.is_convex() ? R"(,"pieced":true)" : ""));
+    return add(fmt::format(
+        R"({{"shape":{},"at":{},"axes":[{}]{}{}{}}})", shape != nullptr ? shape->number : 0,
+        point_json(solid.frame.point(shape != nullptr ? shape->tiles->middle() : Vec3(0))), axes,
+        has_a_behind(solid) ? "" : R"(,"hollow":true)",
+        solid.type == Solid::Type::prisms && !solid.is_convex() ? R"(,"pieced":true)" : "",
+        shape != nullptr && shape->error > 0.001 ? fmt::format(R"(,"error":{:.2g})", shape->error) : ""));
 }
 
 RecordId SolidRecords::chunk_of(const Ref& block) {

@@ -15,7 +15,8 @@ public:
 
     struct Shape {
         std::size_t number = 0;
-        TriangleMesh surface;  ///< Of prisms; a mesh has its own.
+        TriangleMesh surface;  ///< Of prisms, or of a mesh that is thinned out.
+        double error = 0;      ///< By how many metres that moved it.
         std::optional<TiledMesh> tiles;
     };
     struct Part {

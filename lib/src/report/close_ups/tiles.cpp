@@ -8,11 +8,7 @@
 namespace plumb {
 namespace {
 
-/// Triangles. A tile's rim is never simplified, so one that is only a few thousand steps across may have
-/// more.
 constexpr std::size_t most_in_a_tile = 1024;
-constexpr std::size_t most_in_a_small_tile = 16'384;
-constexpr double steps_of_a_small_tile = 4000;
 /// Metres between the places that a vertex can take; less in a tiny mesh, and more in one of over 4 km.
 constexpr double usual_step = 0.00025;
 constexpr double fewest_steps = 1 << 10;
@@ -20,6 +16,8 @@ constexpr double most_steps = 1 << 24;
 /// A mesh of more triangles is simplified, as far as that moves its surface by no more than a few steps.
 constexpr std::size_t most_kept_whole = 20'000;
 constexpr float steps_of_error = 4;
+
+using Place = std::array<float, 3>;
 
 void append_packed(std::string& text, std::int64_t number) {
     constexpr std::string_view letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -29,6 +27,29 @@ void append_packed(std::string& text, std::int64_t number) {
 }
 
 }  // namespace
+
+double thin_out(const TriangleMesh& mesh, const Vec3& scale, std::size_t triangles, TriangleMesh& thin) {
+    std::vector<Place> places;
+    places.reserve(mesh.vertices.size());
+    for (const Vec3& vertex : mesh.vertices) {
+        const glm::vec<3, float> at = (vertex - mesh.vertices[0]) * scale;
+        places.push_back({at.x, at.y, at.z});
+    }
+    std::vector<unsigned> corners;
+    for (const auto& triangle : mesh.triangles)
+        corners.insert(corners.end(), triangle.begin(), triangle.end());
+    // Vertices in one place become one, or the seams between them would be kept.
+    std::vector<unsigned> welded(corners.size());
+    meshopt_generateShadowIndexBuffer(welded.data(), corners.data(), corners.size(), places.data(),
+                                      places.size(), sizeof(Place), sizeof(Place));
+    float error = 0;
+    corners.resize(meshopt_simplify(corners.data(), welded.data(), welded.size(), places[0].data(),
+                                    places.size(), sizeof(Place), 3 * triangles, 0.01F, 0, &error));
+    thin.vertices = mesh.vertices;
+    for (std::size_t i = 0; i < corners.size(); i += 3)
+        thin.triangles.push_back({corners[i], corners[i + 1], corners[i + 2]});
+    return error * meshopt_simplifyScale(places[0].data(), places.size(), sizeof(Place));
+}
 
 TiledMesh::TiledMesh(const TriangleMesh& mesh, const Vec3& scale)
     : mesh_(mesh), order_(mesh.triangles.size()) {
@@ -53,11 +74,9 @@ void TiledMesh::for_tiles_near(const Bounds& box, FunctionRef<void(const Tile&)>
 
 void TiledMesh::walk(Tile& tile, const Bounds& box, FunctionRef<void(const Tile&)> visit) {
     if (!meet(tile.bounds, box)) return;
-    const Vec3 size = size_of(tile.bounds) / step_;
-    if (tile.end - tile.begin <=
-        (largest(size) < steps_of_a_small_tile ? most_in_a_small_tile : most_in_a_tile))
-        return visit(tile);
+    if (tile.end - tile.begin <= most_in_a_tile) return visit(tile);
     if (!tile.halves[0]) {
+        const Vec3 size = size_of(tile.bounds) / step_;
         const int axis = size.x == largest(size) ? 0 : size.z == largest(size) ? 2 : 1;
         const auto place = [&](std::uint32_t triangle) {
             const auto& [a, b, c] = mesh_.triangles[triangle];
@@ -74,7 +93,6 @@ void TiledMesh::walk(Tile& tile, const Bounds& box, FunctionRef<void(const Tile&
 
 std::string TiledMesh::encoded(const Tile& tile) const {
     // A float holds each count of steps exactly.
-    using Place = std::array<float, 3>;
     std::map<Place, unsigned> numbers;
     std::vector<Place> places;
     std::vector<unsigned> corners;

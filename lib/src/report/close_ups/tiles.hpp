@@ -8,6 +8,10 @@
 
 namespace plumb {
 
+/// Fills `thin` with about `triangles` of a mesh's triangles, in its own frame, and returns about how far
+/// that moves its surface once it is stretched by `scale`.
+double thin_out(const TriangleMesh& mesh, const Vec3& scale, std::size_t triangles, TriangleMesh& thin);
+
 /// A mesh cut into patches of neighbouring triangles, so that a page need hold only those near a finding.
 /// It is cut only where it is asked about.
 class TiledMesh {

@@ -85,7 +85,7 @@ class CloseUp {
     const points = sightPointsOf(model), opening = openingAngle(model, points);
     this.loaded = {model, points, opening, detail: detailOf(model, basisOf(opening).toward)};
     this.painter.load(model);
-    writeLegend(byId('legend'), model.view, Boolean(this.row.dataset.cut));
+    writeLegend(byId('legend'), model, Boolean(this.row.dataset.cut));
     this.canvas.setAttribute('aria-label', this.row.querySelector('span').textContent);
   }
 

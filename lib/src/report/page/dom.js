@@ -26,6 +26,15 @@ function addShape(parent, tag, attributes, text = '') {
 }
 
 /**
+ * Empties a drawing that lies over a picture. It then shrinks with that picture in a print.
+ * @type {(layer: Element, width: number, height: number) => void}
+ */
+function clearLayer(layer, width, height) {
+  layer.replaceChildren();
+  layer.setAttribute('viewBox', `0 0 ${width} ${height}`);
+}
+
+/**
  * A picture that pointers and keys can move. Lengths are pixels, from the middle of its pane.
  * @typedef {object} Pane
  * @property {HTMLElement} element

@@ -9,6 +9,7 @@
  * @property {Box} box
  * @property {boolean} [hollow]
  * @property {boolean} [pieced]
+ * @property {number} [error]
  * @property {boolean} [isGround]
  */
 /**
@@ -52,14 +53,14 @@ function placedBox({min, max}, axes, at) {
  * @param {Role} role
  * @returns {Figure}
  */
-function figureOf({axes, hollow, pieced}, tiles, at, role) {
+function figureOf({axes, hollow, pieced, error}, tiles, at, role) {
   const isMirrored = dot(cross(pointAt(axes, 0), pointAt(axes, 3)), pointAt(axes, 6)) < 0;
   const patches = tiles.map(tile => {
     const corners = placed(tile.corners, axes, at);
     for (let i = 0; isMirrored && i < corners.length; i += 9) corners.set([...pointAt(corners, i + 3), ...pointAt(corners, i)], i);
     return {corners, box: boxAround(corners)};
   });
-  return {role, patches, hollow, pieced, folds: placed(knownFoldsOf(tiles), axes, at), box: boxAroundAll(patches.map(patch => patch.box))};
+  return {role, patches, hollow, pieced, error, folds: placed(knownFoldsOf(tiles), axes, at), box: boxAroundAll(patches.map(patch => patch.box))};
 }
 
 /** The ground costs no bytes, so it is drawn this many times as far out as the rest. */

@@ -19,7 +19,7 @@ function placeOfBadge(pin, taken, size) {
 
 /** @type {(layer: Element, pins: Pin[], size: Spot) => void} */
 function drawPins(layer, pins, size) {
-  layer.replaceChildren();
+  clearLayer(layer, size.x, size.y);
   const inSight = pins.filter(({x, y}) => x >= 0 && y >= 0 && x <= size.x && y <= size.y);
   for (const severity of ['info', 'warning', 'error']) {
     const dots = new Set(inSight.filter(pin => pin.row.className === severity).map(({x, y}) => `M${Math.round(x)} ${Math.round(y)}h0`));

@@ -106,9 +106,9 @@ class Overview {
     const [, , width, height] = numbersIn(plan.dataset.box);
     drawPins(byId('pins'), this.pins.map(pin => {
       const x = (pin.x - left) / view.pixel, y = (pin.y - top) / view.pixel;
-      // What has strayed off the sheet is pinned to the pane's edge.
+      // What has strayed off the sheet is pinned to the pane's edge, clear of its controls.
       const hasStrayed = pin.x < 0 || pin.y < 0 || pin.x > width || pin.y > height;
-      return hasStrayed ? {...pin, x: clamp(x, 0, size.x), y: clamp(y, 0, size.y)} : {...pin, x, y};
+      return hasStrayed ? {...pin, x: clamp(x, 0, size.x), y: clamp(y, 50, size.y - 70)} : {...pin, x, y};
     }), size);
 
     const metresPerPixel = view.pixel / Number(plan.dataset.scale), longest = 140 * metresPerPixel;

@@ -35,7 +35,8 @@ function drawRuler(layer, from, to) {
 }
 
 /**
- * Puts a label beside the line from `from` to `to`, where it covers least of `taken`, and adds it to those.
+ * Puts a label beside the line from `from` to `to`, where it covers least of `taken`, and adds it to those. The first of them
+ * is the subject.
  * @type {(layer: Element, text: string, kind: string, from: Spot, to: Spot, port: Camera['port'], taken: DOMRect[]) => void}
  */
 function drawLabel(layer, text, kind, from, to, port, taken) {
@@ -43,13 +44,15 @@ function drawLabel(layer, text, kind, from, to, port, taken) {
   const width = /** @type {SVGTextElement} */ (addShape(group, 'text', {x: 7, y: 16}, text)).getComputedTextLength() + 14;
   const line = new DOMRect(Math.min(from.x, to.x) - 9, Math.min(from.y, to.y) - 9, Math.abs(to.x - from.x) + 18, Math.abs(to.y - from.y) + 18);
   const x = (from.x + to.x - width) / 2, y = (from.y + to.y) / 2 - 11;
-  const places = [0, 30, 60].flatMap(far => [[line.right + 3 + far, y], [line.left - 3 - width - far, y], [x, line.bottom + far], [x, line.top - 22 - far]]
-      .map(([left, top]) => new DOMRect(clamp(left, 4, port.width - width - 4), clamp(top, 4, port.height - 26), width, 22)));
+  const places = [0, 30, 60].flatMap(far => [[line.right + 3 + far, y], [line.left - 3 - width - far, y], [x, line.bottom + far], [x, line.top - 22 - far]])
+      .concat(taken.slice(0, 1).flatMap(rect => [[x, rect.bottom + 2], [rect.right + 4, y], [rect.left - 4 - width, y]]))
+      .map(([left, top]) => new DOMRect(clamp(left, 4, port.width - width - 4), clamp(top, 4, port.height - 26), width, 22));
   /** @type {(a: DOMRect, b: DOMRect) => number} */
   const shared = (a, b) => Math.max(Math.min(a.right, b.right) - Math.max(a.left, b.left), 0) * Math.max(Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top), 0);
-  // A small thing may be hidden whole, and a large one not.
-  const costs = places.map(place => [line, ...taken].reduce((cost, rect) => cost + shared(place, rect) / Math.max(Math.sqrt(rect.width * rect.height), 1) * (rect.width > 110 && rect.height > 110 && rect === taken[0] ? 0.03 : 1), 0) +
-      Math.hypot(place.x - x, place.y - y) / 20);
+  // A label would hide too much of a small subject, and be too far from its line if it kept off a large one.
+  const obstacles = [line, ...taken].filter(rect => rect !== taken[0] || Math.min(rect.width, rect.height) < 220);
+  const costs = places.map(place => obstacles.reduce((cost, rect) => cost + shared(place, rect) / Math.sqrt(rect.width * rect.height + 1), 0) +
+      Math.hypot(place.x - x, place.y - y) / 12);
   const best = places[costs.indexOf(Math.min(...costs))];
   back.setAttribute('width', String(width));
   group.setAttribute('transform', `translate(${best.x} ${best.y})`);
@@ -81,9 +84,12 @@ function rectOf(camera, box) {
  */
 function drawSigns(layer, model, camera, lens) {
   const {ruler, view: {move, moveText}} = model, {port} = camera;
-  layer.replaceChildren();
-  const taken = model.view.subject ? [rectOf(camera, commonBox(boxOfRole(model, 'subject'), model.frame))] : [];
-  const start = lens && move && norm(move) < 60 * lens.pixel * 2 ? lens.centre : model.point;
+  clearLayer(layer, port.width, port.height);
+  const pane = layer.getBoundingClientRect(), controls = [...document.querySelectorAll('#legend span, nav')].map(each => each.getBoundingClientRect());
+  const taken = [rectOf(camera, commonBox(boxOfRole(model, model.view.subject ? 'subject' : 'space'), model.frame)), new DOMRect(4, port.height - 86, 84, 84),
+                 ...controls.map(({x, y, width, height}) => new DOMRect(x - pane.x, y - pane.y, width, height))];
+  // A move that is magnified starts where it is magnified.
+  const start = lens && move && norm(move) < lens.port.width * lens.pixel / 2 ? lens.centre : model.point;
   if (lens) {
     const {x, y, width, height} = lens.port, seen = spotOf(camera, lens.centre), radius = Math.max(width * lens.pixel / camera.pixel / 2, 9);
     const away = Math.hypot(x - seen.x, y - seen.y);
@@ -112,13 +118,15 @@ function drawSigns(layer, model, camera, lens) {
   drawAxes(layer, camera);
 }
 
-/** @type {(legend: HTMLElement, view: ViewRecord, isCut: boolean) => void} */
-function writeLegend(legend, view, isCut) {
+/** @type {(legend: HTMLElement, model: Model, isCut: boolean) => void} */
+function writeLegend(legend, {view, figures}, isCut) {
+  const error = figures.reduce((most, figure) => Math.max(most, figure.error ?? 0), 0);
   const [, outer, outside] = view.intrusion ?? [];
   const fault = outer && (outside ? 'Past its edge' : outer === 'space' ? 'In the way' : isOverlap(view) ? 'Overlap' : 'Buried');
   const entries = [['subject', view.subject?.name], ['other', view.other && view.other.name + (view.rule === 'duplicate' ? ', in the same place' : '')],
                    ['space', view.space?.name], ['fault', fault],
-                   ['goal', view.move && 'After the move'], ['cut', isCut && 'Some shapes are left out, to keep the page small']];
+                   ['goal', view.move && 'After the move'], ['cut', isCut && 'Some shapes are left out, to keep the page small'],
+                   ['cut', error && `A dense mesh is simplified, by about ${Math.ceil(1000 * error)} mm`]];
   legend.replaceChildren(...entries.filter(([, text]) => text).map(([className, textContent]) =>
     Object.assign(document.createElement('span'), {className, textContent})));
 }

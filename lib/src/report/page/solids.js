@@ -27,6 +27,7 @@
  * @property {number[]} axes Three vectors: where a step along each of the shape's axes leads.
  * @property {boolean} [hollow] What lies behind its faces is not in it.
  * @property {boolean} [pieced] It is made of pieces, and has the faces between them too.
+ * @property {number} [error] It is drawn with fewer triangles, which moves its surface by about this much.
  */
 /** @typedef {{cells: string, at: Vec, size: number}} ChunkRecord Blocks: a hexadecimal number with a bit for each of 4³, X first. */
 /** @typedef {{of: number, tile: string}} TileRecord A patch of the shape `of`. */
