@@ -69,6 +69,9 @@ TEST_CASE("Godot's primitive meshes have its sizes, and are wound outward") {
     CHECK(godot_listing(GodotFolder().load(
               "", godot_node("A", ".", R"(type="CSGCylinder3D")", "sides = 3\ncone = true"))) ==
           "A: -0.25 -1 -0.433 to 0.5 1 0.433; ");
+    // Its tip, its rim and the middle of its base, with no vertex left over for a cap on the tip.
+    CHECK(with_godot_mesh("CylinderMesh", "top_radius = 0.0").items.at(0).mesh->geometry.vertices.size() ==
+          66);
     CHECK_SAYS(error_from([] { with_godot_mesh("SphereMesh", "rings = 90000\nradial_segments = 90000"); }),
                "level.tscn:2:1: this mesh has too many segments");
 }
@@ -94,6 +97,7 @@ TEST_CASE("an ArrayMesh is read in each of Godot's layouts, and turned from cloc
         CHECK(godot_listing(scene) == "A: 0 0 0 to 1 2 3; ");
         CHECK(volume_within(scene.items.at(0)) == doctest::Approx(1));
     }
+    CHECK_SAYS(error_from([&] { surface("4099", interleaved, R"("primitive": 1)"); }), "no objects");
     CHECK_SAYS(error_from([&] { surface("4099", compressed, list); }),
                "level.tscn:3:14: this surface's vertex_data has 32 bytes");
     CHECK_SAYS(error_from([&] {

@@ -139,6 +139,7 @@ map = Dictionary[String, Array]({"a": [{}], Vector2i(1, 2): Object(InputEventKey
     CHECK_SAYS(refusal("size = Vector3(1, nan, 1)"), "level.tscn:4:19: expected a finite number");
     CHECK_SAYS(refusal("size = Vector3(1, 1, 1\nvisible = true"), "level.tscn:5:1: expected \",\" or \")\"");
     CHECK_SAYS(refusal("a = 1\nb = \"open"), "level.tscn:5:5: this string is never closed");
+    CHECK_SAYS(refusal("size = Vectr3(1, 1, 1)"), "level.tscn:4:8: expected a Vector3");
     CHECK_SAYS(refusal("<<<<<<< HEAD"), "level.tscn:4:1: this marks a merge conflict");
     CHECK_SAYS(refusal("[node name=\"B\"\nvisible = true"), "level.tscn:4:1: this heading is not closed");
     CHECK_SAYS(refusal("a = " + std::string(300, '[')), "nested more than 256 deep");

@@ -117,7 +117,7 @@ private:
 }  // namespace
 
 GodotShape array_mesh_shape(const GodotSection& resource, DecodedSize& size) {
-    if (resource["surfaces/0"]) return {.unchecked = "Godot 3 resource"};
+    if (resource["surfaces/0"]) return {.unchecked = godot_3_kind};
     FaceList faces;
     bool has_bones = false;
     for (const GodotValue& written : resource["_surfaces"].items()) {
@@ -125,6 +125,7 @@ GodotShape array_mesh_shape(const GodotSection& resource, DecodedSize& size) {
         surface.add_to(faces, size);
         has_bones |= surface.has(SurfaceFlag::bones);
     }
+    if (faces.size() == 0) return {};
     GodotShape shape = shape_with(whole_mesh(faces).geometry);
     shape.has_bones = has_bones;
     return shape;

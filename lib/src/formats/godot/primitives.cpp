@@ -64,7 +64,8 @@ private:
 
     /// Turns a profile of (radius, height), listed from the top down, about Y. The first side starts at
     /// `start` radians from +Z toward +X.
-    TriangleMesh turned(const std::vector<Vec2>& profile, std::uint32_t sides, double start) {
+    TriangleMesh turned(std::vector<Vec2> profile, std::uint32_t sides, double start) {
+        profile.erase(std::unique(profile.begin(), profile.end()), profile.end());
         const std::uint64_t corners = std::uint64_t{sides} * profile.size();
         if (2 * corners > limits::triangles || !size_.admits(corners, 2 * sizeof(Vec3)))
             own_.section->fail("this mesh has too many segments, or " + DecodedSize::refusal());
@@ -104,7 +105,7 @@ private:
                                   {own_["bottom_radius"].number(0.5), -top}};
         if (own_["cap_top"].flag(true)) profile.insert(profile.begin(), Vec2(0, top));
         if (own_["cap_bottom"].flag(true)) profile.emplace_back(0, -top);
-        return turned(profile, count("radial_segments", 64, 4), 0);
+        return turned(std::move(profile), count("radial_segments", 64, 4), 0);
     }
 
     TriangleMesh csg_cylinder() {
@@ -125,7 +126,7 @@ private:
             profile.emplace_back(band == bands ? 0 : radius * std::sin(angle),
                                  is_half && 2 * band >= bands ? 0 : top * std::cos(angle));
         }
-        return turned(profile, count("radial_segments", 64, 4), 0);
+        return turned(std::move(profile), count("radial_segments", 64, 4), 0);
     }
 
     TriangleMesh capsule() {
@@ -139,9 +140,8 @@ private:
             profile.emplace_back(radius * std::sin(angle),
                                  height / 2 - radius + (band == bands ? 0 : radius * std::cos(angle)));
         }
-        for (std::size_t at = profile.size() - (profile.back().y == 0 ? 1 : 0); at-- > 0;)
-            profile.push_back(profile[at] * Vec2(1, -1));
-        return turned(profile, count("radial_segments", 64, 4), half_turn);
+        for (std::size_t at = profile.size(); at-- > 0;) profile.push_back(profile[at] * Vec2(1, -1));
+        return turned(std::move(profile), count("radial_segments", 64, 4), half_turn);
     }
 
     TriangleMesh torus() {
@@ -155,7 +155,7 @@ private:
             profile.push_back(Vec2((inner + outer) / 2, 0) +
                               Vec2(-std::cos(angle), std::sin(angle)) * std::abs(outer - inner) / 2.0);
         }
-        return turned(profile, count("rings", 64, 3), half_turn);
+        return turned(std::move(profile), count("rings", 64, 3), half_turn);
     }
 
     const GodotProperties& own_;

@@ -7,13 +7,13 @@ namespace plumb {
 
 const GodotDocument* GodotResources::text_file(const GodotSection& resource, GodotShape& instead) {
     if (project_.kind_of(resource) != GodotFileKind::text) {
-        instead.unchecked = "binary resource";
+        instead.unchecked = godot_binary_kind;
         return nullptr;
     }
     try {
         const GodotDocument& document = project_.document(project_.locate(resource));
         if (!document.is_from_older_godot()) return &document;
-        instead.unchecked = "Godot 3 resource";
+        instead.unchecked = godot_3_kind;
     } catch (const Error& error) {
         if (error.line() != 0) throw;
         instead.failure = project_.cannot_use(resource, error);

@@ -36,6 +36,8 @@ struct GodotProperties {
     }
 };
 
+inline constexpr std::string_view godot_3_kind = "Godot 3 resource";
+inline constexpr std::string_view godot_binary_kind = "binary resource";
 inline constexpr std::string_view godot_csg_kind = "CSG shape";
 inline constexpr std::string_view godot_multi_mesh_kind = "MultiMesh";
 inline constexpr std::string_view godot_skinned_kind = "skinned mesh";

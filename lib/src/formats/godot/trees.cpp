@@ -168,7 +168,8 @@ GodotTree GodotTrees::leaf(const GodotShape* shape) {
 
 GodotTree GodotTrees::instance(const GodotSection& resource) {
     if (const auto known = headings_.find(&resource); known != headings_.end()) return known->second;
-    if (resource.tag != "ext_resource") return leaf(resources_.keep({.unchecked = "binary resource"}));
+    if (project_.kind_of(resource) == GodotFileKind::binary)
+        return headings_[&resource] = leaf(resources_.keep({.unchecked = godot_binary_kind}));
     if (++depth_ > limits::json_nesting)
         resource.fail(fmt::format("scenes are nested more than {} deep", limits::json_nesting));
     const std::string path = project_.locate(resource);

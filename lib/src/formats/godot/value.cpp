@@ -92,18 +92,21 @@ std::vector<double> GodotValue::numbers(std::size_t count) const {
 
 Vec2 GodotValue::vector(const Vec2& absent) const {
     if (!*this) return absent;
+    if (!type().starts_with("Vector2")) expected("a Vector2");
     const std::vector<double> n = numbers(2);
     return {n[0], n[1]};
 }
 
 Vec3 GodotValue::vector(const Vec3& absent) const {
     if (!*this) return absent;
+    if (!type().starts_with("Vector3")) expected("a Vector3");
     const std::vector<double> n = numbers(3);
     return {n[0], n[1], n[2]};
 }
 
 Frame GodotValue::frame() const {
     if (!*this) return {};
+    if (type() != "Transform3D" && type() != "Transform" && type() != "Basis") expected("a Transform3D");
     std::vector<double> n = numbers(type() == "Basis" ? 9 : 12);
     n.resize(12);
     return {{n[9], n[10], n[11]}, glm::transpose(Mat3(n[0], n[1], n[2], n[3], n[4], n[5], n[6], n[7], n[8]))};
