@@ -62,7 +62,7 @@ class CloseUps(PageTest):
         self.assertEqual(self.labels(), ["40 cm up"])
         self.assertEqual(self.visible("#legend :is(.subject, .other)"), ["barrel", "lawn"])
         self.assertTrue(0.25 < barrel["fault"][0] / (barrel["fault"][0] + barrel["subject"][0]) < 0.45)
-        self.assertGreater(barrel["fault"][4], barrel["subject"][4])
+        self.assertGreater(barrel["fault"][2], barrel["subject"][2] + 20)
         self.assertLess(self.arrow()[1], -20)
 
     def test_it_turns_and_zooms_and_the_axes_follow(self):

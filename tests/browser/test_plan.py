@@ -37,11 +37,14 @@ class Plan(PageTest):
         corners = ((0, 0), (0, 4), (1, 4), (1, 1), (4, 1), (4, 0))
         ell = self.write("ell.obj", "".join(f"v {x} 0 {z}\n" for x, z in corners) + "f 1 2 3 4 5 6\n")
         self.show(level_of({"id": "ell", "position": [0, 2, 0], "mesh": ell}))
-        covered = self.page.value("""[[0.1, 0.9], [0.9, 0.1], [0.45, 0.45]].map(([u, v]) => {
+        covered = """[[0.1, 0.9], [0.9, 0.1], [0.45, 0.45]].map(([u, v]) => {
             const tint = document.querySelector('.tint'), {x, y, width, height} = tint.getBBox();
             return tint.isPointInFill(new DOMPoint(x + u * width, y + v * height));
-        })""")
-        self.assertEqual(covered, [True, True, False])
+        })"""
+        self.assertEqual(self.page.value(covered), [True, True, False])
+        self.plumb("plan", "s.json", "-o", "p.svg", status=0)
+        self.page.open(self.folder / "p.svg")
+        self.assertEqual(self.page.value(covered), [True, True, False])
 
     def test_one_stray_does_not_shrink_the_overview(self):
         self.show(level_of(box("a"), box("b", 0.5), box("c", 5, 0, 4), box("lost", 9000, 2, 7000)))

@@ -117,7 +117,9 @@ std::optional<Exhibit> exhibit_of_unchecked(const WorldState& world, const Findi
     Exhibit exhibit{.space_name = "Where it may be"};
     for (const Unchecked& object : authored(world).unchecked) {
         const Bounds box = extent_of(world, object);
-        if (is_empty(box) || !std::binary_search(finding.ids.begin(), finding.ids.end(), object.id)) continue;
+        if (!std::isfinite(largest(size_of(box))) ||
+            !std::binary_search(finding.ids.begin(), finding.ids.end(), object.id))
+            continue;
         exhibit.space.push_back(
             {turned_rectangle(in_plan(middle_of(box)), {1, 0}, in_plan(size_of(box)) / 2.0),
              {box.min.y, box.max.y}});

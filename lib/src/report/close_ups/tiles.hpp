@@ -31,7 +31,7 @@ public:
 
     /// Vertices are written as whole numbers of steps from the middle, in the mesh's own frame. All tiles
     /// share these, so they meet without cracks.
-    [[nodiscard]] Vec3 middle() const { return middle_of(root_.bounds); }
+    [[nodiscard]] Vec3 middle() const { return is_empty(root_.bounds) ? Vec3(0) : middle_of(root_.bounds); }
     [[nodiscard]] const Vec3& step() const { return step_; }
 
     /// The tile's corners in turn, for `decodeTile` in page/solids.js. Each is how many vertices back it was

@@ -63,7 +63,7 @@ class FindingList {
     const [severity, rule, level, search] = ['severity', 'rule', 'level', 'words'].map(id => menu(id).value);
     const words = searchable(search).split(/\s+/).filter(Boolean);
     if (words.length && !this.texts) {
-      this.texts = this.rows.map(row => searchable([...row.querySelectorAll('strong, span, small')].map(part => part.textContent).join(' ')));
+      this.texts = this.rows.map(row => searchable(row.textContent.replace(/^\d+/, '').replace(row === this.chosen ? this.remedy.textContent : '', '')));
     }
     /** @type {Map<HTMLElement, number>} */
     const counts = new Map();

@@ -104,8 +104,8 @@ function paintIntrusion(painter, model, {fault}, isSideOn) {
     painter.forgetDepth();
     return painter.glaze(inner, {colour: fault, alpha: 0.85, striped});
   }
-  // Through the subject, a thin overlap shows more faintly than a thick one.
-  const thickness = norm(model.view.move ?? [0, 0, 0]) / spanOf(model.frame);
+  // Through the subject, a thin overlap shows more faintly than a thick one. On terrain it would blur the waterline.
+  const thickness = isTerrain ? 0 : norm(model.view.move ?? [0, 0, 0]) / spanOf(model.frame);
   painter.fillWithin(outer, solid(inner), {colour: fault, alpha: striped || isSideOn ? 0.8 : clamp(2.5 * thickness, 0.15, 0.5), within, striped}, 'hidden');
   painter.fillWithin(inner, solid(outer), {colour: fault, alpha: 0.85, within, striped}, 'nearest');
   painter.stroke([model.crossings], {colour: fault, width: 2.5, lift: 2});
