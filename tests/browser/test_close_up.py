@@ -110,8 +110,8 @@ class CloseUps(PageTest):
 
     def test_a_lost_context_leaves_the_plan(self):
         self.show(level_of(box("kite", 0, 2)))
-        self.choose("")
         self.page.value("""new Promise(done => {
+            document.querySelector('li').click();
             const canvas = document.querySelector('canvas');
             canvas.addEventListener('webglcontextlost', done);
             canvas.getContext('webgl2').getExtension('WEBGL_lose_context').loseContext();

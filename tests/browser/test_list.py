@@ -57,8 +57,8 @@ class Listing(PageTest):
         self.assertIn("was not checked", self.visible("#caveat")[0])
 
     def test_a_list_that_was_cut_says_so_on_each_level(self):
-        crowd = [box(f"cup{n}", n % 70 * 2, 2, n // 70 * 2) for n in range(5000)]
-        self.show({"levels": [{"id": "down", "items": [box("last", -5, 0.5)]}, {"id": "up", "elevation": 0, "items": crowd}]})
+        crowd = [box(f"cup{n}", dimensions=[1, -1, 1]) for n in range(5000)]
+        self.show({"levels": [{"id": "down", "items": [box("last", colour="red")]}, {"id": "up", "elevation": 0, "items": crowd}]})
         self.assertIn("1 finding left out", self.visible("header")[0])
         self.page.enter("#plan", "0")
         self.assertEqual(self.visible("#plan", "selectedOptions[0].text"), ["down (1, 0 listed)"])
