@@ -36,6 +36,12 @@ TEST_CASE("an override changes one Godot instance, and a node added to it is an 
           "C: 3.5 0 -0.5 to 4.5 1.5 0.5; ");
 }
 
+TEST_CASE("Godot nodes that a merge left with one path get ids of their own") {
+    CHECK(godot_listing(
+              GodotFolder().load("", cube_node("A", ".") + cube_node("A", ".", placed_at(2, 0, 0)))) ==
+          "A: -0.5 -0.5 -0.5 to 0.5 0.5 0.5; A~2: 1.5 -0.5 -0.5 to 2.5 0.5 0.5; ");
+}
+
 TEST_CASE("an inherited Godot scene answers for the nodes that it moves") {
     GodotFolder project;
     project.write("crate.tscn", godot_crate);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/hash.hpp"
 #include "formats/bare_scene.hpp"
 #include "formats/doubtful_encoding.hpp"
 #include "formats/gltf/model.hpp"
@@ -14,16 +15,36 @@
 namespace plumb {
 namespace {
 
+/// Whether each node's path is its own, and like no id that is made by adding to another. So it is in what
+/// the editor saves, and the paths then need no table.
+bool has_plain_paths(const GodotDocument& document, std::vector<std::uint64_t>& hashes) {
+    bool is_plain = true;
+    for (const GodotSection& section : document.sections()) {
+        if (section.tag != "node") continue;
+        const std::string path = node_path_of(section);
+        is_plain &= path.find_first_of("[~#") == std::string::npos;
+        hashes.push_back(stable_hash(path));
+    }
+    std::sort(hashes.begin(), hashes.end());
+    return is_plain && std::adjacent_find(hashes.begin(), hashes.end()) == hashes.end();
+}
+
 class GodotSceneBuilder {
 public:
-    GodotSceneBuilder(Scene& scene, const ObjOptions& options, DecodedSize& size)
-        : scene_(scene), options_(options), size_(size), items_(scene, options) {}
+    GodotSceneBuilder(Scene& scene, const GodotDocument& document, const ObjOptions& options,
+                      DecodedSize& size)
+        : scene_(scene),
+          options_(options),
+          size_(size),
+          items_(scene, options),
+          has_plain_paths_(has_plain_paths(document, path_hashes_)) {}
 
     void add(const GodotObject& drawn) {
         if (drawn.parts.empty() && drawn.gaps.empty() && !drawn.grid_frame) return;
         const GodotSection& heading = *drawn.node->item;
         try {
-            const Object object{items_.ids().take(node_path_of(heading)), labels_of(*drawn.node),
+            const std::string path = node_path_of(heading);
+            const Object object{has_plain_paths_ ? path : items_.ids().take(path), labels_of(*drawn.node),
                                 heading.source()};
             const bool is_whole = drawn.failure.empty();
             const bool has_item = is_whole && !drawn.parts.empty();
@@ -101,7 +122,12 @@ private:
     }
 
     void add_gap(Object object, const GodotObject::Gap& gap, bool is_the_object) {
-        if (!is_the_object) object.id = items_.ids().take(fmt::format("{}/{}", object.id, gap.first_name));
+        if (!is_the_object) {
+            const std::string path = fmt::format("{}/{}", object.id, gap.first_name);
+            const bool is_a_nodes =
+                std::binary_search(path_hashes_.begin(), path_hashes_.end(), stable_hash(path));
+            object.id = items_.ids().take(is_a_nodes ? path + '~' : path);
+        }
         items_.add_unchecked(object, gap.kind);
         const Bounds anywhere = grown(Bounds{Vec3(0), Vec3(0)}, limits::coordinate);
         const Bounds extent = common_part(bounds_in(items_.root_frame(), gap.extent), anywhere);
@@ -113,6 +139,8 @@ private:
     const ObjOptions& options_;
     DecodedSize& size_;
     MeshItems items_;
+    std::vector<std::uint64_t> path_hashes_;  ///< Sorted.
+    bool has_plain_paths_;
     std::unordered_map<std::string, std::shared_ptr<const Mesh>> joined_;
 };
 
@@ -146,7 +174,7 @@ Scene read_godot_scene(ByteInput& bytes, const LoadOptions& options) {
     const GodotTree tree = trees.read(document);
     Scene scene{bytes.name()};
     scene.items.reserve(document.sections().size());
-    GodotSceneBuilder builder(scene, options.obj, trees.size());
+    GodotSceneBuilder builder(scene, document, options.obj, trees.size());
     for_godot_objects(*tree.root, [&](const GodotObject& object) { builder.add(object); });
     if (scene.items.empty() && scene.unchecked.empty())
         throw NotAScene(scene.path, 0, 0, "the scene has no objects: none of its nodes shows 3D geometry");

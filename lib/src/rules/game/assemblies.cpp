@@ -1,7 +1,6 @@
 #include "rules/game/assemblies.hpp"
 
 #include <bit>
-#include <unordered_map>
 
 #include "base/disjoint_sets.hpp"
 #include "base/hash.hpp"
@@ -62,33 +61,52 @@ bool are_fitted_together(const WorldState& world, BodyId a, BodyId b) {
     return !are_alike && in_contact(first, second, Distances().gap);
 }
 
+/// By pose, of its siblings, and of its children.
+using Kin = std::array<std::optional<Kinship>, 3>;
+
+/// For each item, a bit for each of its kinships whose family has several members and is small enough.
+std::vector<std::uint8_t> ties_that_bind(std::span<const BodyId> items, std::span<const Kin> kin,
+                                         std::span<const Bounds> bounds) {
+    std::vector<std::tuple<Kinship, BodyId, unsigned>> members;
+    members.reserve(3 * items.size());
+    for (const BodyId item : items) {
+        for (unsigned tie = 0; tie < kin[item].size(); ++tie) {
+            if (kin[item][tie]) members.emplace_back(*kin[item][tie], item, tie);
+        }
+    }
+    std::sort(members.begin(), members.end());
+    std::vector<std::uint8_t> binding(bounds.size());
+    for (std::size_t first = 0, end = 0; first < members.size(); first = end) {
+        while (end < members.size() && std::get<0>(members[end]) == std::get<0>(members[first])) ++end;
+        if (end - first == 1) continue;
+        const std::span family = std::span(members).subspan(first, end - first);
+        Bounds all;
+        for (const auto& member : family) all = merged(all, bounds[std::get<1>(member)]);
+        for (const auto& [kinship, item, tie] : family) {
+            if (largest(size_of(all)) <= (tie == 0 ? game::largest_posed_thing : game::largest_family))
+                binding[item] |= 1U << tie;
+        }
+    }
+    return binding;
+}
+
 }  // namespace
 
 std::vector<Prop> assemble(const WorldState& world, std::span<const BodyId> items,
                            std::span<const Bounds> bounds) {
-    std::vector<std::array<std::optional<Kinship>, 3>> kin(bounds.size());
-    std::unordered_map<Kinship, Prop> families;
+    std::vector<Kin> kin(bounds.size());
     const bool by_path = std::any_of(items.begin(), items.end(),
                                      [&](BodyId item) { return has_a_path_for_id(item_of(world, item)); });
     for (const BodyId item : items) {
         const auto [siblings, children] = kin_by_family(world, item, by_path);
         kin[item] = {kin_by_pose(solid_of(world, {item})), siblings, children};
-        for (const std::optional<Kinship>& own : kin[item]) {
-            if (!own) continue;
-            Prop& family = families[*own];
-            family.parts.push_back(item);
-            family.bounds = merged(family.bounds, bounds[item]);
-        }
     }
+    const std::vector<std::uint8_t> binding = ties_that_bind(items, kin, bounds);
     DisjointSets sets(bounds.size());
     for (const BodyId item : items) {
         for (std::size_t tie = 0; tie < kin[item].size(); ++tie) {
             const std::optional<Kinship> own = kin[item][tie];
-            if (!own) continue;
-            const Prop& family = families.at(*own);
-            if (family.parts.size() == 1 || largest(size_of(family.bounds)) >
-                                                (tie == 0 ? game::largest_posed_thing : game::largest_family))
-                continue;
+            if (((binding[item] >> tie) & 1U) == 0) continue;
             for_bodies_near(world, grown(bounds[item], game::parts_touch), [&](BodyId other) {
                 // Two that are each the head of a family of one name are only namesakes.
                 const bool are_kin = kin[other][0] == own || kin[other][1] == own;
@@ -102,10 +120,13 @@ std::vector<Prop> assemble(const WorldState& world, std::span<const BodyId> item
     }
 
     std::vector<Prop> things;
-    std::unordered_map<std::uint32_t, std::size_t> thing_of;
+    things.reserve(items.size());
+    std::vector<std::uint32_t> thing_of(bounds.size(), Cast::no_prop);
     for (const BodyId item : items) {
-        const auto [place, is_new] = thing_of.try_emplace(sets.find(item), things.size());
-        Prop& thing = is_new ? things.emplace_back() : things[place->second];
+        std::uint32_t& place = thing_of[sets.find(item)];
+        const bool is_new = place == Cast::no_prop;
+        if (is_new) place = static_cast<std::uint32_t>(things.size());
+        Prop& thing = is_new ? things.emplace_back() : things[place];
         thing.parts.push_back(item);
         thing.bounds = merged(thing.bounds, bounds[item]);
     }
