@@ -1,5 +1,5 @@
 # With CMAKE_UNITY_BUILD on, compiles each folder of the target's sources as one unit;
-# with PLUMB_ONE_UNIT too, the whole target.
+# with PLUMB_ONE_UNIT too, the whole target, or each half of the library, so that two cores are kept busy.
 function(plumb_group_by_folder target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
@@ -11,7 +11,9 @@ function(plumb_group_by_folder target)
       cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE relative)
       cmake_path(GET relative PARENT_PATH folder)
       string(MAKE_C_IDENTIFIER ${folder} group)
-      if(PLUMB_ONE_UNIT)
+      if(PLUMB_ONE_UNIT AND folder MATCHES "^lib/src/(formats|commands)")
+        set(group reading)
+      elseif(PLUMB_ONE_UNIT)
         set(group ${target})
       endif()
       set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})

@@ -35,7 +35,7 @@ std::string listed_ids(const Scene& scene) {
 }
 
 /// A node's transform, applied as the specification words it.
-struct PlainPose {
+struct NodePose {
     Vec3 translation;
     Vec3 axis;
     double angle;
@@ -59,10 +59,10 @@ TEST_CASE(
     "a node stands where its ancestors put it, mirrored, sheared or flattened, and stays so when saved") {
     Random random(7);
     for (int round = 0; round < 200; ++round) {
-        std::vector<PlainPose> chain;
+        std::vector<NodePose> chain;
         std::vector<std::string> nodes;
         for (int depth = 0; depth < 3; ++depth) {
-            PlainPose pose{random.point(-5, 5), glm::normalize(random.point(-1, 1)), random.real(0, 6),
+            NodePose pose{random.point(-5, 5), glm::normalize(random.point(-1, 1)), random.real(0, 6),
                            random.point(0.3, 3)};
             if (random.chance(0.3)) pose.scale[random.whole(0, 2)] *= -1;
             if (round % 12 == depth) pose.scale[random.whole(0, 2)] = 0;
