@@ -101,6 +101,14 @@ TEST_CASE("a prop with no copies floats only a little way up, and not where it m
     CHECK(found_in(with_more(box("poster", {11, 0.5, 5.61}, {1, 1, 0.02}))).empty());
 }
 
+TEST_CASE("a prop that something unchecked may hold is counted under that reason") {
+    Scene level = with_more(model("lamp", blob_mesh(60, {0, 0.3, 0}, 0.3), {30, 0.3, 40}));
+    level.unchecked.push_back({{{"plinth"}}, "binary resource", Bounds{{29, 0, 39}, {31, 1, 41}}});
+    CheckResult result = check(World(level));
+    CHECK(summary_of(result.findings) == "unchecked plinth");
+    CHECK(result.excused[Excuse::unchecked] == 1);
+}
+
 TEST_CASE("parts are judged as one, if they share a pose or a small parent") {
     CHECK(found_in(with_moved("crown", {40, 0.4, 40}, with_moved("trunk", {40, 0.4, 40}))) ==
           "floating crown trunk");

@@ -43,7 +43,7 @@ struct CheckSettings {
 };
 
 /// Why the game profile took something as meant.
-enum class Excuse : std::uint8_t { scenery, part, proxy, moves, copies, mounted, aloft, slight };
+enum class Excuse : std::uint8_t { scenery, part, proxy, moves, copies, mounted, aloft, slight, unchecked };
 std::string_view name_of(Excuse excuse);
 
 /// Where an object was written, as in `Source`.

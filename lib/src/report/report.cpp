@@ -19,9 +19,15 @@ std::string spoken_counts(const std::map<Kind, std::size_t>& counts) {
 }
 
 std::string spoken_excuses(const Report& report) {
-    constexpr std::array<std::string_view, 8> reasons{
-        "scenery",           "part of another", "not drawn", "animated or physical",
-        "like their copies", "mounted",         "high up",   "only slightly off"};
+    constexpr std::array<std::string_view, 9> reasons{"scenery",
+                                                      "part of another",
+                                                      "not drawn",
+                                                      "animated or physical",
+                                                      "like their copies",
+                                                      "mounted",
+                                                      "high up",
+                                                      "only slightly off",
+                                                      "perhaps held by something unchecked"};
     std::map<Excuse, std::size_t> counts;
     for (const SceneReport& scene : report.scenes) {
         for (const auto& [reason, count] : scene.result.excused) counts[reason] += count;
@@ -75,7 +81,7 @@ std::string summary_line(const Report& report) {
 std::string files_passed_over(const Report& report) {
     return counted(report.passed_over, "other JSON or model file") +
            (report.passed_over_models > 0 ? "; to check a model as a level, name it, or add --include "
-                                            "'*.glb' or \"include\" in plumb.json"
+                                            "'*.glb' or '*.tscn', or \"include\" in plumb.json"
                                           : "");
 }
 

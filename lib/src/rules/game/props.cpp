@@ -88,8 +88,8 @@ std::optional<Finding> finding_on(const CheckContext& context, const Cast& cast,
 }  // namespace
 
 std::string_view name_of(Excuse excuse) {
-    constexpr std::array<std::string_view, 8> names{"scenery", "part",    "proxy", "moves",
-                                                    "copies",  "mounted", "aloft", "slight"};
+    constexpr std::array<std::string_view, 9> names{"scenery", "part",  "proxy",  "moves",    "copies",
+                                                    "mounted", "aloft", "slight", "unchecked"};
     return names.at(static_cast<std::size_t>(excuse));
 }
 

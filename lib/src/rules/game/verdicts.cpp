@@ -86,7 +86,7 @@ private:
         if (has_a_part(prop, [](const Item& item) { return item.attach_to != Attachment::none; }))
             return Excuse::mounted;
         const Situation& own = situations_[prop];
-        if (own.may_be_held && (slip == Slip::stray || slip == Slip::in_the_air)) return Excuse::mounted;
+        if (own.may_be_held && (slip == Slip::stray || slip == Slip::in_the_air)) return Excuse::unchecked;
         const Habits& habits = habits_[shapes_[prop]];
         const std::size_t showing = habits.showing[static_cast<std::size_t>(slip)];
         // It takes two to be deep in each other, so two are no habit.
