@@ -63,7 +63,7 @@ TEST_CASE(
         std::vector<std::string> nodes;
         for (int depth = 0; depth < 3; ++depth) {
             NodePose pose{random.point(-5, 5), glm::normalize(random.point(-1, 1)), random.real(0, 6),
-                           random.point(0.3, 3)};
+                          random.point(0.3, 3)};
             if (random.chance(0.3)) pose.scale[random.whole(0, 2)] *= -1;
             if (round % 12 == depth) pose.scale[random.whole(0, 2)] = 0;
             chain.push_back(pose);
