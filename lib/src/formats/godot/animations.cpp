@@ -1,3 +1,5 @@
+#include <set>
+
 #include "formats/godot/trees.hpp"
 
 namespace plumb {
@@ -14,8 +16,7 @@ std::string text_of_node_path(const GodotValue& path) {
     return arguments.empty() ? "" : arguments[0].text();
 }
 
-void add_moved_paths(const GodotSection& animation, const std::filesystem::path& base,
-                     std::vector<std::string>& paths) {
+void add_moved_targets(const GodotSection& animation, std::set<std::string>& targets) {
     std::string type;
     for (const auto& [key, value] : animation.properties) {
         if (key.ends_with("/type")) type = value.text();
@@ -27,7 +28,7 @@ void add_moved_paths(const GodotSection& animation, const std::filesystem::path&
         for (const std::string_view property :
              {":position", ":rotation", ":scale", ":transform", ":quaternion"})
             moves |= colon != std::string::npos && target.substr(colon).starts_with(property);
-        if (moves) paths.push_back((base / target.substr(0, colon)).lexically_normal());
+        if (moves) targets.insert(target.substr(0, colon));
     }
 }
 
@@ -41,15 +42,19 @@ std::vector<std::string> animated_paths(const GodotSection& player) {
     for (const auto& [key, value] : player.properties) {
         if (key.starts_with("libraries/")) libraries.push_back(value);
     }
-    std::vector<std::string> paths;
+    std::set<const GodotSection*> seen{nullptr};
+    std::set<std::string> targets;
     for (const GodotValue& reference : libraries) {
         const GodotSection* const library = built_in(player, reference);
-        if (library == nullptr) continue;
+        if (!seen.insert(library).second) continue;
         for (const GodotValue& entry : (*library)["_data"].items()) {
-            if (const GodotSection* const animation = built_in(player, entry))
-                add_moved_paths(*animation, base, paths);
+            if (const GodotSection* const animation = built_in(player, entry); seen.insert(animation).second)
+                add_moved_targets(*animation, targets);
         }
     }
+    std::vector<std::string> paths;
+    paths.reserve(targets.size());
+    for (const std::string& target : targets) paths.push_back((base / target).lexically_normal());
     return paths;
 }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "base/hash.hpp"
 #include "formats/bare_scene.hpp"
 #include "formats/doubtful_encoding.hpp"
@@ -67,9 +69,10 @@ public:
 private:
     static std::shared_ptr<const Labels> labels_of(const GodotNode& node) {
         Labels labels{.name = node.name, .tags = {node.type}};
+        std::set<std::string> seen;
         for (const GodotProperties* at = node.properties; at != nullptr; at = at->earlier) {
             for (const GodotValue& group : at->section->attribute("groups").items()) {
-                if (std::find(labels.tags.begin(), labels.tags.end(), group.text()) == labels.tags.end())
+                if (group.text() != node.type && seen.insert(group.text()).second)
                     labels.tags.push_back(group.text());
             }
         }

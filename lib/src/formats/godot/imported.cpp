@@ -47,6 +47,7 @@ public:
         const std::vector<GodotValue> own_settings = settings_["_subresources"]["nodes"].items();
         for (std::size_t at = 0; at + 1 < own_settings.size(); at += 2)
             node_settings_[own_settings[at].text()] = own_settings[at + 1];
+        for (const auto& [key, value] : node_settings_) longest_key_ = std::max(longest_key_, key.size());
 
         const std::vector<std::string> names = unique_names(stem);
         Place top{root};
@@ -69,7 +70,7 @@ private:
     /// Where the children of one of the model's nodes go.
     struct Place {
         GodotNode* node = nullptr;  ///< Null if it is not imported.
-        /// Its own, with a slash after it. Kept only if some nodes have settings.
+        /// Its own, with a slash after it. It is cut once it is too long to have settings.
         std::string path;
         /// That which holds it, if it is a bone; else its child, if it has one.
         GodotNode* skeleton = nullptr;
@@ -157,7 +158,7 @@ private:
         std::string path = above.path;
         if (is_in_skeleton && !is_under_a_bone) path += "Skeleton3D/";
         if (is_attached) path += parent->name + '/';
-        path = node_settings_.empty() ? "" : path + (node.is_joint ? "" : name);
+        path = (path + (node.is_joint ? "" : name)).substr(0, longest_key_);
         const auto found = node_settings_.find("PATH:" + path);
         const GodotValue own = found == node_settings_.end() ? GodotValue() : found->second;
         if (own["import/skip_import"].flag(false)) return {};
@@ -185,6 +186,7 @@ private:
     GodotOwner owner_;
     double baked_scale_ = 1;  ///< Of each position and mesh.
     std::unordered_map<std::string, GodotValue> node_settings_;
+    std::size_t longest_key_ = 0;
     std::vector<Place> places_;
     std::uint64_t size_ = 1;
 };
