@@ -34,7 +34,9 @@ inline Crossing crossing_of(const QuickLook& look) {
 /// Scores boxes for a walk along a ray: by the distance at which it enters them.
 class RayEntry {
 public:
-    explicit RayEntry(const Ray& ray) : origin_(ray.origin), least_(ray.min_distance) {
+    /// A box counts as `margin` larger on each side.
+    explicit RayEntry(const Ray& ray, double margin = 0)
+        : origin_(ray.origin), least_(ray.min_distance), slack_(1e-8 + margin) {
         // Any huge number does for a ray that never moves along an axis, and unlike infinity it is safe to
         // multiply by 0.
         constexpr double least_speed = 1e-200;
@@ -45,9 +47,8 @@ public:
     }
 
     double operator()(const Bounds& box) const {
-        constexpr double slack = 1e-8;
-        const Vec3 first = (box.min - origin_ - slack) * slowness_;
-        const Vec3 second = (box.max - origin_ + slack) * slowness_;
+        const Vec3 first = (box.min - origin_ - slack_) * slowness_;
+        const Vec3 second = (box.max - origin_ + slack_) * slowness_;
         const double entry = std::max(largest(glm::min(first, second)), least_);
         return entry <= smallest(glm::max(first, second)) * (1 + 1e-14) ? entry : infinity;
     }
@@ -56,6 +57,7 @@ private:
     Vec3 origin_;
     Vec3 slowness_{0};
     double least_;
+    double slack_;
 };
 
 }  // namespace plumb

@@ -194,6 +194,15 @@ TEST_CASE("a batch at one mesh, or at nothing, gets the answers of single rays")
     CHECK_THROWS_AS(world.raycast_into(rays, {}), Error);
 }
 
+TEST_CASE("rays from very far away that skim a flattened mesh get the same answers singly") {
+    const World world(scene_of(with(model("m", cube_mesh(1)), [](Item& item) {
+        item.scale = {1, 0.001, 1};
+    })));
+    std::vector<Ray> rays;
+    for (int step = -50; step < 50; ++step) rays.push_back({{-4e8, 0.0005, 0.5 + step * 1e-5}, {1, 0, 0}});
+    require_batch_as_singly(world, rays, {});
+}
+
 TEST_CASE("no ray of a batch escapes a closed mesh among others, near the origin or far from it") {
     for (const Vec3& place : {Vec3(0), Vec3(4e5, 30, -5e5)}) {
         const Item ball = with(model("m", blob_mesh(2000, Vec3(0), 2), place), [](Item& item) {

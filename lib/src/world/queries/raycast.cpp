@@ -6,7 +6,10 @@ namespace {
 /// Calls `visit` with the things along a ray, roughly nearest first. It may shorten the ray.
 template <class Visit>
 void walk_along(const WorldState& world, const Ray& ray, const ObjectFilter& visible, const Visit& visit) {
-    const RayEntry entry(ray);
+    if (world.tree.empty()) return;
+    // A mesh's slack grows with the way that the ray has come, and with how unevenly the mesh is scaled.
+    const double furthest = largest(size_of(merged(world.tree.bounds(), {ray.origin, ray.origin})));
+    const RayEntry entry(ray, furthest * 0x1p-28);
     world.tree.walk(ray.max_distance, entry, [&](BodyId body) {
         if (!visible.sees(body)) return;
         walk_body(world, body, ray.max_distance, entry, [&](const Ref& ref) {
