@@ -89,7 +89,8 @@ void refuse_overwriting_inputs(const LintOptions& options, std::vector<std::stri
     if (!options.write_baseline.empty()) outputs.push_back(options.write_baseline);
     // What a scene that could not be read uses is not among the inputs, and no report is such a file.
     std::copy_if(outputs.begin(), outputs.end(), std::back_inserter(inputs), [](const std::string& path) {
-        return has_model_name(path) || has_extension(path, ".tres") || has_extension(path, ".import");
+        return has_model_name(path) || has_extension(path, ".tres") || has_extension(path, ".import") ||
+               has_extension(path, ".godot");
     });
     refuse_overwriting(outputs, inputs);
     // A new baseline may replace the one that was read, but a report may not.

@@ -40,6 +40,7 @@ public:
         const std::string type = settings_["nodes/root_type"].text();
         GodotNode* root = &nodes_.make(owner_, stem, type.empty() ? "Node3D" : type);
         root->is_3d = type != "Node";
+        root->is_opaque = true;
         const double scale = settings_["nodes/root_scale"].number(1);
         const bool is_baked = settings_["nodes/apply_root_scale"].flag(true);
         baked_scale_ = is_baked ? scale : 1;

@@ -134,6 +134,7 @@ void apply_section(const GodotSection& section, GodotNode& node, GodotNodes& nod
         if (key == "transform" || key == "position")
             node.is_3d = type == "Transform3D" || (node.is_3d && type != "Transform2D" && type != "Vector2");
         if (key == "own_world_3d" && node.type == "SubViewport") node.is_elsewhere = value.flag(false);
+        if (key == "world_3d" && node.type == "SubViewport" && !type.empty()) node.is_elsewhere = true;
         if (!node.is_3d) continue;
         if (key == "transform") {
             node.frame = value.frame();

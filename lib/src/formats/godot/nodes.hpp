@@ -35,7 +35,7 @@ struct GodotNode {
     bool is_top_level = false;
     bool moves = false;  ///< By its type.
     bool is_animated = false;
-    bool is_instance = false;   ///< So it may have children that plumb does not know.
+    bool is_opaque = false;  ///< A model or an unread file, so it may have children that plumb does not know.
     bool is_stand_in = false;   ///< For one of those, whose transform is not known.
     bool is_imported = false;   ///< From a model.
     bool is_elsewhere = false;  ///< A viewport with a world of its own.

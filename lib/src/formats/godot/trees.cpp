@@ -31,6 +31,8 @@ public:
             if (section.tag != "node") continue;
             try {
                 const GodotNode* const node = add(section);
+                if (section["unique_name_in_owner"].flag(false))
+                    unique_names_[section.attribute("name").text()] = node_path_of(section);
                 if (node == nullptr || node->type != "AnimationPlayer") continue;
                 for (std::string& path : animated_paths(section)) animated.push_back(std::move(path));
             } catch (const Error& error) {
@@ -41,7 +43,8 @@ public:
         }
         if (tree_.root == nullptr) document_.sections().front().fail("the scene has no nodes");
         for (const std::string& path : animated) {
-            if (const Reach reach = follow(path); reach.rest.empty()) reach.node->is_animated = true;
+            if (const Reach reach = follow(without_unique_name(path)); reach.rest.empty())
+                reach.node->is_animated = true;
         }
         return tree_;
     }
@@ -51,9 +54,18 @@ private:
     struct Reach {
         GodotNode* node = nullptr;
         std::string_view rest;
-        bool is_in_an_instance = false;
+        bool is_under_an_opaque = false;
         bool is_in_an_object = false;  ///< Other than the root.
     };
+
+    /// "%Name" stands for the node of this file that has that unique name, wherever it is.
+    [[nodiscard]] std::string without_unique_name(const std::string& path) const {
+        const std::size_t mark = path.rfind('%');
+        if (mark == std::string::npos) return path;
+        const std::size_t end = std::min(path.find('/', mark), path.size());
+        const auto found = unique_names_.find(path.substr(mark + 1, end - mark - 1));
+        return found == unique_names_.end() ? path : found->second + path.substr(end);
+    }
 
     static std::string_view take_name(std::string_view& path) {
         const std::string_view name = path.substr(0, path.find('/'));
@@ -62,12 +74,12 @@ private:
     }
 
     Reach follow(std::string_view path) {
-        Reach reach{tree_.root, path, tree_.root->is_instance};
+        Reach reach{tree_.root, path, tree_.root->is_opaque};
         while (!reach.rest.empty()) {
             const std::string_view name = take_name(path);
             GodotNode* const child = name == "." ? reach.node : nodes_.child_to_edit(*reach.node, name);
             if (child == nullptr) break;
-            reach = {child, path, reach.is_in_an_instance || child->is_instance,
+            reach = {child, path, reach.is_under_an_opaque || child->is_opaque,
                      reach.is_in_an_object || (child != tree_.root && child->item != nullptr)};
         }
         return reach;
@@ -91,7 +103,7 @@ private:
 
         const std::string path = parent.text();
         Reach reach = follow(path);
-        if (!reach.rest.empty() && !reach.is_in_an_instance) {
+        if (!reach.rest.empty() && !reach.is_under_an_opaque) {
             node->shape = trees_.resources_.keep(
                 {.failure = fmt::format("has the parent {}, which no node before it is", in_quotes(path))});
         }
@@ -120,7 +132,6 @@ private:
         count(section, inner.size);
         GodotNode& node = nodes_.copy(owner_, *inner.root);
         node.name = section.attribute("name").text();
-        node.is_instance = true;
         return &node;
     }
 
@@ -130,7 +141,10 @@ private:
         if (!reach.rest.empty()) return nullptr;
         apply(section, *reach.node);
         // An inherited node that this file moves is this file's to answer for.
-        if (is_checked_ && !reach.is_in_an_object && section["transform"]) reach.node->item = &section;
+        for (const char* key :
+             {"transform", "position", "rotation", "rotation_degrees", "quaternion", "basis", "scale"}) {
+            if (is_checked_ && !reach.is_in_an_object && section[key]) reach.node->item = &section;
+        }
         return reach.node;
     }
 
@@ -153,6 +167,7 @@ private:
     bool is_checked_;
     GodotOwner owner_;
     GodotTree tree_{nullptr, 0};
+    std::unordered_map<std::string, std::string> unique_names_;  ///< Their paths.
 };
 
 GodotTree GodotTrees::read(const GodotDocument& document) {
@@ -163,6 +178,7 @@ GodotTree GodotTrees::read(const GodotDocument& document) {
 GodotTree GodotTrees::leaf(const GodotShape* shape) {
     GodotNode& node = nodes_.make(nodes_.new_owner(), "", "Node3D");
     node.shape = shape;
+    node.is_opaque = true;
     return {&node};
 }
 
