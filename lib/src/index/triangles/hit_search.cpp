@@ -13,11 +13,7 @@ Corners HitSearch::in_frame(std::uint32_t triangle) const {
 }
 
 bool HitSearch::offer(std::uint32_t triangle) {
-    const Corners corners = in_frame(triangle);
-    const FirstLook look = first_look(corners[0], corners[1], corners[2], frame_.slack);
-    if (look.hit_margin > 0) return record(triangle, {look.depth, false});
-    if (look.miss_margin > 0) return false;
-    const std::optional<Crossing> crossing = settle_close_call(corners, frame_.slack);
+    const std::optional<Crossing> crossing = cross_triangle(in_frame(triangle), frame_.slack);
     return crossing && record(triangle, *crossing);
 }
 

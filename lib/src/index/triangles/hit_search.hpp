@@ -79,14 +79,9 @@ inline RayFrame frame_along(const Ray& ray, const CheckedMesh& mesh) {
 inline double distance_to(const Corners& corners, const CheckedMesh& mesh, const Ray& ray) {
     const RayFrame frame = frame_along(ray, mesh);
     const Corners seen{frame.local(corners[0]), frame.local(corners[1]), frame.local(corners[2])};
-    const FirstLook look = first_look(seen[0], seen[1], seen[2], frame.slack);
-    double depth = look.depth;
-    if (!(look.hit_margin > 0)) {
-        const std::optional<Crossing> close =
-            look.miss_margin > 0 ? std::nullopt : settle_close_call(seen, frame.slack);
-        depth = close ? close->depth : std::numeric_limits<double>::quiet_NaN();
-    }
-    return depth / frame.reordered(ray.direction).z + 0.0;
+    const std::optional<Crossing> crossing = cross_triangle(seen, frame.slack);
+    return crossing ? crossing->depth / frame.reordered(ray.direction).z + 0.0
+                    : std::numeric_limits<double>::quiet_NaN();
 }
 
 inline bool HitSearch::begin(const CheckedMesh& mesh, const Ray& ray, std::vector<FoundHit>* every_hit) {

@@ -79,4 +79,12 @@ inline FirstLook first_look(const Vec3& a, const Vec3& b, const Vec3& c, double 
 /// starting on it, and a triangle without area is never met.
 std::optional<Crossing> settle_close_call(const Corners& corners, double slack);
 
+/// The whole test: a first look, and a close one only if that leaves doubt.
+inline std::optional<Crossing> cross_triangle(const Corners& corners, double slack) {
+    const FirstLook look = first_look(corners[0], corners[1], corners[2], slack);
+    if (look.hit_margin > 0) return Crossing{look.depth, false};
+    if (look.miss_margin > 0) return std::nullopt;
+    return settle_close_call(corners, slack);
+}
+
 }  // namespace plumb::mesh_index
