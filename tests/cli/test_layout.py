@@ -5,7 +5,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 SOURCES = ROOT / "lib" / "src"
-LAYERS = ["base", "geometry", "index", "scene", "formats", "solids", "world/store", "world/build",
+LAYERS = ["base", "geometry", "index", "scene", "formats", "solids", "world/store", "world/assembly",
           "world/queries", "rules", "report", "commands"]
 
 
@@ -33,7 +33,7 @@ class Layout(unittest.TestCase):
         self.assertEqual(private, [])
 
     def test_rules_ask_the_world_and_do_not_touch_its_members(self):
-        direct = [pair for pair in includes(SOURCES / "rules") if pair[1].startswith(("world/store", "world/build"))]
+        direct = [pair for pair in includes(SOURCES / "rules") if pair[1].startswith(("world/store", "world/assembly"))]
         self.assertEqual(direct, [])
         members = [(file.name, use) for file in (SOURCES / "rules").rglob("*.?pp")
                    for use in re.findall(r"\bworld_?\.[a-z]\w*", file.read_text())]

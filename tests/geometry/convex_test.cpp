@@ -15,7 +15,7 @@ namespace {
 
 PlainBox random_plain_box(Random& random) {
     return {random.point(-1, 1),
-            euler_turn(random.chance(0.3) ? Vec3(0, random.real(-3, 3), 0) : random.point(-3, 3)),
+            euler_rotation(random.chance(0.3) ? Vec3(0, random.real(-3, 3), 0) : random.point(-3, 3)),
             random.point(0.05, 1)};
 }
 
@@ -89,9 +89,9 @@ TEST_CASE("a line along a face or through an edge meets the piece") {
 TEST_CASE("Euler angles come back from their matrix") {
     Random random(4);
     for (int trial = 0; trial < 200; ++trial) {
-        const Mat3 turn = euler_turn(
+        const Mat3 turn = euler_rotation(
             trial % 2 == 0 ? random.point(-3, 3) : glm::round(random.point(-2, 2)) * (std::acos(-1.0) / 2));
-        const Mat3 again = euler_turn(euler_angles(turn));
+        const Mat3 again = euler_rotation(euler_angles(turn));
         for (int axis = 0; axis < 3; ++axis) REQUIRE(glm::distance(turn[axis], again[axis]) < 1e-9);
     }
 }

@@ -63,10 +63,10 @@ TEST_CASE("the shadow of a point cloud holds every point, and little more") {
             point = around + random.point(-size, size);
             plain = {std::min(plain.low, glm::dot(point, axis)), std::max(plain.high, glm::dot(point, axis))};
         }
-        const Interval shadow = PointCloud(points).shadow(axis);
-        REQUIRE(shadow.low <= plain.low);
-        REQUIRE(shadow.high >= plain.high);
-        REQUIRE(shadow.length() - plain.length() < (size + 1) * 1e-5 * glm::length(axis));
+        const Interval projection = PointCloud(points).projection(axis);
+        REQUIRE(projection.low <= plain.low);
+        REQUIRE(projection.high >= plain.high);
+        REQUIRE(projection.length() - plain.length() < (size + 1) * 1e-5 * glm::length(axis));
     }
 }
 

@@ -17,7 +17,7 @@ const CheckSettings building_rules =
 /// The findings, which must be the same when the building is turned and taken far away.
 std::vector<Finding> faults_of(const Scene& scene, const CheckSettings& settings = building_rules) {
     Scene far = scene;
-    const Frame frame{{528980.85, 0, 183526.1}, turn_about_y(0.7)};
+    const Frame frame{{528980.85, 0, 183526.1}, rotation_about_y(0.7)};
     const auto carry = [&](Vec2& point) { point = in_plan(frame.point(at_height(point, 0))); };
     const auto carry_area = [&](auto& area) {
         std::for_each(area.polygon.begin(), area.polygon.end(), carry);
@@ -206,7 +206,7 @@ TEST_CASE("the rooms among random walls are those of a plain flood fill") {
         // Walls of any length run along the lines of a grid, and may cross, meet and lie on each other.
         Scene scene = scene_of();
         std::set<std::array<int, 3>> shut;
-        const Frame frame{{100, 0, 50}, turn_about_y(trial % 2 == 0 ? 0 : random.real(-3, 3))};
+        const Frame frame{{100, 0, 50}, rotation_about_y(trial % 2 == 0 ? 0 : random.real(-3, 3))};
         const auto at = [&](double x, double z) { return in_plan(frame.point({x, 0, z})); };
         for (int n = 0; n < 36; ++n) {
             const int axis = n % 2;

@@ -180,9 +180,9 @@ TEST_CASE("a duplicate is the same surface, however it is made") {
         return found_in(scene_of(fixed(box("a", Vec3(0), Vec3(1), 0.4)), fixed(std::move(item)))) ==
                "duplicate a b";
     };
-    CHECK(is_a_copy(model("b", turned(cube_mesh(3), turn_about_y(0.4)), {0, 0.0009, 0})));
-    CHECK_FALSE(is_a_copy(model("b", turned(cube_mesh(3), turn_about_y(0.4)), {0, 0.0011, 0})));
-    CHECK_FALSE(is_a_copy(model("b", turned(bottomless_cube(), turn_about_y(0.4)))));
+    CHECK(is_a_copy(model("b", turned(cube_mesh(3), rotation_about_y(0.4)), {0, 0.0009, 0})));
+    CHECK_FALSE(is_a_copy(model("b", turned(cube_mesh(3), rotation_about_y(0.4)), {0, 0.0011, 0})));
+    CHECK_FALSE(is_a_copy(model("b", turned(bottomless_cube(), rotation_about_y(0.4)))));
     CHECK_MESSAGE(
         found_in(scene_of(box("a", Vec3(0), {1, 0.0002, 1}), box("b", {0, 0.0002, 0}, {1, 0.0002, 1})))
             .empty(),
@@ -204,8 +204,8 @@ TEST_CASE("the subject is the item, else the smaller, else the lower id, and it 
     CHECK(in_wall.subject == "wardrobe");
     CHECK(glm::distance(in_wall.move.value_or(Vec3(0)), Vec3(0, 0, 0.04)) < 1e-9);
     CHECK(only_finding(scene_of(box("a", Vec3(0)), box("b", {0.5, 0, 0}, Vec3(0.9)))).subject == "b");
-    CHECK(only_finding(
-              scene_of(box("b", Vec3(0)), model("a", turned(cube_mesh(2), turn_about_y(0.7)), {0.5, 0, 0})))
+    CHECK(only_finding(scene_of(box("b", Vec3(0)),
+                                model("a", turned(cube_mesh(2), rotation_about_y(0.7)), {0.5, 0, 0})))
               .subject == "a");
 
     const Finding swallowed =

@@ -22,7 +22,7 @@ Scene shipped_level() {
     level.ground.reset();
     level.profile = Profile::game;
     for (int n = 0; n < 6; ++n) {
-        const Mat3 turn = turn_about_y(n * 0.3);
+        const Mat3 turn = rotation_about_y(n * 0.3);
         add(level, model(fmt::format("wall{}", n), boxes_mesh({{{-3, -0.2, -0.6}, {3, 4, 0.6}}}),
                          {5 + 5.7 * n, 0, 5}));
         add(level, model(fmt::format("crate{}", n), turned(cube_mesh(2), n == 2 ? Mat3(1) : turn),
@@ -73,10 +73,10 @@ TEST_CASE("a prop that has slipped gets one error, and its move mends it") {
         {"coin2", {9, -0.6, 30}, "buried coin2"},
         {"crate2", {11, -6.1, 10}, "buried crate2"},
         {"crate2", {11, -6.3, 10}, "stray crate2"}};
-    for (const auto& slip : slips) {
-        const Scene level = with_moved(std::get<0>(slip), std::get<1>(slip));
+    for (const auto& fault : slips) {
+        const Scene level = with_moved(std::get<0>(fault), std::get<1>(fault));
         const std::vector<Finding> found = findings_in(level);
-        REQUIRE(summary_of(found) == std::get<2>(slip));
+        REQUIRE(summary_of(found) == std::get<2>(fault));
         CAPTURE(found[0].message);
         CHECK(found[0].severity == Severity::error);
         const auto subject = std::find_if(level.items.begin(), level.items.end(),

@@ -53,14 +53,14 @@ void give_mesh(Item& item, TriangleMesh mesh) {
 
 /// With `is_baked`, the turn goes into the vertices, as it does in an exported level.
 Scene turned_room(Scene room, double yaw, bool is_baked) {
-    const Frame frame{{310, 0, -42}, turn_about_y(yaw)};
+    const Frame frame{{310, 0, -42}, rotation_about_y(yaw)};
     for (Vec2* end : {&room.walls[0].start, &room.walls[0].end})
         *end = in_plan(frame.point(at_height(*end, 0)));
     for (Item& item : room.items) {
         item.position = frame.point(item.position);
         item.rotation = Vec3(0, yaw_of(item) + yaw, 0);
         if (!is_baked || !item.mesh) continue;
-        give_mesh(item, turned(item.mesh->geometry, turn_about_y(yaw_of(item))));
+        give_mesh(item, turned(item.mesh->geometry, rotation_about_y(yaw_of(item))));
         item.rotation = Vec3(0);
     }
     return room;

@@ -182,7 +182,7 @@ TEST_CASE("a crowded room has the same findings however it is turned, and wherev
         }
         Scene turned = room;
         const double yaw = random.real(-3, 3);
-        const Frame frame{Vec3(528980.85, 0, 183526.1), turn_about_y(yaw)};
+        const Frame frame{Vec3(528980.85, 0, 183526.1), rotation_about_y(yaw)};
         for (Vec2* end : {&turned.walls[0].start, &turned.walls[0].end})
             *end = in_plan(frame.point(at_height(*end, 0)));
         for (Item& item : turned.items) {

@@ -44,9 +44,9 @@ TEST_CASE("a dirty mesh holds the points that the clean one does") {
         if ((trial & 4) != 0) mesh = subdivided(mesh, random, 0.3);
         if ((trial & 8) != 0) mesh = cracked(mesh, 0.002);
         if ((trial & 16) != 0) mesh = inside_out(mesh);
-        const Mat3 baked = turn_about_y(trial < 32 ? 0 : random.real(-3, 3));
+        const Mat3 baked = rotation_about_y(trial < 32 ? 0 : random.real(-3, 3));
         const Mat3 axes =
-            turn_about_y(random.real(-3, 3)) * Mat3(trial < 64 ? 1 : -1, 0, 0, 0, 1, 0, 0, 0, 1);
+            rotation_about_y(random.real(-3, 3)) * Mat3(trial < 64 ? 1 : -1, 0, 0, 0, 1, 0, 0, 0, 1);
         const MeshShape shape(std::make_shared<const Mesh>(Mesh{turned(mesh, baked)}), {});
         for (int n = 0; n < 100; ++n) {
             const Vec3 point = n % 2 == 0 ? random.point(-0.7, 0.7) : glm::round(random.point(-4, 4)) / 6.0;
@@ -111,7 +111,7 @@ TEST_CASE("a room is hollow from 2 m tall and over 1 m wide, as it is placed") {
         CHECK_FALSE(holds(room({1.01, 2, 1.01}), heart));
         CHECK(holds(room({5, 1.99, 5}), heart));
         CHECK(holds(room({5, 3, 1}), heart));
-        CHECK(holds(turned(room({5, 3, 0.9}), turn_about_y(0.7)), heart));
+        CHECK(holds(turned(room({5, 3, 0.9}), rotation_about_y(0.7)), heart));
         CHECK_FALSE(holds(room(Vec3(1)), heart, Mat3(3)));
         CHECK(holds(room(Vec3(3)), heart, Mat3(0.3)));
     }

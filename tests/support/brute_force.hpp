@@ -25,7 +25,7 @@ struct PlainBox {
 
 /// `local` as part of a floor item that has Euler angles, no scale and no slab.
 inline PlainBox plain_box(const Item& item, const Bounds& local) {
-    const Mat3 axes = euler_turn(std::get<Vec3>(item.rotation));
+    const Mat3 axes = euler_rotation(std::get<Vec3>(item.rotation));
     return {item.position + axes * middle_of(local), axes, size_of(local) / 2.0};
 }
 

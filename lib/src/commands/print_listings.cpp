@@ -5,7 +5,7 @@
 #include "commands/output_files.hpp"
 #include "commands/stopwatch.hpp"
 #include "rules/context.hpp"
-#include "rules/game/cast.hpp"
+#include "rules/game/object_roles.hpp"
 
 namespace plumb {
 namespace {
@@ -37,7 +37,7 @@ std::string list_objects(OpenScene& scene, ReportFormat format) {
         timed(scene.timings.query_seconds, [&] { return solid_objects(scene.world); });
     const WorldState& world = scene.world.state();
     if (profile_of(world, scene.settings.check) == Profile::game) {
-        const Cast cast(world, scene.settings.check);
+        const ObjectRoles cast(world, scene.settings.check);
         for (SolidObject& row : objects)
             row.is_a_prop = cast.part_of(body_called(world, row.object->id)) == Part::prop;
     }

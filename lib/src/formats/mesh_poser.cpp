@@ -24,18 +24,18 @@ Vec3 widest_normal(const Mat3& axes) {
 }
 
 /// A QR decomposition by Gram-Schmidt. A mirror goes into the scale along X.
-void set_turn_scale_and_shear(Item& item, const Mat3& axes) {
-    Mat3 turn;
-    turn[0] = glm::normalize(axes[0]) * (glm::determinant(axes) < 0 ? -1.0 : 1.0);
-    turn[2] = glm::normalize(glm::cross(turn[0], axes[1]));
-    turn[1] = glm::cross(turn[2], turn[0]);
-    const Mat3 upper = glm::transpose(turn) * axes;
+void set_rotation_scale_and_shear(Item& item, const Mat3& axes) {
+    Mat3 rotation;
+    rotation[0] = glm::normalize(axes[0]) * (glm::determinant(axes) < 0 ? -1.0 : 1.0);
+    rotation[2] = glm::normalize(glm::cross(rotation[0], axes[1]));
+    rotation[1] = glm::cross(rotation[2], rotation[0]);
+    const Mat3 upper = glm::transpose(rotation) * axes;
     item.scale = {upper[0].x, upper[1].y, upper[2].z};
     item.shear = {upper[1].x / upper[1].y, upper[2].x / upper[2].z, upper[2].y / upper[2].z};
     if (largest(glm::abs(item.shear)) <= shear_of_rounding) item.shear = Vec3(0);
-    if (turn == Mat3(1)) return;
-    const glm::dquat rotation = glm::quat_cast(turn);
-    item.rotation = Quaternion{rotation.x, rotation.y, rotation.z, rotation.w};
+    if (rotation == Mat3(1)) return;
+    const glm::dquat turned = glm::quat_cast(rotation);
+    item.rotation = Quaternion{turned.x, turned.y, turned.z, turned.w};
 }
 
 }  // namespace
@@ -55,7 +55,7 @@ void MeshPoser::pose(Item& item, const std::shared_ptr<const Mesh>& mesh, Frame 
         item.mesh = flattened(mesh, lost);
         frame.axes += glm::outerProduct(normal / std::sqrt(glm::length(normal)), lost);
     }
-    set_turn_scale_and_shear(item, frame.axes);
+    set_rotation_scale_and_shear(item, frame.axes);
 }
 
 std::shared_ptr<const Mesh> MeshPoser::flattened(const std::shared_ptr<const Mesh>& mesh, const Vec3& along) {

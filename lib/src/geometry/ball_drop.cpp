@@ -32,7 +32,7 @@ double drop_on_face(const Vec3& centre, double radius, const Convex& piece, cons
     if (is_null(normal)) return infinity;
     const Vec3 up = glm::normalize(normal.y < 0 ? -normal : normal);
     if (up.y <= tolerances::rounding) return infinity;
-    const double drop = (glm::dot(centre, up) - piece.shadow(up).high - radius) / up.y;
+    const double drop = (glm::dot(centre, up) - piece.projection(up).high - radius) / up.y;
     return piece.inset_of(centre - Vec3(0, drop, 0) - up * radius) >= -tolerances::rounding ? drop : infinity;
 }
 

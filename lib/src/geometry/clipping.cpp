@@ -26,7 +26,7 @@ std::optional<LineSpan> clip_line(const Convex& piece, const Vec3& origin, const
     const double pace = glm::length(direction);
     for (const Vec3& normal : piece.normals()) {
         if (is_null(normal)) continue;
-        const Interval range = piece.shadow(normal);
+        const Interval range = piece.projection(normal);
         const double start = glm::dot(origin, normal);
         const double speed = glm::dot(direction, normal);
         const double length = glm::length(normal);

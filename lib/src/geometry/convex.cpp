@@ -69,7 +69,7 @@ double Convex::inset_of(const Vec3& point) const {
     for (const Vec3& normal : normals()) {
         if (is_null(normal)) continue;
         const double at = glm::dot(point, normal);
-        inset = std::min(inset, depth_of(shadow(normal), {at, at}) / glm::length(normal));
+        inset = std::min(inset, depth_of(projection(normal), {at, at}) / glm::length(normal));
     }
     return inset;
 }

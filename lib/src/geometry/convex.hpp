@@ -37,7 +37,8 @@ public:
     [[nodiscard]] bool is_triangle() const { return corner_count_ == 3; }
     /// A box or a prism has its bottom four first, in order around it, and then those above them.
     [[nodiscard]] std::span<const Vec3> corners() const { return {corners_.data(), corner_count_}; }
-    /// The piece is what lies within its own `shadow` on each of these. A triangle's own normal comes first.
+    /// The piece is what lies within its own `projection` on each of these. A triangle's own normal comes
+    /// first.
     [[nodiscard]] std::span<const Vec3> normals() const { return {normals_.data(), normal_count_}; }
     [[nodiscard]] std::span<const Vec3> edge_directions() const {
         return {directions_.data(), direction_count_};
@@ -46,7 +47,7 @@ public:
     [[nodiscard]] std::span<const Edge> edges() const;
 
     /// The range of `dot(corner, axis)`.
-    [[nodiscard]] Interval shadow(const Vec3& axis) const {
+    [[nodiscard]] Interval projection(const Vec3& axis) const {
         Interval range = nowhere;
         for (const Vec3& corner : corners()) {
             const double at = glm::dot(corner, axis);

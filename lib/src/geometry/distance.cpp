@@ -31,7 +31,7 @@ double distance_between(const Convex& piece, const Vec3& point) {
     Vec3 to_plane{0};
     for (const Vec3& normal : piece.normals()) {
         if (is_null(normal)) continue;
-        const Interval range = piece.shadow(normal);
+        const Interval range = piece.projection(normal);
         const double at = glm::dot(point, normal);
         const Vec3 step =
             normal * ((std::min(std::max(at, range.low), range.high) - at) / glm::dot(normal, normal));

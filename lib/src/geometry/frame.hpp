@@ -30,21 +30,21 @@ inline Bounds bounds_in(const Frame& frame, const Bounds& local) {
 Frame inverse_of(const Frame& frame);
 
 /// The turn about Y that takes +X to `heading`, a unit vector of the plan.
-inline Mat3 turn_toward(const Vec2& heading) {
+inline Mat3 rotation_toward(const Vec2& heading) {
     return {at_height(heading, 0), Vec3(0, 1, 0), Vec3(-heading.y, 0, heading.x)};
 }
 inline Vec2 heading_of(double yaw) {
     return {std::cos(yaw), -std::sin(yaw)};
 }
-inline Mat3 turn_about_y(double yaw) {
-    return turn_toward(heading_of(yaw));
+inline Mat3 rotation_about_y(double yaw) {
+    return rotation_toward(heading_of(yaw));
 }
 
 /// Rx * Ry * Rz.
-Mat3 euler_turn(const Vec3& angles);
-/// The angles for which `euler_turn` gives `turn`; a turn about Y alone comes back as (0, yaw, 0).
-Vec3 euler_angles(const Mat3& turn);
+Mat3 euler_rotation(const Vec3& angles);
+/// The angles for which `euler_rotation` gives `turn`; a turn about Y alone comes back as (0, yaw, 0).
+Vec3 euler_angles(const Mat3& rotation);
 /// The quaternion may have any length but 0.
-Mat3 quaternion_turn(const Vec3& vector, double scalar);
+Mat3 quaternion_rotation(const Vec3& vector, double scalar);
 
 }  // namespace plumb

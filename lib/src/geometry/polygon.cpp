@@ -15,19 +15,19 @@ bool is_spike(const Vec2& before, const Vec2& tip, const Vec2& after) {
     return std::abs(cross(in, out)) <= tolerances::rounding * longer && glm::dot(in, out) <= 0;
 }
 
-Interval shadow_of(const Quad& quad, const Vec2& origin, const Vec2& axis) {
-    Interval shadow = nowhere;
+Interval projection_of(const Quad& quad, const Vec2& origin, const Vec2& axis) {
+    Interval projection = nowhere;
     for (const Vec2& corner : quad) {
         const double at = glm::dot(corner - origin, axis);
-        shadow = {std::min(shadow.low, at), std::max(shadow.high, at)};
+        projection = {std::min(projection.low, at), std::max(projection.high, at)};
     }
-    return shadow;
+    return projection;
 }
 
 bool a_side_separates(const Quad& a, const Quad& b, double reach) {
     for (std::size_t i = 0; i < 4; ++i) {
         const Vec2 axis = front_of(a[(i + 1) % 4] - a[i]);
-        const double depth = depth_of(shadow_of(a, a[i], axis), shadow_of(b, a[i], axis));
+        const double depth = depth_of(projection_of(a, a[i], axis), projection_of(b, a[i], axis));
         if (depth < 0 && depth * depth > reach * reach * glm::dot(axis, axis)) return true;
     }
     return false;
@@ -47,7 +47,7 @@ Rect rect_of(std::span<const Vec2> points) {
     return rect;
 }
 
-Quad turned_rectangle(const Vec2& middle, const Vec2& heading, const Vec2& half) {
+Quad rotated_rectangle(const Vec2& middle, const Vec2& heading, const Vec2& half) {
     const Vec2 along = heading * half.x;
     const Vec2 across = front_of(heading) * half.y;
     return {middle - along - across, middle + along - across, middle + along + across,

@@ -26,7 +26,7 @@ inline Vec2 front_of(const Vec2& heading) {
 double signed_area(std::span<const Vec2> ring);
 Rect rect_of(std::span<const Vec2> points);
 /// The rectangle around `middle` that reaches `half.x` along `heading` and `half.y` across it.
-Quad turned_rectangle(const Vec2& middle, const Vec2& heading, const Vec2& half);
+Quad rotated_rectangle(const Vec2& middle, const Vec2& heading, const Vec2& half);
 
 /// Whether the ring has four corners and clearly turns the same way at each, as most rooms do.
 bool is_convex_quad(std::span<const Vec2> ring);

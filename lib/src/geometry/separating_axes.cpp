@@ -31,8 +31,8 @@ std::optional<double> sideways_depth(const Convex& a, const Convex& b, const Vec
             const Vec3 across = glm::cross(i < edges.size() ? edges[i] : piece->normals()[0], direction);
             if (is_null(across)) continue;
             const Vec3 axis = glm::normalize(across);
-            const Interval first = a.shadow(axis);
-            const Interval second = b.shadow(axis);
+            const Interval first = a.projection(axis);
+            const Interval second = b.projection(axis);
             const double depth = depth_of(first, second);
             if (depth <=
                 std::min(brush, std::max(first.length(), second.length()) / 4) + tolerances::rounding)
@@ -48,8 +48,8 @@ std::optional<double> sideways_depth(const Convex& a, const Convex& b, const Vec
 Penetration penetration(const Convex& a, const Convex& b, double least) {
     Penetration shortest;
     on_every_axis(a, b, [&](const Vec3& axis) {
-        const Interval first = a.shadow(axis);
-        const Interval second = b.shadow(axis);
+        const Interval first = a.projection(axis);
+        const Interval second = b.projection(axis);
         const double length = glm::length(axis);
         const double depth = depth_of(first, second) / length;
         if (depth < shortest.depth) {
@@ -65,8 +65,8 @@ Penetration penetration_not_down(const Convex& a, const Convex& b) {
     Penetration shortest;
     on_every_axis(a, b, [&](const Vec3& axis) {
         const Vec3 unit = glm::normalize(axis);
-        const Interval first = a.shadow(unit);
-        const Interval second = b.shadow(unit);
+        const Interval first = a.projection(unit);
+        const Interval second = b.projection(unit);
         for (const Penetration& way :
              {Penetration{second.high - first.low, unit}, Penetration{first.high - second.low, -unit}}) {
             if (way.direction.y >= -tolerances::rounding && way.depth < shortest.depth) shortest = way;
@@ -81,7 +81,7 @@ double deepest_in_box(const Convex& piece, const Frame& box, const Vec3& half) {
     const Convex whole(box, half);
     double deepest = smallest(half);
     on_every_axis(piece, whole, [&](const Vec3& axis) {
-        deepest = std::min(deepest, depth_of(piece.shadow(axis), whole.shadow(axis)) /
+        deepest = std::min(deepest, depth_of(piece.projection(axis), whole.projection(axis)) /
                                         glm::dot(glm::abs(axis * box.axes), Vec3(1)));
         return true;
     });
@@ -97,8 +97,8 @@ std::optional<Passage> passage(const Convex& a, const Convex& b, const Vec3& dir
     on_every_axis(a, b, [&](const Vec3& axis) {
         const double speed = glm::dot(axis, direction);
         if (speed * speed <= least_slope * least_slope * glm::dot(axis, axis)) return true;
-        const Interval first = a.shadow(axis);
-        const Interval second = b.shadow(axis);
+        const Interval first = a.projection(axis);
+        const Interval second = b.projection(axis);
         const Interval travel = time_within({second.low - first.high, second.high - first.low}, 0, speed);
         if (travel.low > found.travel.low) found.normal = speed > 0 ? -axis : axis;
         found.travel = common_part(found.travel, travel);

@@ -15,7 +15,7 @@ PointCloud::PointCloud(std::span<const Vec3> points) : fours_((points.size() + 3
     }
 }
 
-Interval PointCloud::shadow(const Vec3& axis) const {
+Interval PointCloud::projection(const Vec3& axis) const {
     const double length = std::max(largest(glm::abs(axis)), std::numeric_limits<double>::min());
     const Float4 along = to_floats(axis / length);
     Float4 least = all_four(std::numeric_limits<float>::infinity());

@@ -15,7 +15,7 @@ public:
     explicit PointCloud(std::span<const Vec3> points);
 
     /// The range of `dot(point, axis)`, wider by about a millionth of the cloud's size.
-    [[nodiscard]] Interval shadow(const Vec3& axis) const;
+    [[nodiscard]] Interval projection(const Vec3& axis) const;
 
 private:
     Vec3 middle_{0};

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "rules/analyses/footings.hpp"
+#include "rules/analyses/support_graph.hpp"
 #include "rules/analyses/terrain.hpp"
 
 namespace plumb {
@@ -8,10 +8,10 @@ namespace plumb {
 void check_buried(CheckContext& context) {
     const auto& terrains = context.shared<Terrains>();
     if (terrains.empty()) return;
-    const auto& footings = context.shared<Footings>();
+    const auto& supports = context.shared<SupportGraph>();
     context.collect(Role::item, [&](BodyId item, Findings& findings) {
-        if (!needs_support(context.world, item) || footings.rests_on_an_object(item) ||
-            footings.group_of({item}) != Footings::held)
+        if (!needs_support(context.world, item) || supports.rests_on_an_object(item) ||
+            supports.group_of({item}) != SupportGraph::held)
             return;
         const std::optional<Terrains::Cover> cover = terrains.cover_of({item});
         if (!cover) return;

@@ -44,14 +44,14 @@ void check_clearance(CheckContext& context) {
     if (!context.settings.clearance) return;
     const double clearance = *context.settings.clearance;
     context.collect(Role::item, [&](BodyId body, Findings& findings) {
-        const Collider item = collider_of(world, {body});
+        const PlacedSolid item = placed_solid_of(world, {body});
         if (item.is_structure || !item.collides) return;
         unsigned neighbours = 0;
         const bool is_whole = for_bodies_near(world, grown(item.solid.bounds, clearance), [&](BodyId near) {
             if (near == body || role_of(world, near) != Role::item ||
                 (near < body && !item_of(world, near).is_static))
                 return true;
-            const Collider other = collider_of(world, {near});
+            const PlacedSolid other = placed_solid_of(world, {near});
             if (!are_compared(world, item, other) || (item.solid.is_convex() && other.solid.is_convex() &&
                                                       overlaps(item.solid, other.solid, context.tolerance)))
                 return true;

@@ -10,20 +10,20 @@ namespace {
 class Clashes {
 public:
     /// `grazes_left` is shared by all searches, and keeps a pile from filling the memory.
-    Clashes(const CheckContext& context, const Collider& own, std::atomic<std::int64_t>& grazes_left)
+    Clashes(const CheckContext& context, const PlacedSolid& own, std::atomic<std::int64_t>& grazes_left)
         : context_(context), own_(own), grazes_left_(grazes_left) {}
 
-    [[nodiscard]] const Collider& own() const { return own_; }
+    [[nodiscard]] const PlacedSolid& own() const { return own_; }
 
     /// Returns whether the search may go on.
-    bool meet(const Collider& other) {
+    bool meet(const PlacedSolid& other) {
         if (!are_compared(context_.world, own_, other)) return true;
         const std::optional<Rule> rule = judge_pair(context_.world, own_, other, context_.tolerance);
         if (!rule) return true;
         if (!context_.reports(*rule, std::array{own_.ref, other.ref})) return !is_excused_from_all();
 
         const bool is_a_graze = rule == Rule::graze;
-        std::vector<Collider>& met = is_a_graze ? grazed_ : hit_;
+        std::vector<PlacedSolid>& met = is_a_graze ? grazed_ : hit_;
         if (is_a_graze ? met.size() < limits::grazes_per_item && --grazes_left_ >= 0
                        : met.size() < limits::collisions_per_item) {
             met.push_back(other);
@@ -35,9 +35,9 @@ public:
     }
 
     void report(Findings& findings) const {
-        for (const Collider& other : hit_)
+        for (const PlacedSolid& other : hit_)
             report(Rule::collision, other, is_cut_short_ ? Figures::rough : Figures::measured, findings);
-        for (const Collider& other : grazed_) report(Rule::graze, other, Figures::measured, findings);
+        for (const PlacedSolid& other : grazed_) report(Rule::graze, other, Figures::measured, findings);
     }
 
 private:
@@ -52,10 +52,10 @@ private:
         return is_excused(Rule::collision) && is_excused(Rule::graze);
     }
 
-    void report(Rule rule, const Collider& other, Figures figures, Findings& findings) const {
+    void report(Rule rule, const PlacedSolid& other, Figures figures, Findings& findings) const {
         const bool leads = is_the_subject(context_.world, own_, other);
-        const Collider& subject = leads ? own_ : other;
-        const Collider& second = leads ? other : own_;
+        const PlacedSolid& subject = leads ? own_ : other;
+        const PlacedSolid& second = leads ? other : own_;
         std::optional<Finding> finding = context_.begin(rule, {subject.ref, second.ref});
         if (!finding) return;
         describe_clash(context_, subject, second, figures, *finding);
@@ -63,10 +63,10 @@ private:
     }
 
     const CheckContext& context_;
-    Collider own_;
+    PlacedSolid own_;
     std::atomic<std::int64_t>& grazes_left_;
-    std::vector<Collider> hit_;
-    std::vector<Collider> grazed_;
+    std::vector<PlacedSolid> hit_;
+    std::vector<PlacedSolid> grazed_;
     unsigned excused_ = 0;
     bool is_cut_short_ = false;
     bool has_more_grazes_ = false;
@@ -162,9 +162,9 @@ private:
             if (!owns_pair(own.body, body) || (walls_[body] != no_body && walls_[body] == walls_[own.body]))
                 return true;
             if (duplicates_.are_copies(own.body, body)) return true;
-            if (!clashes) clashes.emplace(context_, collider_of(world_, own), grazes_left_);
+            if (!clashes) clashes.emplace(context_, placed_solid_of(world_, own), grazes_left_);
             return for_things_of(world_, body, core,
-                                 [&](const Ref& ref) { return clashes->meet(collider_of(world_, ref)); });
+                                 [&](const Ref& ref) { return clashes->meet(placed_solid_of(world_, ref)); });
         };
         static_cast<void>(nearby != nullptr ? std::all_of(nearby->begin(), nearby->end(), look_at)
                                             : for_bodies_near(world_, core, look_at));
@@ -177,20 +177,20 @@ private:
                              [&](const Ref& other) {
                                  if (!owns_pair(block.body, other.body)) return true;
                                  if (!clashes)
-                                     clashes.emplace(context_, collider_of(world_, block), grazes_left_);
-                                 return clashes->meet(collider_of(world_, other));
+                                     clashes.emplace(context_, placed_solid_of(world_, block), grazes_left_);
+                                 return clashes->meet(placed_solid_of(world_, other));
                              });
         if (clashes) clashes->report(findings);
     }
 
     void search_along_wall(BodyId body, Findings& findings) const {
         if (ranks_[body] == never_collides) return;
-        Clashes clashes(context_, collider_of(world_, {body}), grazes_left_);
+        Clashes clashes(context_, placed_solid_of(world_, {body}), grazes_left_);
         bool goes_on = true;
         for_bodies_on_wall(world_, walls_[body], clashes.own().patch.value_or(WallPatch{}),
                            [&](BodyId other) {
                                if (goes_on && owns_pair(body, other) && !duplicates_.are_copies(body, other))
-                                   goes_on = clashes.meet(collider_of(world_, {other}));
+                                   goes_on = clashes.meet(placed_solid_of(world_, {other}));
                            });
         clashes.report(findings);
     }

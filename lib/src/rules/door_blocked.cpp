@@ -27,7 +27,7 @@ Solid door_space(const WorldState& world, BodyId door, double side) {
 
 /// Stairs, columns, fences and blocks are part of the building, and what is on the door's own wall is
 /// `collision`'s to judge.
-bool can_block(const Collider& thing, BodyId wall) {
+bool can_block(const PlacedSolid& thing, BodyId wall) {
     const bool is_furniture = thing.kind == Kind::item || thing.kind == Kind::shelf ||
                               thing.kind == Kind::cabinet || thing.kind == Kind::spawn;
     return is_furniture && thing.collides && !(thing.patch && thing.parent == wall);
@@ -47,7 +47,7 @@ void check_door_blocked(CheckContext& context) {
             const Solid space = door_space(world, door, side);
             for_bodies_near(world, space.bounds, [&](BodyId body) {
                 if (role_of(world, body) != Role::item) return true;
-                const Collider item = collider_of(world, {body});
+                const PlacedSolid item = placed_solid_of(world, {body});
                 if (!can_block(item, parent_of(world, door))) return true;
                 const std::optional<Overlap> overlap = overlap_of(item.solid, space, context.tolerance);
                 const bool is_too_deep =
@@ -62,7 +62,7 @@ void check_door_blocked(CheckContext& context) {
             finding->depth = overlap.depth;
             finding->exact = overlap.exact;
             finding->point = overlap.point;
-            const Collider subject = collider_of(world, {item});
+            const PlacedSolid subject = placed_solid_of(world, {item});
             const Solid way = door_space(world, door, 0);
             finding->move = move_open_to(
                 world, subject,

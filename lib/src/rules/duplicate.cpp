@@ -2,7 +2,7 @@
 
 #include "base/words.hpp"
 #include "rules/analyses/copies.hpp"
-#include "rules/game/cast.hpp"
+#include "rules/game/object_roles.hpp"
 
 namespace plumb {
 

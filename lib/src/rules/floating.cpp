@@ -2,7 +2,7 @@
 
 #include "base/words.hpp"
 #include "rules/analyses/fall.hpp"
-#include "rules/analyses/footings.hpp"
+#include "rules/analyses/support_graph.hpp"
 #include "rules/analyses/terrain.hpp"
 
 namespace plumb {
@@ -37,8 +37,8 @@ std::string floating_advice(const CheckContext& context, const Terrains& terrain
 }  // namespace
 
 void check_floating(CheckContext& context) {
-    const auto& footings = context.shared<Footings>();
-    const std::vector<std::vector<Ref>> groups = footings.floating_groups();
+    const auto& supports = context.shared<SupportGraph>();
+    const std::vector<std::vector<Ref>> groups = supports.floating_groups();
     if (groups.empty()) return;
     const auto& terrains = context.shared<Terrains>();
     context.collect(groups.size(), [&](std::size_t index, Findings& findings) {
@@ -46,10 +46,10 @@ void check_floating(CheckContext& context) {
         std::optional<Finding> finding = context.begin(Rule::floating, members);
         if (!finding) return;
 
-        const std::uint32_t group = footings.group_of(members.front());
+        const std::uint32_t group = supports.group_of(members.front());
         const Fall fall = shortest_fall(context, members, [&](BodyId body, const Cell* cell) {
             if (cell == nullptr && role_of(context.world, body) == Role::grid) return true;
-            return footings.group_of({body, cell != nullptr ? *cell : Cell{}}) != group;
+            return supports.group_of({body, cell != nullptr ? *cell : Cell{}}) != group;
         });
         const std::string advice = floating_advice(context, terrains, members, fall, *finding);
         const std::string others = members.size() == 1

@@ -2,7 +2,7 @@
 
 #include "base/words.hpp"
 #include "rules/analyses/fall.hpp"
-#include "rules/analyses/footings.hpp"
+#include "rules/analyses/support_graph.hpp"
 #include "rules/analyses/terrain.hpp"
 #include "world/queries/pair_policy.hpp"
 
@@ -43,7 +43,7 @@ bool is_on_another_grid(const CheckContext& context, const NearBlocks& near, con
 }
 
 /// The cells of a grid that are held, but not from below, in ascending order.
-std::vector<Ref> hanging_cells(CheckContext& context, const Footings& footings, BodyId grid) {
+std::vector<Ref> hanging_cells(CheckContext& context, const SupportGraph& supports, BodyId grid) {
     const auto& near = context.shared<NearBlocks>();
     const WorldState& world = context.world;
     const BlockGrid& cells = cells_of(world, grid);
@@ -53,9 +53,9 @@ std::vector<Ref> hanging_cells(CheckContext& context, const Footings& footings, 
                 const std::optional<Cell> beneath = BlockGrid::cell_before(cell, 1);
                 if (beneath && cells.has(*beneath)) return;
                 const Bounds bounds = solid_of(world, {grid, cell}).bounds;
-                if (footings.is_grounded(grid, {bounds.min.y, bounds.max.y}) ||
-                    footings.group_of({grid, cell}) != Footings::held ||
-                    footings.may_rest_on_the_unknown(bounds) ||
+                if (supports.is_grounded(grid, {bounds.min.y, bounds.max.y}) ||
+                    supports.group_of({grid, cell}) != SupportGraph::held ||
+                    supports.may_rest_on_the_unknown(bounds) ||
                     is_on_another_grid(context, near, {grid, cell}, bounds))
                     return;
                 if (!find_support(world, {grid, cell}, {BelowMethod::box, context.gap, context.tolerance},
@@ -88,17 +88,18 @@ std::vector<std::vector<Ref>> patches_of(const std::vector<Ref>& cells) {
 }  // namespace
 
 void check_hanging(CheckContext& context) {
-    const auto& footings = context.shared<Footings>();
+    const auto& supports = context.shared<SupportGraph>();
     const auto& terrains = context.shared<Terrains>();
     context.collect(Role::item, [&](BodyId item, Findings& findings) {
         const Ref ref{item};
-        if (footings.stance(item) == Footings::Stance::loose && footings.group_of(ref) == Footings::held &&
+        if (supports.stance(item) == SupportGraph::Stance::loose &&
+            supports.group_of(ref) == SupportGraph::held &&
             !collides_with_anything(context.world, item, context.tolerance) && !terrains.cover_of(ref))
             report_hanging(context, {&ref, 1}, findings);
     });
     for (const BodyId grid : bodies_with(context.world, Role::grid)) {
         if (!needs_support(context.world, grid)) continue;
-        const std::vector<std::vector<Ref>> patches = patches_of(hanging_cells(context, footings, grid));
+        const std::vector<std::vector<Ref>> patches = patches_of(hanging_cells(context, supports, grid));
         context.collect(patches.size(), [&](std::size_t patch, Findings& findings) {
             report_hanging(context, patches[patch], findings);
         });

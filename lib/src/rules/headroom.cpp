@@ -34,7 +34,7 @@ void check_headroom(CheckContext& context) {
         if (kind_of(world, stair) != Kind::stair) return;
         const auto is_in_the_way = [&](const Ref& ref) {
             if (ref.body == stair || kind_of(world, ref.body) == Kind::door) return false;
-            const Collider other = collider_of(world, ref);
+            const PlacedSolid other = placed_solid_of(world, ref);
             return other.is_structure && other.collides;
         };
         const std::vector<Vec3> treads = treads_of(solid_of(world, {stair}));

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "base/words.hpp"
-#include "rules/analyses/footings.hpp"
+#include "rules/analyses/support_graph.hpp"
 #include "solids/same_surface.hpp"
 #include "solids/surface.hpp"
 #include "world/queries/pair_policy.hpp"
@@ -12,8 +12,8 @@ namespace {
 enum class Contacts : std::uint8_t { under, under_and_beside };
 
 /// The convex hull of the places where an item would be held, if it had the place of `solid`.
-Ring hull_of_contacts(const CheckContext& context, const Footings& footings, BodyId item, const Solid& solid,
-                      Contacts which) {
+Ring hull_of_contacts(const CheckContext& context, const SupportGraph& supports, BodyId item,
+                      const Solid& solid, Contacts which) {
     const WorldState& world = context.world;
     std::vector<Vec2> contacts;
     const auto rests_on = [&](const Solid& upper, const Solid& lower) {
@@ -27,7 +27,7 @@ Ring hull_of_contacts(const CheckContext& context, const Footings& footings, Bod
         const bool is_under = rests_on(solid, other);
         if (is_under) add_contacts(solid, other, {0, -context.gap, 0}, contacts);
         if (which == Contacts::under_and_beside && (is_under || !rests_on(other, solid)) &&
-            in_contact(solid, other, context.gap) && footings.is_held_without(ref, item))
+            in_contact(solid, other, context.gap) && supports.is_held_without(ref, item))
             add_side_contacts(solid, other, context.gap, contacts);
         return true;
     });
@@ -42,12 +42,12 @@ Ring hull_of_contacts(const CheckContext& context, const Footings& footings, Bod
 }
 
 /// From the centre of mass to the nearest point over the contacts, if it is not over them.
-std::optional<Vec2> way_to_balance(const CheckContext& context, const Footings& footings, BodyId item,
+std::optional<Vec2> way_to_balance(const CheckContext& context, const SupportGraph& supports, BodyId item,
                                    const Solid& solid) {
     const Vec2 centre = in_plan(centre_of_mass(solid));
     Vec2 way{0};
     for (const Contacts which : {Contacts::under, Contacts::under_and_beside}) {
-        const Ring hull = hull_of_contacts(context, footings, item, solid, which);
+        const Ring hull = hull_of_contacts(context, supports, item, solid, which);
         if (hull.empty() || encloses(hull, centre)) return std::nullopt;
         way = nearest_on_ring(centre, hull) - centre;
         if (glm::length(way) <= context.tolerance + tolerances::threshold_slack) return std::nullopt;
@@ -56,12 +56,12 @@ std::optional<Vec2> way_to_balance(const CheckContext& context, const Footings& 
 }
 
 /// The contacts change as it moves, so it may take several steps. No move helps what tips on its own foot.
-std::optional<Vec2> move_to_balance(const CheckContext& context, const Footings& footings, BodyId item,
+std::optional<Vec2> move_to_balance(const CheckContext& context, const SupportGraph& supports, BodyId item,
                                     const Solid& solid, Vec2 move) {
     constexpr int steps = 12;
     for (int step = 0; step < steps; ++step) {
         const std::optional<Vec2> rest =
-            way_to_balance(context, footings, item, moved(solid, at_height(move, 0)));
+            way_to_balance(context, supports, item, moved(solid, at_height(move, 0)));
         if (!rest) return move;
         move += *rest;
     }
@@ -82,10 +82,11 @@ std::string spoken_heading(const Vec2& move) {
 }  // namespace
 
 void check_unstable(CheckContext& context) {
-    const auto& footings = context.shared<Footings>();
+    const auto& supports = context.shared<SupportGraph>();
     const WorldState& world = context.world;
     context.collect(Role::item, [&](BodyId item, Findings& findings) {
-        if (footings.stance(item) != Footings::Stance::resting || footings.group_of({item}) != Footings::held)
+        if (supports.stance(item) != SupportGraph::Stance::resting ||
+            supports.group_of({item}) != SupportGraph::held)
             return;
         const Solid solid = solid_of(world, {item});
         const Vec3 foot = at_height(in_plan(centre_of_mass(solid)), underside_middle(solid).y);
@@ -94,14 +95,14 @@ void check_unstable(CheckContext& context) {
                 {BelowMethod::ray, tolerances::harmless_drop, context.tolerance, nullptr, true, foot},
                 anything_counts))
             return;
-        const std::optional<Vec2> way = way_to_balance(context, footings, item, solid);
+        const std::optional<Vec2> way = way_to_balance(context, supports, item, solid);
         if (!way || collides_with_anything(world, item, context.tolerance)) return;
 
         std::optional<Finding> finding = context.begin(Rule::unstable, {Ref{item}});
         if (!finding) return;
         const std::optional<Support> support =
             find_support(world, {item}, {BelowMethod::box, context.gap, context.tolerance}, anything_counts);
-        const std::optional<Vec2> move = move_to_balance(context, footings, item, solid, *way);
+        const std::optional<Vec2> move = move_to_balance(context, supports, item, solid, *way);
         finding->point = foot;
         if (move) finding->move = at_height(*move, 0);
         finding->message = fmt::format("{} would tip {}; {}", context.label({item}),

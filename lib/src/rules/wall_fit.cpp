@@ -9,7 +9,7 @@ namespace plumb {
 namespace {
 
 /// Along the wall and up it; nothing if it is too large for the wall. A door belongs on the floor.
-std::optional<Vec2> move_to_fit(const CheckContext& context, const Collider& thing, const WallPatch& patch,
+std::optional<Vec2> move_to_fit(const CheckContext& context, const PlacedSolid& thing, const WallPatch& patch,
                                 const WallFit& fit) {
     if (fit.is_too_tall ||
         patch.along.length() > centre_line_of(wall_of(context.world, thing.parent)).length())
@@ -19,7 +19,7 @@ std::optional<Vec2> move_to_fit(const CheckContext& context, const Collider& thi
                 is_a_way_through && fit.past_base > 0 ? fit.past_base : fit.rise.value_or(0));
 }
 
-std::string misfit_message(const CheckContext& context, const Collider& thing, const WallPatch& patch,
+std::string misfit_message(const CheckContext& context, const PlacedSolid& thing, const WallPatch& patch,
                            const WallFit& fit, const std::optional<Vec2>& move) {
     const bool at_an_end = fit.overhang() == fit.past_ends;
     const bool at_the_start = -patch.along.low == fit.past_ends;
@@ -49,7 +49,7 @@ void check_wall_fit(CheckContext& context) {
         const auto body = static_cast<BodyId>(index);
         const BodyId wall = parent_of(world, body);
         if (wall == no_body || role_of(world, wall) != Role::wall) return;
-        const Collider thing = collider_of(world, {body});
+        const PlacedSolid thing = placed_solid_of(world, {body});
         if (!thing.patch) return;
         const WallPatch& patch = *thing.patch;
         const WallFit fit = fit_on_wall(world, wall, patch, thing.margin + context.tolerance);

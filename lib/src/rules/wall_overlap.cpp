@@ -102,9 +102,11 @@ void check_wall_overlap(CheckContext& context) {
                 shared_run(wall_of(world, first), wall_of(world, second), context.tolerance);
             if (run.length <= 0 || meet_only_in_openings(world, first, second, context.tolerance))
                 return true;
-            const bool first_leads = centre_line_of(wall_of(world, first)).length() <=
-                                     centre_line_of(wall_of(world, second)).length() + tolerances::same_pose;
-            const auto [subject, kept] = first_leads ? std::pair(first, second) : std::pair(second, first);
+            const bool first_candidates =
+                centre_line_of(wall_of(world, first)).length() <=
+                centre_line_of(wall_of(world, second)).length() + tolerances::same_pose;
+            const auto [subject, kept] =
+                first_candidates ? std::pair(first, second) : std::pair(second, first);
             std::optional<Finding> finding = context.begin(Rule::wall_overlap, {Ref{subject}, Ref{kept}});
             if (!finding) return true;
             if (++found > limits::collisions_per_item) return false;

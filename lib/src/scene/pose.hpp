@@ -8,19 +8,19 @@
 /// The geometry that an object's own fields give, before it is placed among others.
 namespace plumb {
 
-inline Mat3 turn_of(const Rotation& rotation) {
-    if (const auto* angles = std::get_if<Vec3>(&rotation)) return euler_turn(*angles);
+inline Mat3 rotation_matrix(const Rotation& rotation) {
+    if (const auto* angles = std::get_if<Vec3>(&rotation)) return euler_rotation(*angles);
     const auto& [x, y, z, w] = std::get<Quaternion>(rotation);
-    return quaternion_turn({x, y, z}, w);
+    return quaternion_rotation({x, y, z}, w);
 }
 
 /// The heading of a rotation's turn about Y. For one that also tips, it is the Euler angle about Y as
 /// written.
-inline Vec2 plan_heading(const Rotation& rotation, const Mat3& turn) {
+inline Vec2 plan_heading(const Rotation& rotation, const Mat3& axes) {
     constexpr double nearly_one = 1 - 1e-9;
-    if (std::abs(turn[1].y) > nearly_one) return in_plan(turn[0]);
+    if (std::abs(axes[1].y) > nearly_one) return in_plan(axes[0]);
     const auto* angles = std::get_if<Vec3>(&rotation);
-    return heading_of(angles != nullptr ? angles->y : euler_angles(turn).y);
+    return heading_of(angles != nullptr ? angles->y : euler_angles(axes).y);
 }
 
 /// Turns `up` upward, and then scales.
@@ -55,8 +55,8 @@ inline Bounds standing_bounds(const Item& item, const Bounds& mesh_bounds) {
 /// The rectangle that the plan of `own` takes when turned to `heading` and moved to `position`, drawn in by
 /// `inset` on each side but never past its middle.
 inline Quad footprint_of(const Bounds& own, const Vec2& position, const Vec2& heading, double inset) {
-    const Vec2 middle = position + in_plan(turn_toward(heading) * middle_of(own));
-    return turned_rectangle(middle, heading, glm::max(in_plan(size_of(own)) / 2.0 - inset, 0.0));
+    const Vec2 middle = position + in_plan(rotation_toward(heading) * middle_of(own));
+    return rotated_rectangle(middle, heading, glm::max(in_plan(size_of(own)) / 2.0 - inset, 0.0));
 }
 
 inline Vec2 middle_of(const Quad& rectangle) {

@@ -2,7 +2,7 @@
 
 #include "geometry/distance.hpp"
 #include "geometry/tolerances.hpp"
-#include "solids/parting.hpp"
+#include "solids/minimum_translation.hpp"
 #include "solids/piece_pairs.hpp"
 #include "solids/witness.hpp"
 
@@ -40,7 +40,7 @@ std::optional<Overlap> overlap_of(const Solid& a, const Solid& b, double toleran
     const NearOrigin near(a, b);
     const std::optional<Witness> witness = find_witness(near.a, near.b, tolerance, Effort::deepest);
     if (!witness) return std::nullopt;
-    const Vec3 move = parting_move(near.a, near.b, tolerance, *witness, ways);
+    const Vec3 move = minimum_translation(near.a, near.b, tolerance, *witness, ways);
     const bool is_exact = glm::length(move) <= witness->depth + tolerances::same_pose;
     const double depth = is_exact && a.is_convex() && b.is_convex()
                              ? witness->depth

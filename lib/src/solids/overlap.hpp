@@ -19,8 +19,8 @@ bool overlaps(const Solid& a, const Solid& b, double tolerance);
 /// The same question, answered with how deeply and where.
 std::optional<Overlap> overlap_of(const Solid& a, const Solid& b, double tolerance, Ways ways = Ways::any);
 
-/// A length that no parting move is shorter than, found far more quickly than the move; 0 if they do not
-/// overlap.
+/// A length that no separating translation is shorter than, found far more quickly than the move; 0 if they
+/// do not overlap.
 double least_depth(const Solid& a, const Solid& b, double tolerance);
 
 /// For solids that overlap: the quick answer that the boxes around them give.

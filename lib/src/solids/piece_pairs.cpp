@@ -169,10 +169,10 @@ private:
         // A whole mesh that rests on a large triangle has many boxes that dip into it, but no vertex.
         const TrianglePath sides(corners, plane.normal);
         if (sides.misses(other.middle, other.half + side.slack)) return true;
-        const Interval shadow = rest.shadow(plane.normal);
+        const Interval projection = rest.projection(plane.normal);
         const double level = glm::dot(plane.point, plane.normal);
         const double slack = plane.heights_of(plane.point, side.slack).high;
-        return !straddles({shadow.low - level - slack, shadow.high - level + slack}) ||
+        return !straddles({projection.low - level - slack, projection.high - level + slack}) ||
                sift({is_of_first, triangle, plane, bounds, &sides}, *other.node);
     }
 

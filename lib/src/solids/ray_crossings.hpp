@@ -4,7 +4,7 @@
 
 #include "geometry/tolerances.hpp"
 #include "geometry/triangle.hpp"
-#include "index/triangles/trials.hpp"
+#include "index/triangles/ray_triangle_tests.hpp"
 #include "solids/face_pairs.hpp"
 
 /// Where a ray crosses a solid's surface. Distances are in lengths of the ray's direction, which is about a

@@ -79,7 +79,7 @@ private:
                          shells.sheet_of[piece.triangle]};
         }
         for (const Vec3& normal : piece.shape.normals()) {
-            if (!is_null(normal) && piece.shape.shadow(glm::normalize(normal)).length() <= 2 * tolerance_)
+            if (!is_null(normal) && piece.shape.projection(glm::normalize(normal)).length() <= 2 * tolerance_)
                 return Sheet{solid, piece.shape, glm::normalize(normal), 0};
         }
         return std::nullopt;
@@ -107,7 +107,7 @@ private:
     [[nodiscard]] std::optional<Vec3> foot_of_crossing(const Sheet& sheet, const Vec3& step,
                                                        const Convex& triangle) const {
         const double level = glm::dot(sheet.piece.middle() + step, sheet.normal);
-        const Interval heights = triangle.shadow(sheet.normal);
+        const Interval heights = triangle.projection(sheet.normal);
         if (heights.low > level || heights.high < level) return std::nullopt;
         std::optional<Vec3> point = common_point(sheet.piece.moved(step), triangle);
         if (!point) return std::nullopt;
@@ -160,7 +160,7 @@ private:
         const double width = width_along(a_, normal);
         if (width <= 2 * tolerance_ || std::abs(width_along(b_, normal) - width) > tolerance_)
             return std::nullopt;
-        if (second.shape.shadow(normal).length() > tolerance_ ||
+        if (second.shape.projection(normal).length() > tolerance_ ||
             !passage(first.shape, second.shape, normal, tolerance_))
             return std::nullopt;
         const Vec3 point = middle_of(common_part(first.shape.bounds(), second.shape.bounds()));

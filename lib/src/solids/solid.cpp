@@ -121,7 +121,7 @@ Vec3 underside_middle(const Solid& solid) {
 
 Interval extent_along(const Solid& solid, const Vec3& axis) {
     if (solid.is_mesh()) {
-        const Interval own = solid.mesh->tree().shadow(axis * solid.frame.axes);
+        const Interval own = solid.mesh->tree().projection(axis * solid.frame.axes);
         const double offset = glm::dot(solid.frame.origin, axis);
         if (own.high < infinity) return {own.low + offset, own.high + offset};
     }
@@ -135,7 +135,7 @@ Interval extent_along(const Solid& solid, const Vec3& axis) {
                 return glm::dot(middle_of(box), up) - glm::dot(size_of(box), glm::abs(up)) / 2;
             },
             [&](const Piece& piece) {
-                lowest = std::min(lowest, piece.shape.shadow(up).low);
+                lowest = std::min(lowest, piece.shape.projection(up).low);
                 limit = lowest - worth_it;
             });
         return lowest;

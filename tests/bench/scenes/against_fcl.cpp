@@ -59,7 +59,7 @@ double fcl_collisions(std::vector<Item>& items, Pairs& pairs) {
         for (Item& item : items) {
             const Vec3 size = item.dimensions.value_or(Vec3(0));
             const Frame middle{item.position + Vec3(0, item.level * 3 + size.y / 2, 0),
-                               turn_of(item.rotation)};
+                               rotation_matrix(item.rotation)};
             if (item.mesh && !models.contains(item.mesh.get()))
                 models[item.mesh.get()] = fcl_model(item.mesh->geometry);
             owned.push_back(std::make_unique<fcl::CollisionObjectd>(
@@ -92,7 +92,7 @@ std::vector<Frame> poses_near_contact(const MeshShape& shape, const Interval& be
     std::vector<Frame> poses(1000);
     for (Frame& pose : poses) {
         const Vec3 direction = testing::random_direction(random);
-        pose = {direction * 2.4, euler_turn(random.point(-3, 3))};
+        pose = {direction * 2.4, euler_rotation(random.point(-3, 3))};
         constexpr double near_enough = 1e-3;
         for (double gap = 0; (gap = distance_between(mesh_solid(shape, {}), mesh_solid(shape, pose),
                                                      infinity)) > near_enough;)

@@ -26,7 +26,7 @@ inline Scene terrain_level(std::size_t rocks) {
         double y = -infinity;
         for (const Vec3& vertex : rock.mesh->geometry.vertices) {
             if (vertex.y > -0.3) continue;
-            const Vec3 above = at_height(spot + in_plan(turn_about_y(yaw) * vertex), 10);
+            const Vec3 above = at_height(spot + in_plan(rotation_about_y(yaw) * vertex), 10);
             y = std::max(y, 10 - index->nearest_hit({above}).value_or(TriangleHit{}).distance - vertex.y);
         }
         rock.id = fmt::format("rock_{}", n);

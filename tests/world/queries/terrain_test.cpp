@@ -12,12 +12,12 @@ namespace {
 using Facet = std::array<Vec3, 3>;
 
 std::vector<Facet> facets_of(const Item& item) {
-    const Mat3 turn = euler_turn(std::get<Vec3>(item.rotation));
+    const Mat3 rotation = euler_rotation(std::get<Vec3>(item.rotation));
     std::vector<Facet> facets;
     for (const auto& triangle : item.mesh->geometry.triangles) {
         Facet& facet = facets.emplace_back();
         for (std::size_t k = 0; k < 3; ++k)
-            facet[k] = item.position + turn * (item.mesh->geometry.vertices[triangle[k]] * item.scale);
+            facet[k] = item.position + rotation * (item.mesh->geometry.vertices[triangle[k]] * item.scale);
     }
     return facets;
 }

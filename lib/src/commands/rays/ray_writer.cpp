@@ -7,7 +7,7 @@
 
 #include "base/output.hpp"
 #include "formats/npy/npy_header.hpp"
-#include "world/store/collider.hpp"
+#include "world/store/placed_solid.hpp"
 
 namespace plumb {
 namespace {

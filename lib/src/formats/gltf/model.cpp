@@ -24,8 +24,8 @@ Vec3 vector_or(const std::vector<double>& numbers, double fallback) {
 /// Nothing if a number is not finite, or the quaternion is 0.
 std::optional<Frame> frame_from(const Vec3& translation, const Vec3& vector, double scalar,
                                 const Vec3& scale) {
-    const Mat3 turn = quaternion_turn(vector, scalar);
-    const Frame frame{translation, {turn[0] * scale.x, turn[1] * scale.y, turn[2] * scale.z}};
+    const Mat3 rotation = quaternion_rotation(vector, scalar);
+    const Frame frame{translation, {rotation[0] * scale.x, rotation[1] * scale.y, rotation[2] * scale.z}};
     const Vec3 sum = frame.point(Vec3(1));
     const bool has_turn = vector != Vec3(0) || scalar != 0;
     return has_turn && std::isfinite(sum.x + sum.y + sum.z + vector.x + vector.y + vector.z + scalar)

@@ -12,10 +12,10 @@ Mat3 cell_orientation(std::uint32_t index) {
     const Mat3 about_x(1, 0, 0, 0, 0, 1, 0, -1, 0);
     const Mat3 about_y(0, 0, -1, 0, 1, 0, 1, 0, 0);
     const Mat3 about_z(0, 1, 0, -1, 0, 0, 0, 0, 1);
-    Mat3 turn = index < 16 || index >= 24 ? Mat3(1) : index < 20 ? about_y : about_x * about_x * about_y;
-    for (std::uint32_t n = 0; index < 16 && n < index / 4; ++n) turn = about_x * turn;
-    for (std::uint32_t n = 0; index < 24 && n < index % 4; ++n) turn = about_z * turn;
-    return turn;
+    Mat3 rotation = index < 16 || index >= 24 ? Mat3(1) : index < 20 ? about_y : about_x * about_x * about_y;
+    for (std::uint32_t n = 0; index < 16 && n < index / 4; ++n) rotation = about_x * rotation;
+    for (std::uint32_t n = 0; index < 24 && n < index % 4; ++n) rotation = about_z * rotation;
+    return rotation;
 }
 
 }  // namespace

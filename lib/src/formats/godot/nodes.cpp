@@ -38,17 +38,17 @@ std::size_t place_among_imported(const std::vector<GodotNode*>& nodes, std::stri
     return nodes.size();
 }
 
-Mat3 godot_euler_turn(const Vec3& angles, const GodotValue& written_order) {
+Mat3 godot_euler_rotation(const Vec3& angles, const GodotValue& written_order) {
     constexpr std::array<std::string_view, 6> orders{"xyz", "xzy", "yxz", "yzx", "zxy", "zyx"};
     const std::int64_t order = written_order.whole(2);
     if (order < 0 || order >= std::ssize(orders)) written_order.expected("a rotation order from 0 to 5");
-    Mat3 turn(1);
+    Mat3 rotation(1);
     for (const char axis : orders[order]) {
         Vec3 one{0};
         one[axis - 'x'] = angles[axis - 'x'];
-        turn *= euler_turn(one);
+        rotation *= euler_rotation(one);
     }
-    return turn;
+    return rotation;
 }
 
 /// The editor writes only `transform`, but Godot also takes its parts, each of which leaves the others be.
@@ -69,11 +69,11 @@ void set_part_of_transform(const GodotProperty& property, GodotNode& node) {
     if (key == "quaternion") {
         const std::vector<double> n = value.numbers(4);
         if (n == std::vector<double>(4)) value.expected("a quaternion that is not 0");
-        axes = quaternion_turn({n[0], n[1], n[2]}, n[3]);
+        axes = quaternion_rotation({n[0], n[1], n[2]}, n[3]);
     } else {
         const Vec3 angles = value.vector(Vec3(0));
-        axes = godot_euler_turn(key == "rotation" ? angles : glm::radians(angles),
-                                (*node.properties)["rotation_order"]);
+        axes = godot_euler_rotation(key == "rotation" ? angles : glm::radians(angles),
+                                    (*node.properties)["rotation_order"]);
     }
     axes *= scaled_axes(scale, UpAxis::y);
 }

@@ -59,9 +59,9 @@ void put_outline(JsonWriter& json, const Polygon& polygon, const std::vector<Pol
 }
 
 void put_rotation(JsonWriter& json, const Rotation& rotation) {
-    if (const auto* turn = std::get_if<Quaternion>(&rotation)) {
+    if (const auto* quaternion = std::get_if<Quaternion>(&rotation)) {
         json.key("rotation").begin_array(JsonWriter::Layout::one_line);
-        json.exact(turn->x).exact(turn->y).exact(turn->z).exact(turn->w).end_array();
+        json.exact(quaternion->x).exact(quaternion->y).exact(quaternion->z).exact(quaternion->w).end_array();
     } else if (std::get<Vec3>(rotation) != Vec3(0)) {
         put_field(json, "rotation", std::get<Vec3>(rotation));
     }

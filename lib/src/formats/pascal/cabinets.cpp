@@ -178,8 +178,8 @@ void shape_cabinets(Draft& draft) {
         }
         add_module(part, builder);
         draft.footprints[*part.slot].push_back(
-            turned_rectangle(in_plan(part.in_item.origin), in_plan(part.in_item.axes[0]),
-                             glm::max(in_plan(part.size) / 2.0 - tolerances::footprint_inset, 0.0)));
+            rotated_rectangle(in_plan(part.in_item.origin), in_plan(part.in_item.axes[0]),
+                              glm::max(in_plan(part.size) / 2.0 - tolerances::footprint_inset, 0.0)));
     }
     for (const auto& [slot, builder] : builders) draft.scene.items[slot].mesh = builder.finish();
 }

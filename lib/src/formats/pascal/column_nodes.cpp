@@ -43,7 +43,8 @@ std::shared_ptr<const Mesh> stacked_shaft(const NodeInput& input, const Ring& se
         const double high = drum + 1 == scales.size() ? height : base + drum_height * (number + 1);
         Ring ring = section;
         for (Vec2& corner : ring) corner *= scales[drum];
-        builder.add_prism(ring, {std::exchange(low, high), high}, {Vec3(0), turn_about_y(twist * number)});
+        builder.add_prism(ring, {std::exchange(low, high), high},
+                          {Vec3(0), rotation_about_y(twist * number)});
     }
     return builder.finish();
 }
@@ -79,7 +80,7 @@ Stored read_column(const NodeInput& input) {
     if (input.says("style", "cluster")) {
         column.mesh = clustered_shaft(input.size("radius", 0.22), input.size("width", 0.44), height);
     } else if (scales.size() > 1) {
-        const Quad square = turned_rectangle(Vec2(0), {1, 0}, half);
+        const Quad square = rotated_rectangle(Vec2(0), {1, 0}, half);
         column.mesh = stacked_shaft(input,
                                     is_round ? regular_ring(half.x, std::min(sides[section], 32))
                                              : Ring(square.begin(), square.end()),

@@ -29,7 +29,7 @@ Ring stadium_ring(const Vec2& size) {
 Mat3 duct_axes(const Vec3& heading, double roll) {
     const Vec3 level(heading.z, 0, -heading.x);
     const Vec3 x = glm::length(level) > 1e-4 ? glm::normalize(level) : Vec3(1, 0, 0);
-    return Mat3(x, heading, glm::cross(x, heading)) * turn_about_y(-roll);
+    return Mat3(x, heading, glm::cross(x, heading)) * rotation_about_y(-roll);
 }
 
 void add_ball(const Vec3& middle, double radius, MeshBuilder& builder) {
@@ -61,7 +61,7 @@ Stored read_duct(const NodeInput& input) {
     }
     if (fields.problem()) return {NodeType::flawed};
 
-    const Quad rectangle = turned_rectangle(Vec2(0), {1, 0}, size / 2.0);
+    const Quad rectangle = rotated_rectangle(Vec2(0), {1, 0}, size / 2.0);
     const Ring section = shape == "rect"   ? Ring(rectangle.begin(), rectangle.end())
                          : shape == "oval" ? stadium_ring(size)
                                            : regular_ring(size.x / 2, duct_sides);

@@ -71,7 +71,7 @@ void add_fence_posts(const Ring& line, double length, int count, double inset, c
         const Vec2 half = in_plan(size) / 2.0;
         builder.add_box(
             at_heights({-half, half}, 0, size.y),
-            {at_height(line[end - 1] - line[0] + heading * (along - before), 0), turn_toward(heading)});
+            {at_height(line[end - 1] - line[0] + heading * (along - before), 0), rotation_toward(heading)});
     }
 }
 

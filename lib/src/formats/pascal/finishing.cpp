@@ -16,7 +16,7 @@ std::vector<std::optional<Frame>> building_frames(const Draft& draft) {
         if (draft.levels[level].building == no_node) continue;
         const BuildingDraft& building = draft.buildings[draft.graph[draft.levels[level].building].slot];
         if (in_plan(building.position) != Vec2(0) || building.yaw != 0)
-            frames[level] = {at_height(in_plan(building.position), 0), turn_about_y(building.yaw)};
+            frames[level] = {at_height(in_plan(building.position), 0), rotation_about_y(building.yaw)};
     }
     return frames;
 }
@@ -45,7 +45,7 @@ void move_object(const Frame& frame, Wall& wall) {
 void move_object(const Frame& frame, Item& item) {
     if (!item.parent.empty() && item.attach_to != Attachment::ceiling) return;
     item.position = frame.point(item.position);
-    if (frame.axes != Mat3(1)) item.rotation = euler_angles(frame.axes * turn_of(item.rotation));
+    if (frame.axes != Mat3(1)) item.rotation = euler_angles(frame.axes * rotation_matrix(item.rotation));
 }
 
 void move_object(const Frame& frame, Unchecked& object) {

@@ -38,7 +38,7 @@ public:
         std::uint32_t to = level_called(stair.to_level, draft_.levels[from].building).value_or(from);
         if (to == from) to = draft_.levels[from].above;
         if (to == no_level) return;
-        const Frame frame{item.position, turn_of(item.rotation)};
+        const Frame frame{item.position, rotation_matrix(item.rotation)};
         const double foot = draft_.levels[from].level.elevation.value_or(0) + item.position.y;
         for_surfaces_between(from, to,
                              [&](const Polygon& outline, double height, std::vector<Polygon>& holes) {
@@ -125,8 +125,8 @@ Stored read_elevator(const NodeInput& input) {
                      std::max({length("shaftDepth", 0), length("depth", 1.84), least_side}));
     const Frame& frame = input.draft.unknowns[stored.slot].frame;
     const Quad hole =
-        turned_rectangle(in_plan(frame.origin), in_plan(frame.axes[0]),
-                         shaft / 2.0 + std::max(length("shaftWallThickness", 0.09), 0.04) + play);
+        rotated_rectangle(in_plan(frame.origin), in_plan(frame.axes[0]),
+                          shaft / 2.0 + std::max(length("shaftWallThickness", 0.09), 0.04) + play);
     ElevatorDraft elevator{{hole.begin(), hole.end()},
                            std::string(node["fromLevelId"].text()),
                            std::string(node["toLevelId"].text()),

@@ -178,7 +178,7 @@ private:
         item.level = places_[id].level;
         const Slab* pinned = drop_stale_pin(item.support_slab, node.parent);
         if (draft_.roofs.contains(node.slot))
-            unknown_places_.emplace(id, Frame{item.position, turn_of(item.rotation)});
+            unknown_places_.emplace(id, Frame{item.position, rotation_matrix(item.rotation)});
         if (parent.type == NodeType::level) draft_.levels[item.level].floor_items.push_back(node.slot);
         if (item.kind == Kind::fence) {
             // A fence elects no slab: it stands on the one it names, wherever that is, or else on the level's
@@ -202,9 +202,9 @@ private:
     }
 
     void move_origin_to_middle(NodeId id, Item& item) {
-        const Mat3 turn = turn_of(item.rotation);
-        const Vec3 shift = turn * back_to_middle(item);
-        const Bounds shape = bounds_in({shift, turn}, box_bounds(item));
+        const Mat3 rotation = rotation_matrix(item.rotation);
+        const Vec3 shift = rotation * back_to_middle(item);
+        const Bounds shape = bounds_in({shift, rotation}, box_bounds(item));
         const double standoff = item.side == Side::front ? shape.min.z : -shape.max.z;
         item.position += shift;
         item.standoff = std::abs(standoff) < tolerances::same_pose ? 0 : standoff;
@@ -220,7 +220,7 @@ private:
         const auto face = faces->second.find(face_id->second);
         if (face == faces->second.end()) return;
         item.position = face->second.point(item.position);
-        item.rotation = euler_angles(face->second.axes * turn_of(item.rotation));
+        item.rotation = euler_angles(face->second.axes * rotation_matrix(item.rotation));
     }
 
     /// For an item that is fixed to something other than a wall or a ceiling. It stays where it is, and needs

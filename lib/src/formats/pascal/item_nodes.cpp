@@ -58,7 +58,7 @@ AssetUse asset_use_of(Fields& asset, const Item& item, Labels& labels) {
                         : !name.empty() ? name
                                         : "an unnamed asset"),
             std::string(model_slug(asset.take("src").text())),
-            {asset.get("offset", Vec3(0)), euler_turn(asset.get("rotation", Vec3(0))) *
+            {asset.get("offset", Vec3(0)), euler_rotation(asset.get("rotation", Vec3(0))) *
                                                scaled_axes(asset.get("scale", Vec3(1)), UpAxis::y)},
             asset.get("dimensions", Vec3(1)),
             mentions(labels, name, {"fence"})};

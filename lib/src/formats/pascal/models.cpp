@@ -158,7 +158,7 @@ private:
     void measure(const AssetUse& use, const std::vector<Vec3>& points, Opening& opening) {
         const Item& item = use.item;
         const Bounds hole = bounds_of_points(
-            points, nested_in({item.position, turn_of(item.rotation) * mesh_axes(item)}, use.frame));
+            points, nested_in({item.position, rotation_matrix(item.rotation) * mesh_axes(item)}, use.frame));
         // A cutout overshoots its door's foot, so as to leave no sliver of wall.
         opening.sill =
             opening.kind == Kind::door ? std::max(hole.min.y, std::min(item.position.y, 0.0)) : hole.min.y;

@@ -25,7 +25,7 @@ Stored read_site(const NodeInput& input) {
 
 Stored read_building(const NodeInput& input) {
     const Item pose = posed_item(input, Kind::item);
-    const Vec3 angles = euler_angles(euler_turn(std::get<Vec3>(pose.rotation)));
+    const Vec3 angles = euler_angles(euler_rotation(std::get<Vec3>(pose.rotation)));
     if (angles.x != 0 || angles.z != 0)
         input.add_flaw(Severity::warning, "is tilted, and is checked as if it stood upright");
     const bool is_usable = largest(glm::abs(pose.position)) <= limits::coordinate;
@@ -156,7 +156,7 @@ Frame frame_of_node(const NodeInput& input) {
     const Item pose = posed_item(input, Kind::item);
     if (largest(glm::abs(pose.position)) > limits::coordinate)
         input.fields.report("\"position\" is past the limit of 1e9 m");
-    return {pose.position, turn_about_y(std::get<Vec3>(pose.rotation).y)};
+    return {pose.position, rotation_about_y(std::get<Vec3>(pose.rotation).y)};
 }
 
 Item posed_item(const NodeInput& input, Kind kind) {
@@ -203,7 +203,7 @@ Stored read_unknown(const NodeInput& input) {
     if (const JsonValue position = node["position"]; position.is_array() && position.size() == 3) {
         const JsonValue rotation = node["rotation"];
         unknown.frame = {{number(position.at(0)), number(position.at(1)), number(position.at(2))},
-                         turn_about_y(number(rotation.is_array() ? rotation.at(1) : rotation))};
+                         rotation_about_y(number(rotation.is_array() ? rotation.at(1) : rotation))};
         constexpr double least_half_width = 0.5;
         constexpr double usual_height = 2.5;
         constexpr double room_for_a_slab = 0.5;

@@ -147,7 +147,7 @@ void shape_roofs(Draft& draft) {
     for (auto& [slot, roof] : draft.roofs) {
         if (items[slot].level == no_level) continue;
         if (roof.segments.empty() && roof.if_empty) roof.segments.push_back(*roof.if_empty);
-        const Frame frame{items[slot].position, turn_of(items[slot].rotation)};
+        const Frame frame{items[slot].position, rotation_matrix(items[slot].rotation)};
         for (const RoofSegment& segment : roof.segments)
             all.push_back({slot, &segment, nested_in(frame, segment.frame)});
     }

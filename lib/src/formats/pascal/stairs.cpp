@@ -24,7 +24,7 @@ std::vector<Frame> segment_frames(const std::vector<StairSegment>& segments) {
         const Vec3 start(side * before.width / 2, before.height,
                          side == 0 ? before.length : before.length / 2);
         frames[i] = {frames[i - 1].point(start),
-                     frames[i - 1].axes * turn_toward({1 - std::abs(side), -side})};
+                     frames[i - 1].axes * rotation_toward({1 - std::abs(side), -side})};
     }
     return frames;
 }
@@ -128,9 +128,9 @@ std::vector<Quad> stair_footprints(const StairDraft& stair) {
         const std::vector<Frame> frames = segment_frames(stair.segments);
         for (std::size_t i = 0; i < frames.size(); ++i) {
             const Vec2 half = Vec2(stair.segments[i].width, stair.segments[i].length) / 2.0;
-            footprints.push_back(turned_rectangle(in_plan(frames[i].point({0, 0, half.y})),
-                                                  in_plan(frames[i].axes[0]),
-                                                  glm::max(half - tolerances::footprint_inset, 0.0)));
+            footprints.push_back(rotated_rectangle(in_plan(frames[i].point({0, 0, half.y})),
+                                                   in_plan(frames[i].axes[0]),
+                                                   glm::max(half - tolerances::footprint_inset, 0.0)));
         }
         return footprints;
     }
@@ -165,8 +165,8 @@ std::vector<Polygon> stair_holes(const StairDraft& stair, double height) {
     const auto last_part = [&](std::size_t i, double length, double offset) {
         const StairSegment& segment = stair.segments[i];
         const Quad part =
-            turned_rectangle(in_plan(frames[i].point({0, 0, segment.length - length / 2})),
-                             in_plan(frames[i].axes[0]), Vec2(segment.width, length) / 2.0 + offset);
+            rotated_rectangle(in_plan(frames[i].point({0, 0, segment.length - length / 2})),
+                              in_plan(frames[i].axes[0]), Vec2(segment.width, length) / 2.0 + offset);
         return Polygon(part.begin(), part.end());
     };
     const double near = std::max(2 * stair.rise / std::max(stair.step_count, 1.0), 0.35);

@@ -16,7 +16,7 @@ Quad plan_of_item(const Item& item, double inset) {
         for (const Vec3& vertex : item.mesh->geometry.vertices) extend(mesh_bounds, vertex);
     }
     return footprint_of(standing_bounds(item, mesh_bounds), in_plan(item.position),
-                        plan_heading(item.rotation, turn_of(item.rotation)), inset);
+                        plan_heading(item.rotation, rotation_matrix(item.rotation)), inset);
 }
 
 bool can_be_placed(const Item& item) {
@@ -30,7 +30,7 @@ LevelGround::LevelGround(const Draft& draft, const LevelDraft& level)
     if (is_at_site_height_ && draft.terrain) field_ = &draft.terrain->field;
     if (level.building == no_node) return;
     const BuildingDraft& building = draft.buildings[draft.graph[level.building].slot];
-    building_ = {building.position, turn_about_y(building.yaw)};
+    building_ = {building.position, rotation_about_y(building.yaw)};
 }
 
 double LevelGround::height_at(const Vec2& point) const {
@@ -49,7 +49,7 @@ bool stand_item(const Draft& draft, const LevelSlabs& slabs, const LevelGround& 
     if (largest(glm::abs(item.position)) > limits::coordinate) return false;
     const auto own = draft.footprints.find(slot);
     if (own != draft.footprints.end() && item.support_slab.empty()) {
-        const Frame frame{item.position, turn_of(item.rotation)};
+        const Frame frame{item.position, rotation_matrix(item.rotation)};
         std::vector<Quad> footprints = own->second;
         for (Quad& footprint : footprints) {
             for (Vec2& corner : footprint) corner = in_plan(frame.point(at_height(corner, 0)));

@@ -30,8 +30,10 @@ void spread(const BinaryTree::Node& node, std::size_t count, BinaryTree::Slots& 
 
 }  // namespace
 
-BinaryTree::BinaryTree(std::span<BoxedTriangle> triangles, std::uint32_t first_whole)
-    : first_whole_(first_whole), has_wholes_(first_whole < triangles.size()), nodes_(2 * triangles.size()) {
+BinaryTree::BinaryTree(std::span<BoxedTriangle> triangles, std::uint32_t first_instance)
+    : first_instance_(first_instance),
+      has_instances_(first_instance < triangles.size()),
+      nodes_(2 * triangles.size()) {
     const TriangleGroup all = measure_group(triangles);
     cost_of_leaf_memory_ = all.box.exposure() * leaf_memory_share;
     grow(nodes_[0], all, 0);
@@ -47,11 +49,11 @@ BinaryTree::Costs BinaryTree::grow(Node& node, const TriangleGroup& group, unsig
     node = {group.box, group.triangles.data(), group.triangles.size(), nullptr, {}, true};
     const float visits = leaf_cost * group.box.exposure();
     // In a large group, how full the last leaf is makes no difference.
-    const bool has_a_whole =
-        has_wholes_ && group.triangles.size() <= 16 * tree_width &&
+    const bool has_an_instance =
+        has_instances_ && group.triangles.size() <= 16 * tree_width &&
         std::any_of(group.triangles.begin(), group.triangles.end(),
-                    [&](const BoxedTriangle& one) { return one.triangle() >= first_whole_; });
-    const unsigned per_leaf = has_a_whole ? 1 : tree_width;
+                    [&](const BoxedTriangle& one) { return one.triangle() >= first_instance_; });
+    const unsigned per_leaf = has_an_instance ? 1 : tree_width;
     const bool fits_leaf = group.triangles.size() <= per_leaf;
     Costs as_leaf;
     as_leaf.fill(visits + cost_of_leaf_memory_);

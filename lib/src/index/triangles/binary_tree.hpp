@@ -30,8 +30,8 @@ public:
     };
 
     /// Reorders `triangles`, which must not be empty and must outlive the tree. Those numbered from
-    /// `first_whole` on stand for wholes, and each gets a leaf to itself.
-    BinaryTree(std::span<BoxedTriangle> triangles, std::uint32_t first_whole);
+    /// `first_instance` on stand for instances, and each gets a leaf to itself.
+    BinaryTree(std::span<BoxedTriangle> triangles, std::uint32_t first_instance);
 
     [[nodiscard]] const Node& root() const { return nodes_[0]; }
     [[nodiscard]] static Slots slots_of(const Node& inner);
@@ -42,8 +42,8 @@ private:
 
     Costs grow(Node& node, const TriangleGroup& group, unsigned depth);
 
-    std::uint32_t first_whole_;
-    bool has_wholes_;
+    std::uint32_t first_instance_;
+    bool has_instances_;
     float cost_of_leaf_memory_ = 0;
     LargeVector<Node> nodes_;
     std::atomic<std::size_t> used_{1};

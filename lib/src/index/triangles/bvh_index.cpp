@@ -46,25 +46,27 @@ public:
 
     [[nodiscard]] std::span<const Ray> rays() const { return rays_; }
 
-    void fetch(std::span<const Lead> leads, std::span<const Lead> /*wholes*/, bool is_second_call) override {
+    void fetch(std::span<const Candidate> candidates, std::span<const Candidate> /*instances*/,
+               bool is_second_call) override {
         const TriangleMesh& mesh = mesh_.data();
-        for (const Lead& lead : leads)
-            is_second_call ? fetch_corners(mesh.vertices.data(), mesh.triangles[lead.part])
-                           : prefetch(&mesh.triangles[lead.part]);
+        for (const Candidate& candidate : candidates)
+            is_second_call ? fetch_corners(mesh.vertices.data(), mesh.triangles[candidate.part])
+                           : prefetch(&mesh.triangles[candidate.part]);
     }
 
-    void judge_triangles(std::span<const Lead> leads) override {
+    void judge_triangles(std::span<const Candidate> candidates) override {
         const TriangleMesh& mesh = mesh_.data();
-        for (std::size_t n = 0; n < leads.size(); ++n)
-            trials_.set(n, rays_[leads[n].ray], view_, mesh.vertices.data(), mesh.triangles[leads[n].part]);
-        path_.run_trials(trials_, leads.size());
-        for (std::size_t n = 0; n < leads.size(); ++n) {
-            const auto [number, triangle] = leads[n];
+        for (std::size_t n = 0; n < candidates.size(); ++n)
+            tests_.set(n, rays_[candidates[n].ray], view_, mesh.vertices.data(),
+                       mesh.triangles[candidates[n].part]);
+        path_.run_triangle_tests(tests_, candidates.size());
+        for (std::size_t n = 0; n < candidates.size(); ++n) {
+            const auto [number, triangle] = candidates[n];
             Ray& ray = rays_[number];
             std::optional<TriangleHit>& hit = hits_[number];
-            const double distance = std::isnan(trials_.distances[n])
+            const double distance = std::isnan(tests_.distances[n])
                                         ? distance_to(mesh_.corners(triangle), mesh_, ray)
-                                        : trials_.distances[n];
+                                        : tests_.distances[n];
             if (distance == -infinity || !(distance >= ray.min_distance && distance <= ray.max_distance) ||
                 (distance == ray.max_distance && hit && triangle >= hit->triangle))
                 continue;
@@ -72,7 +74,7 @@ public:
         }
     }
 
-    void judge_wholes(std::span<const Lead> /*leads*/) override {}
+    void judge_instances(std::span<const Candidate> /*candidates*/) override {}
 
 private:
     const SimdPath& path_;
@@ -80,7 +82,7 @@ private:
     std::vector<Ray> rays_;
     std::span<std::optional<TriangleHit>> hits_;
     MeshView view_{Frame(), mesh_.slack(0)};
-    Trials trials_;
+    RayTriangleTests tests_;
 };
 
 SceneTree tree_over(const CheckedMesh& mesh) {

@@ -59,7 +59,7 @@ struct FirstLook {
 inline constexpr double slacks_in_doubt = 32;
 inline constexpr double relative_doubt = 0x1p-20;
 
-/// The corners are in the ray's frame. `run_trials` repeats these steps in vectors.
+/// The corners are in the ray's frame. `run_triangle_tests` repeats these steps in vectors.
 inline FirstLook first_look(const Vec3& a, const Vec3& b, const Vec3& c, double slack) {
     // Twice the area between the Z axis and each edge, signed by the side on which the edge passes.
     const Vec3 sides{b.x * c.y - b.y * c.x, c.x * a.y - c.y * a.x, a.x * b.y - a.y * b.x};

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "index/triangles/trials.hpp"
+#include "index/triangles/ray_triangle_tests.hpp"
 #include "index/triangles/wide_tree.hpp"
 
 /// A wide tree over parts of any kind. It only finds candidates, and leaves the deciding to its caller.
@@ -21,9 +21,9 @@ struct SceneTree {
 };
 
 /// A part that a ray may hit.
-struct Lead {
+struct Candidate {
     std::uint32_t ray;
-    std::uint32_t part;  ///< The number of a triangle or of a whole.
+    std::uint32_t part;  ///< The number of a triangle or of an instance.
 };
 
 /// Rays under way at once: enough to hide the wait for memory, and few enough for the first-level cache.
@@ -31,17 +31,17 @@ inline constexpr std::size_t most_flights = 48;
 /// In one walk: few enough for the second-level cache, with all that is noted about them.
 inline constexpr std::size_t rays_per_walk = 1024;
 
-/// Decides the leads of a batch of rays, a few dozen at a time. It may lower the `max_distance` of their
+/// Decides the candidates of a batch of rays, a few dozen at a time. It may lower the `max_distance` of their
 /// rays; minus infinity ends a ray's walk.
 class RayJudge {
 public:
     virtual ~RayJudge() = default;
     /// May be called twice before the judging, with a pause after each, for what must come from memory.
-    virtual void fetch(std::span<const Lead> triangles, std::span<const Lead> wholes,
+    virtual void fetch(std::span<const Candidate> triangles, std::span<const Candidate> instances,
                        bool is_second_call) = 0;
-    /// Gets at most `Trials::most` leads.
-    virtual void judge_triangles(std::span<const Lead> leads) = 0;
-    virtual void judge_wholes(std::span<const Lead> leads) = 0;
+    /// Gets at most `RayTriangleTests::most` candidates.
+    virtual void judge_triangles(std::span<const Candidate> candidates) = 0;
+    virtual void judge_instances(std::span<const Candidate> candidates) = 0;
 };
 
 [[gnu::always_inline]] inline void fetch_corners(const Vec3* vertices,
@@ -49,7 +49,7 @@ public:
     for (const std::uint32_t vertex : triangle) prefetch(vertices + vertex);
 }
 
-/// Takes the number of a triangle, with `Link::leaf`, or that of a whole.
+/// Takes the number of a triangle, with `Link::leaf`, or that of an instance.
 using PartVisitor = FunctionRef<void(Link::Kind, std::uint32_t)>;
 
 }  // namespace plumb::mesh_index

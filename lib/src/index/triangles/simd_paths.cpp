@@ -72,16 +72,16 @@ std::span<const SimdPath> simd_paths() {
         __builtin_cpu_init();
         if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
             __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2")) {
-            found.push_back(
-                {"AVX2", N_AVX2::walk_one, N_AVX2::walk_scene, N_AVX2::run_trials, N_AVX2::walk_outward});
+            found.push_back({"AVX2", N_AVX2::walk_one, N_AVX2::walk_scene, N_AVX2::run_triangle_tests,
+                             N_AVX2::walk_outward});
         }
         if (__builtin_cpu_supports("sse4.2") && __builtin_cpu_supports("popcnt")) {
-            found.push_back(
-                {"SSE4", N_SSE4::walk_one, N_SSE4::walk_scene, N_SSE4::run_trials, N_SSE4::walk_outward});
+            found.push_back({"SSE4", N_SSE4::walk_one, N_SSE4::walk_scene, N_SSE4::run_triangle_tests,
+                             N_SSE4::walk_outward});
         }
 #endif
         found.push_back({hwy::TargetName(HWY_STATIC_TARGET), HWY_STATIC_DISPATCH(walk_one),
-                         HWY_STATIC_DISPATCH(walk_scene), HWY_STATIC_DISPATCH(run_trials),
+                         HWY_STATIC_DISPATCH(walk_scene), HWY_STATIC_DISPATCH(run_triangle_tests),
                          HWY_STATIC_DISPATCH(walk_outward)});
         return found;
     }();

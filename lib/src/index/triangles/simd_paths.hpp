@@ -15,7 +15,7 @@ struct SimdPath {
     /// A ray whose limits are in order must have a finite direction that is not zero.
     void (*walk_scene)(const SceneTree& scene, std::span<const Ray> rays, RayJudge& judge);
     /// The first `count`, which is not 0.
-    void (*run_trials)(Trials& trials, std::size_t count);
+    void (*run_triangle_tests)(RayTriangleTests& tests, std::size_t count);
     void (*walk_outward)(const SceneTree& scene, const Vec3& point, const double& limit, PartVisitor visit);
 };
 

@@ -1,5 +1,5 @@
-// The work on rays that takes one to a lane: setting them up, and their trials. Included once for each
-// instruction set, after simd_steps.inl.hpp.
+// The work on rays that takes one to a lane: setting them up, and their triangle tests. Included once for
+// each instruction set, after simd_steps.inl.hpp.
 
 using DoubleLanes = hn::CappedTag<double, std::min<std::size_t>(4, HWY_LANES(double))>;
 using Doubles = hn::Vec<DoubleLanes>;
@@ -164,7 +164,7 @@ HWY_NOINLINE HWY_FLATTEN inline void find_paths(const SceneTree& scene, std::spa
     }
 }
 
-/// `first_look` and the end of `distance_to`, as `Trials::distances` has them.
+/// `first_look` and the end of `distance_to`, as `RayTriangleTests::distances` has them.
 HWY_INLINE Doubles first_distances(const Vectors& a, const Vectors& b, const Vectors& c, Doubles slack,
                                    Doubles pace) {
     const auto from_axis = [](const Vectors& point)
@@ -186,10 +186,10 @@ HWY_INLINE Doubles first_distances(const Vectors& a, const Vectors& b, const Vec
         hn::IfThenElse(misses, every(-infinity), every(std::numeric_limits<double>::quiet_NaN())));
 }
 
-HWY_NOINLINE HWY_FLATTEN inline void run_trials(Trials& trials, std::size_t count) {
-    std::fill_n(&trials.given[count], double_lanes - 1, trials.given[0]);
+HWY_NOINLINE HWY_FLATTEN inline void run_triangle_tests(RayTriangleTests& tests, std::size_t count) {
+    std::fill_n(&tests.given[count], double_lanes - 1, tests.given[0]);
     for (std::size_t row = 0; row < count; row += double_lanes) {
-        const Trials::Given* given = &trials.given[row];
+        const RayTriangleTests::Given* given = &tests.given[row];
         const auto ray = gather<Ray>([&](std::size_t lane) HWY_ATTR { return given[lane].ray; });
         const auto view = gather<MeshView>([&](std::size_t lane) HWY_ATTR { return given[lane].view; });
         const auto corner = [&](std::size_t n) HWY_ATTR {
@@ -222,7 +222,7 @@ HWY_NOINLINE HWY_FLATTEN inline void run_trials(Trials& trials, std::size_t coun
         const Doubles square = way.dot(way);
         hn::StoreU(
             hn::IfThenElse(square > every(0), distance, every(std::numeric_limits<double>::quiet_NaN())),
-            DoubleLanes(), &trials.distances[row]);
+            DoubleLanes(), &tests.distances[row]);
         const Vectors normal =
             way / hn::CopySign(hn::Sqrt(square), every(0) - way.dot(direction)) + every(Vec3(0));
         const Vectors point = origin + direction * distance;
@@ -234,6 +234,6 @@ HWY_NOINLINE HWY_FLATTEN inline void run_trials(Trials& trials, std::size_t coun
                                normal.y,
                                normal.z};
         for (std::size_t column = 0; column < place.size(); ++column)
-            hn::StoreU(place[column], DoubleLanes(), &trials.places[column][row]);
+            hn::StoreU(place[column], DoubleLanes(), &tests.places[column][row]);
     }
 }

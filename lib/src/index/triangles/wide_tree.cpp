@@ -11,11 +11,11 @@ namespace plumb::mesh_index {
 namespace {
 
 std::uint32_t count_of(const TreeParts& parts) {
-    return parts.triangles + static_cast<std::uint32_t>(parts.wholes.size());
+    return parts.triangles + static_cast<std::uint32_t>(parts.instances.size());
 }
 
 Bounds bounds_of_part(const TreeParts& parts, std::uint32_t part) {
-    if (part >= parts.triangles) return parts.wholes[part - parts.triangles];
+    if (part >= parts.triangles) return parts.instances[part - parts.triangles];
     return plumb::bounds_of(parts.corners(part));
 }
 
@@ -74,14 +74,14 @@ struct Folding {
         BinaryTree::Slots slots;
         std::array<Link, tree_width> links;
     };
-    std::uint32_t first_whole;
+    std::uint32_t first_instance;
     std::vector<Fold> nodes;
     std::vector<const BinaryTree::Node*> leaves;
 
     Link add(const BinaryTree::Node& node) {
         if (node.is_leaf) {
-            if (const std::uint32_t part = node.triangles->triangle(); part >= first_whole)
-                return {Link::whole, part - first_whole};
+            if (const std::uint32_t part = node.triangles->triangle(); part >= first_instance)
+                return {Link::whole, part - first_instance};
             leaves.push_back(&node);
             return {Link::leaf, leaves.size() - 1};
         }

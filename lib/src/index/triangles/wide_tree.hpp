@@ -78,11 +78,11 @@ struct WideTree {
     [[nodiscard]] bool outgrows_the_cache() const { return nodes.size() > 256; }
 };
 
-/// What a tree is built over: triangles, and *wholes*, of which it knows only the bounds.
+/// What a tree is built over: triangles, and *instances*, of which it knows only the bounds.
 struct TreeParts {
     std::uint32_t triangles;
     FunctionRef<Corners(std::uint32_t)> corners;
-    std::span<const Bounds> wholes;
+    std::span<const Bounds> instances;
     Bounds bounds;  ///< Around all of them.
 };
 

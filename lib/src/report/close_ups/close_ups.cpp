@@ -8,7 +8,7 @@
 #include "base/json_writer.hpp"
 #include "base/output.hpp"
 #include "base/words.hpp"
-#include "report/close_ups/exhibit.hpp"
+#include "report/close_ups/finding_view.hpp"
 #include "report/close_ups/records.hpp"
 #include "report/wording.hpp"
 #include "world/queries/drawing.hpp"
@@ -54,8 +54,8 @@ public:
 
     [[nodiscard]] std::size_t bytes() const { return solids_.bytes(); }
 
-    CloseUp begin(const Finding& finding, const Exhibit& exhibit) {
-        const Bounds reach = reach_of(exhibit.focus);
+    CloseUp begin(const Finding& finding, const FindingView& view) {
+        const Bounds reach = reach_of(view.focus);
         std::vector<SolidRecords::Part> parts;
         CloseUp close_up;
         std::string text;
@@ -66,22 +66,22 @@ public:
             json.key(role).begin_object().key("name").string(name_for(things)).key("bodies").begin_array();
             for (const Ref& thing : things) {
                 const RecordId body = close_up.essentials.emplace_back(solids_.body_of(thing));
-                solids_.add_parts(body, visible_solid(world_, thing), reach, exhibit.point, parts);
+                solids_.add_parts(body, visible_solid(world_, thing), reach, view.point, parts);
                 json.count(body);
             }
             json.end_array().end_object();
         };
-        add_cast("subject", exhibit.subjects);
-        add_cast("other", exhibit.others);
-        if (exhibit.is_ground_the_other) json.key("other").raw(R"({"name":"The ground","bodies":[]})");
-        if (!exhibit.space.empty()) {
-            const Solid space = prism_solid(spaces_.emplace_back(exhibit.space));
+        add_cast("subject", view.subjects);
+        add_cast("other", view.others);
+        if (view.is_ground_the_other) json.key("other").raw(R"({"name":"The ground","bodies":[]})");
+        if (!view.space.empty()) {
+            const Solid space = prism_solid(spaces_.emplace_back(view.space));
             const RecordId body = close_up.essentials.emplace_back(solids_.add_body(space));
-            solids_.add_parts(body, space, reach, exhibit.point, parts);
-            json.key("space").begin_object().key("name").string(exhibit.space_name);
+            solids_.add_parts(body, space, reach, view.point, parts);
+            json.key("space").begin_object().key("name").string(view.space_name);
             json.key("bodies").begin_array().count(body).end_array().end_object();
         }
-        write_figures(json, finding, exhibit);
+        write_figures(json, finding, view);
         json.end_object();
         // So that no name can end the script element that holds it.
         close_up.view = static_cast<RecordId>(records_.size());
@@ -90,12 +90,12 @@ public:
         return close_up;
     }
 
-    void add_surroundings(const Exhibit& exhibit, CloseUp& close_up) {
-        const Bounds reach = reach_of(exhibit.focus);
+    void add_surroundings(const FindingView& view, CloseUp& close_up) {
+        const Bounds reach = reach_of(view.focus);
         const Vec3 middle = middle_of(reach);
         const auto distance_to = [&](const Bounds& box) {
             // What is wholly above the focus, such as the next storey, is lifted off.
-            return box.min.y > exhibit.focus.max.y + lifted_from
+            return box.min.y > view.focus.max.y + lifted_from
                        ? infinity
                        : glm::distance(middle, glm::clamp(middle, box.min, box.max));
         };
@@ -116,7 +116,7 @@ public:
         for (const auto& [distance, ref] : near) {
             const RecordId body =
                 role_of(world_, ref.body) == Role::grid ? solids_.chunk_of(ref) : solids_.body_of(ref);
-            solids_.add_parts(body, solid_of(world_, ref), reach, exhibit.point, parts);
+            solids_.add_parts(body, solid_of(world_, ref), reach, view.point, parts);
         }
         close_up.is_whole &= take_nearest(parts, most_surrounding_bytes, close_up.surroundings);
     }
@@ -132,28 +132,24 @@ private:
                (things.size() > 1 ? " and " + counted(things.size() - 1, "other") : "");
     }
 
-    static void write_figures(JsonWriter& json, const Finding& finding, const Exhibit& exhibit) {
+    static void write_figures(JsonWriter& json, const Finding& finding, const FindingView& view) {
         constexpr std::array<std::string_view, 5> intrusions{"", R"(["subject","other"])",
                                                              R"(["subject","space"])", R"(["other","space"])",
                                                              R"(["subject","space","outside"])"};
-        json.key("point").raw(point_json(exhibit.point));
-        json.key("min").raw(point_json(exhibit.focus.min)).key("max").raw(point_json(exhibit.focus.max));
-        json.key("reach").raw(fmt::format("{:.4g}", radius_around(exhibit.focus)));
-        if (exhibit.ground) json.key("ground").figure(*exhibit.ground);
-        if (exhibit.intrusion != Intrusion::none)
-            json.key("intrusion").raw(intrusions.at(static_cast<std::size_t>(exhibit.intrusion)));
+        json.key("point").raw(point_json(view.point));
+        json.key("min").raw(point_json(view.focus.min)).key("max").raw(point_json(view.focus.max));
+        json.key("reach").raw(fmt::format("{:.4g}", radius_around(view.focus)));
+        if (view.ground) json.key("ground").figure(*view.ground);
+        if (view.intrusion != Intrusion::none)
+            json.key("intrusion").raw(intrusions.at(static_cast<std::size_t>(view.intrusion)));
         if (finding.move && largest(glm::abs(*finding.move)) >= 1e-4)
             json.key("move")
                 .raw(point_json(*finding.move))
                 .key("moveText")
                 .string(spoken_move(*finding.move));
-        if (!exhibit.ruler) return;
-        json.key("ruler").begin_object().key("from").raw(point_json(exhibit.ruler->from));
-        json.key("to")
-            .raw(point_json(exhibit.ruler->to))
-            .key("text")
-            .string(exhibit.ruler->text)
-            .end_object();
+        if (!view.ruler) return;
+        json.key("ruler").begin_object().key("from").raw(point_json(view.ruler->from));
+        json.key("to").raw(point_json(view.ruler->to)).key("text").string(view.ruler->text).end_object();
     }
 
     /// Returns whether all of them were taken.
@@ -186,23 +182,23 @@ SceneCloseUps stage_close_ups(const World& world, const CheckSettings& settings,
                               std::span<const Finding* const> findings) {
     SceneCloseUps staged;
     if (findings.empty()) return staged;
-    Exhibits exhibits(world.state(), settings);
+    FindingViews views(world.state(), settings);
     Stage stage(world.state(), staged.records);
-    std::vector<std::pair<Exhibit, CloseUp*>> begun;
+    std::vector<std::pair<FindingView, CloseUp*>> begun;
     // The page chooses among all its scenes' records. These stops only spare it what could never fit.
     for (const Finding* finding : findings) {
         if (stage.bytes() > close_up_budget) break;
         const auto [entry, is_new] = staged.by_finding.try_emplace(close_up_key(*finding));
-        std::optional<Exhibit> exhibit = is_new ? exhibits.of(*finding) : std::nullopt;
-        if (!exhibit) continue;
-        CloseUp& close_up = entry->second.emplace(stage.begin(*finding, *exhibit));
-        begun.emplace_back(std::move(*exhibit), &close_up);
+        std::optional<FindingView> view = is_new ? views.of(*finding) : std::nullopt;
+        if (!view) continue;
+        CloseUp& close_up = entry->second.emplace(stage.begin(*finding, *view));
+        begun.emplace_back(std::move(*view), &close_up);
     }
-    for (const auto& [exhibit, close_up] : begun) {
+    for (const auto& [view, close_up] : begun) {
         if (stage.bytes() > 2 * close_up_budget) {
             close_up->is_whole = false;
         } else {
-            stage.add_surroundings(exhibit, *close_up);
+            stage.add_surroundings(view, *close_up);
         }
     }
     return staged;

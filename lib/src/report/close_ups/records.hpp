@@ -4,7 +4,7 @@
 
 #include "report/close_ups/close_ups.hpp"
 #include "report/close_ups/tiles.hpp"
-#include "world/store/collider.hpp"
+#include "world/store/placed_solid.hpp"
 
 namespace plumb {
 

@@ -16,26 +16,26 @@ namespace plumb {
 Prism way_through(const WorldState& world, BodyId opening, const WallPatch& patch, double out) {
     const BodyId wall = parent_of(world, opening);
     const Frame frame = wall_frame(world, wall, (patch.along.low + patch.along.high) / 2);
-    return {turned_rectangle(in_plan(frame.origin), in_plan(frame.axes[0]),
-                             {patch.along.length() / 2, wall_of(world, wall).thickness / 2 + out}),
+    return {rotated_rectangle(in_plan(frame.origin), in_plan(frame.axes[0]),
+                              {patch.along.length() / 2, wall_of(world, wall).thickness / 2 + out}),
             {frame.origin.y + patch.up.low, frame.origin.y + patch.up.high}};
 }
 
-void add_missing_landing(const WorldState& world, const Finding& finding, Exhibit& exhibit) {
+void add_missing_landing(const WorldState& world, const Finding& finding, FindingView& view) {
     // Metres of an endless drop that are drawn.
     constexpr double endless = 3;
-    const Opening& door = opening_of(world, exhibit.subjects[0].body);
-    const Frame frame = wall_frame(world, parent_of(world, exhibit.subjects[0].body), door.offset);
-    const Vec3& foot = exhibit.point;
-    exhibit.space = {
-        {turned_rectangle(in_plan(foot), in_plan(frame.axes[0]), {door.width / 2, tolerances::first_step}),
+    const Opening& door = opening_of(world, view.subjects[0].body);
+    const Frame frame = wall_frame(world, parent_of(world, view.subjects[0].body), door.offset);
+    const Vec3& foot = view.point;
+    view.space = {
+        {rotated_rectangle(in_plan(foot), in_plan(frame.axes[0]), {door.width / 2, tolerances::first_step}),
          {foot.y, foot.y}}};
-    exhibit.space_name = "Where a landing is needed";
-    exhibit.ruler = {foot, foot - Vec3(0, finding.gap.value_or(endless), 0),
-                     finding.gap ? spoken_length(*finding.gap) + " drop" : "nothing below"};
+    view.space_name = "Where a landing is needed";
+    view.ruler = {foot, foot - Vec3(0, finding.gap.value_or(endless), 0),
+                  finding.gap ? spoken_length(*finding.gap) + " drop" : "nothing below"};
 }
 
-void add_space_over_treads(const Solid& stair, double headroom, Exhibit& exhibit) {
+void add_space_over_treads(const Solid& stair, double headroom, FindingView& view) {
     const std::vector<Vec3> treads = treads_of(stair);
     for_facets_of(stair, [&](const Facet& facet) {
         const auto& [a, b, c] = facet.corners;
@@ -43,28 +43,27 @@ void add_space_over_treads(const Solid& stair, double headroom, Exhibit& exhibit
             return std::abs(tread.y - height) < tolerances::wall_joint;
         };
         if (facet.front.y > 0.99 && std::any_of(treads.begin(), treads.end(), is_level_with))
-            exhibit.space.push_back(
-                {{in_plan(a), in_plan(b), in_plan(c), in_plan(c)}, {a.y, a.y + headroom}});
+            view.space.push_back({{in_plan(a), in_plan(b), in_plan(c), in_plan(c)}, {a.y, a.y + headroom}});
     });
-    exhibit.space_name = spoken_length(headroom) + " of headroom";
+    view.space_name = spoken_length(headroom) + " of headroom";
 }
 
-void add_area(const Ring& outline, const Interval& heights, Exhibit& exhibit) {
-    for (const Quad& piece : convex_pieces(outline, {})) exhibit.space.push_back({piece, heights});
+void add_area(const Ring& outline, const Interval& heights, FindingView& view) {
+    for (const Quad& piece : convex_pieces(outline, {})) view.space.push_back({piece, heights});
 }
 
-void add_clearance(const WorldState& world, const Finding& finding, double clearance, Exhibit& exhibit) {
-    const Solid own = solid_of(world, exhibit.subjects[0]);
-    const Solid other = solid_of(world, exhibit.others[0]);
+void add_clearance(const WorldState& world, const Finding& finding, double clearance, FindingView& view) {
+    const Solid own = solid_of(world, view.subjects[0]);
+    const Solid other = solid_of(world, view.others[0]);
     // Each step comes nearer to the narrowest place, and stays at one.
-    Vec3 from = exhibit.point;
+    Vec3 from = view.point;
     Vec3 to = from;
     for (int step = 0; step < 4; ++step) {
         from = nearest_surface(own, to, Surfaces::drawn).value_or(SurfacePoint{0, from}).point;
         to = nearest_surface(other, from, Surfaces::drawn).value_or(SurfacePoint{0, to}).point;
     }
-    exhibit.point = from;
-    exhibit.ruler = {from, to, spoken_length(finding.distance.value_or(0)) + " apart"};
+    view.point = from;
+    view.ruler = {from, to, spoken_length(finding.distance.value_or(0)) + " apart"};
     // Only beside an upright box is the clearance a prism.
     if (other.is_mesh() || other.frame.axes[1].y < 1 - tolerances::rounding) return;
     constexpr int directions = 32;
@@ -79,20 +78,20 @@ void add_clearance(const WorldState& world, const Finding& finding, double clear
     add_area(convex_hull(std::move(reach)),
              {std::min(heights.low, from.y < to.y ? to.y - clearance : infinity),
               std::max(heights.high, from.y > to.y ? to.y + clearance : -infinity)},
-             exhibit);
-    exhibit.space_name = spoken_length(clearance) + " of clearance";
-    exhibit.intrusion = Intrusion::subject_in_space;
+             view);
+    view.space_name = spoken_length(clearance) + " of clearance";
+    view.intrusion = Intrusion::subject_in_space;
 }
 
-void add_host(const WorldState& world, Exhibit& exhibit) {
-    const BodyId host = parent_of(world, exhibit.subjects[0].body);
-    const Bounds own = visible_solid(world, exhibit.subjects[0]).bounds;
+void add_host(const WorldState& world, FindingView& view) {
+    const BodyId host = parent_of(world, view.subjects[0].body);
+    const Bounds own = visible_solid(world, view.subjects[0]).bounds;
     const Solid solid = solid_of(world, {host});
-    exhibit.others = {Ref{host}};
-    exhibit.intrusion = Intrusion::subject_past_space;
+    view.others = {Ref{host}};
+    view.intrusion = Intrusion::subject_past_space;
     if (role_of(world, host) == Role::ceiling) {
         for (const Prism& piece : solid.prisms->prisms())
-            exhibit.space.push_back({piece.base, {own.min.y - 1, own.max.y + 1}});
+            view.space.push_back({piece.base, {own.min.y - 1, own.max.y + 1}});
         return;
     }
     const Wall& wall = wall_of(world, host);
@@ -101,10 +100,9 @@ void add_host(const WorldState& world, Exhibit& exhibit) {
     const double out = glm::length(in_plan(size_of(own)));
     for (int step = 0; step < steps && length > 0; ++step) {
         const double base = wall_frame(world, host, 0).origin.y;
-        exhibit.space.push_back(
-            {centre_line_of(wall).strip({length * step / steps, length * (step + 1) / steps},
-                                        wall.thickness + out),
-             {base, base + height_of_wall(world, host)}});
+        view.space.push_back({centre_line_of(wall).strip({length * step / steps, length * (step + 1) / steps},
+                                                         wall.thickness + out),
+                              {base, base + height_of_wall(world, host)}});
     }
 }
 

@@ -1,19 +1,19 @@
 #pragma once
 
-#include "report/close_ups/exhibit.hpp"
+#include "report/close_ups/finding_view.hpp"
 
-/// The spaces that rules need, as prisms. Each `add` is for an exhibit that has its subject and its point.
+/// The spaces that rules need, as prisms. Each `add` is for a view that has its subject and its point.
 namespace plumb {
 
 /// Over `patch` of an opening's wall, and `out` from each of its faces.
 Prism way_through(const WorldState& world, BodyId opening, const WallPatch& patch, double out);
 
-void add_area(const Ring& outline, const Interval& heights, Exhibit& exhibit);
-void add_missing_landing(const WorldState& world, const Finding& finding, Exhibit& exhibit);
-void add_space_over_treads(const Solid& stair, double headroom, Exhibit& exhibit);
-/// The exhibit has one other object.
-void add_clearance(const WorldState& world, const Finding& finding, double clearance, Exhibit& exhibit);
+void add_area(const Ring& outline, const Interval& heights, FindingView& view);
+void add_missing_landing(const WorldState& world, const Finding& finding, FindingView& view);
+void add_space_over_treads(const Solid& stair, double headroom, FindingView& view);
+/// The view has one other object.
+void add_clearance(const WorldState& world, const Finding& finding, double clearance, FindingView& view);
 /// The subject's wall or ceiling, and where on it things may be: before its faces, or under it.
-void add_host(const WorldState& world, Exhibit& exhibit);
+void add_host(const WorldState& world, FindingView& view);
 
 }  // namespace plumb

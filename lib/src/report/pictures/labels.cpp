@@ -49,7 +49,7 @@ std::array<LabelRoom, 2> rooms_in(const Ring& hull, const Sheet& sheet) {
 }
 
 Rect rect_around(const LabelRoom& box) {
-    return rect_of(turned_rectangle(box.middle, box.along, box.size * 0.5));
+    return rect_of(rotated_rectangle(box.middle, box.along, box.size * 0.5));
 }
 
 /// `name` on one line or two, without breaking a word, in the middle of the room.

@@ -26,7 +26,7 @@ bool leads_underground(const CheckContext& context, const Solid& subject, const 
 }
 
 /// Whether the subject reaches the middle of a wall, a floor or a roof, and out on both sides of it.
-bool cuts_through(const Solid& subject, const Collider& other, const Vec3& point, double penetration) {
+bool cuts_through(const Solid& subject, const PlacedSolid& other, const Vec3& point, double penetration) {
     if (other.kind != Kind::wall && other.kind != Kind::slab && other.kind != Kind::roof) return false;
     const std::optional<SurfacePoint> face = nearest_surface(other.solid, point, Surfaces::outer);
     if (!face) return false;
@@ -43,7 +43,7 @@ bool cuts_through(const Solid& subject, const Collider& other, const Vec3& point
     return heights.low < -past_it && heights.high > penetration / 2;
 }
 
-std::string clash_message(const CheckContext& context, const Collider& subject, const Collider& other,
+std::string clash_message(const CheckContext& context, const PlacedSolid& subject, const PlacedSolid& other,
                           const Finding& finding) {
     const std::string depth = (finding.exact ? "" : "about ") + spoken_length(finding.depth.value_or(0));
     const std::string one = context.label(subject.ref);
@@ -65,7 +65,7 @@ std::string clash_message(const CheckContext& context, const Collider& subject, 
 
 }  // namespace
 
-void describe_clash(const CheckContext& context, const Collider& subject, const Collider& other,
+void describe_clash(const CheckContext& context, const PlacedSolid& subject, const PlacedSolid& other,
                     Figures figures, Finding& finding) {
     const bool is_on_a_wall = share_a_wall(subject, other);
     const bool is_rough =

@@ -12,7 +12,7 @@ enum class Figures : std::uint8_t {
 };
 
 /// Fills in the figures and the message of a `collision` or a `graze`.
-void describe_clash(const CheckContext& context, const Collider& subject, const Collider& other,
+void describe_clash(const CheckContext& context, const PlacedSolid& subject, const PlacedSolid& other,
                     Figures figures, Finding& finding);
 
 }  // namespace plumb

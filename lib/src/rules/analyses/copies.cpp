@@ -8,43 +8,43 @@ namespace plumb {
 namespace {
 
 /// An item, and where it starts and ends along one line. Copies agree in both.
-struct Shadowed {
-    Interval shadow;
+struct Projected {
+    Interval projection;
     double slack;  ///< By how much they may differ.
     BodyId body;
 };
 
 /// The crowded items, in order along the line.
-std::vector<Shadowed> shadowed_items(CheckContext& context) {
+std::vector<Projected> projected_items(CheckContext& context) {
     const std::vector<BodyId>& crowded = context.shared<Crowd>().bodies;
     // It is askew, so that a regular layout puts few items level with each other.
     const Vec3 line = glm::normalize(Vec3(0.7071068, 0.4472136, 0.5554686));
-    std::vector<Shadowed> items = parallel_collect<Shadowed>(
-        crowded.size(), 4096, [&](std::size_t index, std::vector<Shadowed>& found) {
+    std::vector<Projected> items = parallel_collect<Projected>(
+        crowded.size(), 4096, [&](std::size_t index, std::vector<Projected>& found) {
             if (role_of(context.world, crowded[index]) != Role::item) return;
             const Solid solid = solid_of(context.world, {crowded[index]});
-            const Interval shadow = extent_along(solid, line);
-            if (!shadow.empty())
+            const Interval projection = extent_along(solid, line);
+            if (!projection.empty())
                 found.push_back(
-                    {shadow,
+                    {projection,
                      context.tolerance + 4 * tolerances::same_pose + 1e-5 * largest(size_of(solid.bounds)),
                      crowded[index]});
         });
-    std::sort(items.begin(), items.end(), [](const Shadowed& a, const Shadowed& b) {
-        return std::pair(a.shadow.low, a.body) < std::pair(b.shadow.low, b.body);
+    std::sort(items.begin(), items.end(), [](const Projected& a, const Projected& b) {
+        return std::pair(a.projection.low, a.body) < std::pair(b.projection.low, b.body);
     });
     return items;
 }
 
-/// Calls `visit` with the place of each other item whose shadow agrees with that of the one at `own`, until
-/// it returns false. Returns whether none did.
+/// Calls `visit` with the place of each other item whose projection agrees with that of the one at `own`,
+/// until it returns false. Returns whether none did.
 template <class Visit>
-bool for_alike(std::span<const Shadowed> items, std::size_t own, const Visit& visit) {
-    const auto& [shadow, slack, body] = items[own];
+bool for_alike(std::span<const Projected> items, std::size_t own, const Visit& visit) {
+    const auto& [projection, slack, body] = items[own];
     for (const std::size_t step : {std::size_t{1}, ~std::size_t{0}}) {
         for (std::size_t at = own + step;
-             at < items.size() && std::abs(items[at].shadow.low - shadow.low) <= slack; at += step) {
-            if (std::abs(items[at].shadow.high - shadow.high) <= slack && !visit(at)) return false;
+             at < items.size() && std::abs(items[at].projection.low - projection.low) <= slack; at += step) {
+            if (std::abs(items[at].projection.high - projection.high) <= slack && !visit(at)) return false;
         }
     }
     return true;
@@ -55,7 +55,7 @@ bool for_alike(std::span<const Shadowed> items, std::size_t own, const Visit& vi
 /// In a row of near misses, each a copy of the next, the lowest id takes its copies first.
 Duplicates::Duplicates(CheckContext& context) {
     const WorldState& world = context.world;
-    const std::vector<Shadowed> items = shadowed_items(context);
+    const std::vector<Projected> items = projected_items(context);
     const auto may_be_copies = [&](std::size_t a, std::size_t b) {
         return meet(grown(rough_bounds(world, items[a].body), context.tolerance),
                     rough_bounds(world, items[b].body));

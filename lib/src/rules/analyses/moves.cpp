@@ -24,7 +24,7 @@ std::optional<Vec3> search_for_move(std::span<const Vec3> directions, double far
     return best;
 }
 
-std::optional<Vec3> move_open_to(const WorldState& world, const Collider& subject,
+std::optional<Vec3> move_open_to(const WorldState& world, const PlacedSolid& subject,
                                  const std::optional<Vec3>& move, EndsIt ends_it) {
     if (!subject.patch) return move;
     const Mat3 axes =

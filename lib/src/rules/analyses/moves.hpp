@@ -11,7 +11,7 @@ using EndsIt = FunctionRef<bool(const Vec3& move)>;
 std::optional<Vec3> search_for_move(std::span<const Vec3> directions, double farthest, EndsIt ends_it);
 
 /// `move`, unless the subject is attached to a wall and so can only go along it and up it.
-std::optional<Vec3> move_open_to(const WorldState& world, const Collider& subject,
+std::optional<Vec3> move_open_to(const WorldState& world, const PlacedSolid& subject,
                                  const std::optional<Vec3>& move, EndsIt ends_it);
 
 }  // namespace plumb

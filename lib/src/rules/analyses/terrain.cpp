@@ -26,7 +26,7 @@ bool has_structure_under(const WorldState& world, BodyId sheet, const Solid& sol
     Bounds space = solid.bounds;
     space.min.y = -infinity;
     return !for_things_near(world, space, [&](const Ref& ref) {
-        if (ref.body == sheet || !collider_of(world, ref).is_structure) return true;
+        if (ref.body == sheet || !placed_solid_of(world, ref).is_structure) return true;
         const Solid other = solid_of(world, ref);
         const Vec2 middle = in_plan(middle_of(common_part(other.bounds, solid.bounds)));
         const std::optional<double> over = top_at(solid, middle);

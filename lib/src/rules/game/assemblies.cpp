@@ -121,10 +121,10 @@ std::vector<Prop> assemble(const WorldState& world, std::span<const BodyId> item
 
     std::vector<Prop> things;
     things.reserve(items.size());
-    std::vector<std::uint32_t> thing_of(bounds.size(), Cast::no_prop);
+    std::vector<std::uint32_t> thing_of(bounds.size(), ObjectRoles::no_prop);
     for (const BodyId item : items) {
         std::uint32_t& place = thing_of[sets.find(item)];
-        const bool is_new = place == Cast::no_prop;
+        const bool is_new = place == ObjectRoles::no_prop;
         if (is_new) place = static_cast<std::uint32_t>(things.size());
         Prop& thing = is_new ? things.emplace_back() : things[place];
         thing.parts.push_back(item);

@@ -38,9 +38,9 @@ std::string advice_to_rise(const std::optional<double>& rise, Finding& finding) 
     return "raise it " + spoken_length(*rise);
 }
 
-void describe_stray(const CheckContext& context, const Prop& prop, const Situation& own, const Cast& cast,
-                    Finding& finding) {
-    const bool is_under = prop.bounds.max.y < cast.scenery_bounds().min.y - game::stray_depth;
+void describe_stray(const CheckContext& context, const Prop& prop, const PropMetrics& own,
+                    const ObjectRoles& roles, Finding& finding) {
+    const bool is_under = prop.bounds.max.y < roles.scenery_bounds().min.y - game::stray_depth;
     const std::optional<double> rise =
         own.hidden.share > 0 ? rise_out_of(context, prop, solid_of(context.world, own.hidden.other))
                              : std::nullopt;
@@ -50,7 +50,7 @@ void describe_stray(const CheckContext& context, const Prop& prop, const Situati
                                   advice_to_rise(rise, finding));
 }
 
-void describe_floating(const CheckContext& context, const Prop& prop, const Situation& own,
+void describe_floating(const CheckContext& context, const Prop& prop, const PropMetrics& own,
                        Finding& finding) {
     const std::string height = describe_fall(context, {own.support, {own.lowest}}, finding).value_or("");
     context.blame({prop.parts[0]}, finding);
@@ -58,14 +58,14 @@ void describe_floating(const CheckContext& context, const Prop& prop, const Situ
                                   spoken_length(finding.gap.value_or(0)));
 }
 
-std::optional<Finding> finding_on(const CheckContext& context, const Cast& cast, const Prop& prop,
-                                  const Situation& own, const Breach& breach) {
+std::optional<Finding> finding_on(const CheckContext& context, const ObjectRoles& roles, const Prop& prop,
+                                  const PropMetrics& own, const Breach& breach) {
     if (breach.rule == Rule::collision) {
-        const Situation::Share& share = breach.is_with_a_prop ? own.deep : own.cut;
+        const PropMetrics::Share& share = breach.is_with_a_prop ? own.deep : own.cut;
         std::optional<Finding> finding = context.begin(breach.rule, {Ref{share.part}, share.other});
         if (finding)
-            describe_clash(context, collider_of(context.world, {share.part}),
-                           collider_of(context.world, share.other), Figures::measured, *finding);
+            describe_clash(context, placed_solid_of(context.world, {share.part}),
+                           placed_solid_of(context.world, share.other), Figures::measured, *finding);
         return finding;
     }
     std::vector<Ref> parts;
@@ -74,7 +74,7 @@ std::optional<Finding> finding_on(const CheckContext& context, const Cast& cast,
     std::optional<Finding> finding = context.begin(breach.rule, parts);
     if (!finding) return std::nullopt;
     finding->point = middle_of(prop.bounds);
-    if (breach.rule == Rule::stray) describe_stray(context, prop, own, cast, *finding);
+    if (breach.rule == Rule::stray) describe_stray(context, prop, own, roles, *finding);
     if (breach.rule == Rule::floating) describe_floating(context, prop, own, *finding);
     if (breach.rule == Rule::buried) {
         finding->message = fmt::format(
@@ -94,30 +94,30 @@ std::string_view name_of(Excuse excuse) {
 }
 
 void check_props(CheckContext& context) {
-    const Cast cast(context.world, context.settings);
-    const std::vector<Prop>& props = cast.props();
+    const ObjectRoles roles(context.world, context.settings);
+    const std::vector<Prop>& props = roles.props();
     const auto& unknowns = context.shared<Unknowns>();
-    const std::vector<Situation> situations =
-        parallel_collect<Situation>(props.size(), 8, [&](std::size_t prop, std::vector<Situation>& found) {
-            found.push_back(situation_of(context, cast, unknowns, props[prop]));
+    const std::vector<PropMetrics> metrics = parallel_collect<PropMetrics>(
+        props.size(), 8, [&](std::size_t prop, std::vector<PropMetrics>& found) {
+            found.push_back(measure_prop(context, roles, unknowns, props[prop]));
         });
     const std::vector<std::uint32_t> shapes = number_shapes(context.world, props);
-    const std::vector<PropVerdict> verdicts = judge_props(context, cast, situations, shapes);
+    const std::vector<PropVerdict> verdicts = judge_props(context, roles, metrics, shapes);
 
     context.collect(props.size(), [&](std::size_t prop, Findings& findings) {
         const auto* breach = std::get_if<Breach>(&verdicts[prop]);
-        std::optional<Finding> finding =
-            breach != nullptr ? finding_on(context, cast, props[prop], situations[prop], *breach)
-                              : std::nullopt;
+        std::optional<Finding> finding = breach != nullptr
+                                             ? finding_on(context, roles, props[prop], metrics[prop], *breach)
+                                             : std::nullopt;
         if (!finding) return;
         finding->shape = shapes[prop];
         findings.push_back(std::move(*finding));
     });
     for (BodyId body = 0; body < body_count(context.world); ++body) {
-        const std::uint32_t prop = cast.prop_of(body);
-        if (prop == Cast::no_prop) {
-            if (cast.part_of(body) != Part::none)
-                context.excuse(cast.is_proxy(body) ? Excuse::proxy : Excuse::scenery, body);
+        const std::uint32_t prop = roles.prop_of(body);
+        if (prop == ObjectRoles::no_prop) {
+            if (roles.part_of(body) != Part::none)
+                context.excuse(roles.is_proxy(body) ? Excuse::proxy : Excuse::scenery, body);
         } else if (body != props[prop].parts[0]) {
             context.excuse(Excuse::part, body);
         } else if (const auto* excuse = std::get_if<Excuse>(&verdicts[prop])) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rules/game/cast.hpp"
+#include "rules/game/object_roles.hpp"
 
 namespace plumb {
 

@@ -2,7 +2,7 @@
 
 #include <variant>
 
-#include "rules/game/situation.hpp"
+#include "rules/game/prop_metrics.hpp"
 
 namespace plumb {
 
@@ -15,8 +15,8 @@ struct Breach {
 using PropVerdict = std::variant<std::monostate, Breach, Excuse>;
 
 /// `situations` and `shapes` are by prop.
-std::vector<PropVerdict> judge_props(const CheckContext& context, const Cast& cast,
-                                     std::span<const Situation> situations,
+std::vector<PropVerdict> judge_props(const CheckContext& context, const ObjectRoles& roles,
+                                     std::span<const PropMetrics> metrics,
                                      std::span<const std::uint32_t> shapes);
 
 }  // namespace plumb

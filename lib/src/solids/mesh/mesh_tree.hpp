@@ -29,7 +29,7 @@ public:
         if (shell == Shell::none) return 0;
         const Shell& own = shells_.shells[shell];
         if (own.lies_in != Shell::none && filling(own.lies_in, axes) > 0) return -1;
-        return own.postures.empty() || is_solid(own, axes) ? 1 : 0;
+        return own.openness.empty() || is_solid(own, axes) ? 1 : 0;
     }
     /// 1 if the triangle is wound out of the solid, -1 if into it, 0 if it bounds no volume.
     [[nodiscard]] int facing(std::uint32_t triangle, const Mat3& axes) const {
@@ -45,8 +45,8 @@ public:
     [[nodiscard]] bool encloses(const Vec3& point, const Mat3& axes) const;
 
     /// Around `dot(vertex, axis)` for all vertices. It is endless for a mesh too large to say so quickly.
-    [[nodiscard]] Interval shadow(const Vec3& axis) const {
-        return cloud_ ? cloud_->shadow(axis) : Interval{};
+    [[nodiscard]] Interval projection(const Vec3& axis) const {
+        return cloud_ ? cloud_->projection(axis) : Interval{};
     }
 
 private:

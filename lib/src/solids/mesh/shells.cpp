@@ -5,7 +5,7 @@
 #include "base/disjoint_sets.hpp"
 #include "solids/mesh/edge_rings.hpp"
 #include "solids/mesh/holes.hpp"
-#include "solids/mesh/postures.hpp"
+#include "solids/mesh/shell_openness.hpp"
 
 namespace plumb {
 namespace {
@@ -164,7 +164,7 @@ private:
         }
         if (shell.is_wound_inward) turn_over(border);
         if (!border.holes.empty() || shell.is_wound_inward)
-            shell.postures = postures_of(skin, shell, border.holes);
+            shell.openness = openness_by_axis(skin, shell, border.holes);
         for (const Hole& hole : border.holes) {
             for (const TriangleCorners& corners : hole.lid) found_.lids.push_back({corners, number});
         }

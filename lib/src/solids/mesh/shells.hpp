@@ -13,7 +13,7 @@
 namespace plumb {
 
 /// What a shell is like when one end of one of its own axes points up. Lengths are in the mesh's own unit.
-struct Posture {
+struct ShellOpenness {
     bool is_open = false;  ///< At the top, as a pot is, or all round its sides.
     bool has_floor = true;
     double door_height = 0;  ///< Of the largest hole in its side that comes down to the floor.
@@ -32,8 +32,8 @@ struct Shell {
     bool is_wound_inward = false;  ///< As most of it is in the file.
     std::uint32_t lies_in =
         none;  ///< A shell around it that is wound the other way, of which it may be a cavity.
-    std::vector<Posture>
-        postures;  ///< For +X, -X, +Y, -Y, +Z and -Z. None if it is closed and wound outward.
+    std::vector<ShellOpenness>
+        openness;  ///< For +X, -X, +Y, -Y, +Z and -Z. None if it is closed and wound outward.
     std::vector<Edge> loose_edges;  ///< What its triangles and lids, wound outward, still leave unmatched.
 };
 

@@ -4,7 +4,7 @@
 
 #include "base/parallel.hpp"
 #include "world/queries/scene_index.hpp"
-#include "world/store/collider.hpp"
+#include "world/store/placed_solid.hpp"
 
 namespace plumb {
 namespace {

@@ -4,7 +4,7 @@
 #include "geometry/tolerances.hpp"
 #include "solids/surface.hpp"
 #include "world/queries/filter.hpp"
-#include "world/store/collider.hpp"
+#include "world/store/placed_solid.hpp"
 
 namespace plumb {
 namespace {

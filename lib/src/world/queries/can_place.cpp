@@ -7,9 +7,9 @@
 #include "scene/allow.hpp"
 #include "scene/names.hpp"
 #include "scene/pose.hpp"
-#include "world/build/plan_entries.hpp"
-#include "world/build/poses.hpp"
-#include "world/build/vetting.hpp"
+#include "world/assembly/plan_entries.hpp"
+#include "world/assembly/poses.hpp"
+#include "world/assembly/vetting.hpp"
 #include "world/queries/filter.hpp"
 #include "world/queries/host_fit.hpp"
 #include "world/queries/pair_policy.hpp"
@@ -18,9 +18,9 @@ namespace plumb {
 namespace {
 
 /// An item that is only being tried, with the mesh shape and the parent that it would have.
-class Trial {
+class TrialPlacement {
 public:
-    Trial(const WorldState& world, const Item& item) : parent_(world.find_body(item.parent)) {
+    TrialPlacement(const WorldState& world, const Item& item) : parent_(world.find_body(item.parent)) {
         Fault fault =
             item.level < world.levels.size() ? fault_in(item) : "is on a level that the scene does not have";
         if (!fault) fault = mesh_fault(world, item);
@@ -43,7 +43,7 @@ private:
 };
 
 /// Moves a wall item up or down to fit, and says why it cannot be there if it cannot.
-std::string fit_to_host(const WorldState& world, const Trial& trial, double tolerance, Item& item,
+std::string fit_to_host(const WorldState& world, const TrialPlacement& trial, double tolerance, Item& item,
                         Placement& placement) {
     if (item.attach_to == Attachment::ceiling) {
         const CeilingFit fit =
@@ -64,7 +64,7 @@ std::string fit_to_host(const WorldState& world, const Trial& trial, double tole
     return "";
 }
 
-bool is_in_the_way(const WorldState& world, const Collider& tried, const Collider& other,
+bool is_in_the_way(const WorldState& world, const PlacedSolid& tried, const PlacedSolid& other,
                    const PlacementOptions& options) {
     const double tolerance = options.distances.tolerance;
     const bool is_copy = are_copies(world, tried, other, tolerance);
@@ -79,7 +79,7 @@ bool is_in_the_way(const WorldState& world, const Collider& tried, const Collide
            std::none_of(options.allow.begin(), options.allow.end(), excuses_it);
 }
 
-std::vector<std::string> conflicts_of(const WorldState& world, const Collider& tried,
+std::vector<std::string> conflicts_of(const WorldState& world, const PlacedSolid& tried,
                                       const PlacementOptions& options) {
     const Filter filter{.ignore_ids = options.ignore_ids};
     const ObjectFilter visible(world, filter);
@@ -88,7 +88,7 @@ std::vector<std::string> conflicts_of(const WorldState& world, const Collider& t
     const auto look_at = [&](BodyId body) {
         if (!visible.sees(body)) return;
         for_things_of(world, body, space, [&](const Ref& ref) {
-            if (visible.sees_cell(ref) && is_in_the_way(world, tried, collider_of(world, ref), options))
+            if (visible.sees_cell(ref) && is_in_the_way(world, tried, placed_solid_of(world, ref), options))
                 ids.push_back(id_of(world, ref));
             return true;
         });
@@ -111,7 +111,7 @@ void vet_level(const WorldState& world, std::uint32_t level) {
 
 Placement World::can_place(const Item& item, const PlacementOptions& options) const {
     const WorldState& world = *state_;
-    const Trial trial(world, item);
+    const TrialPlacement trial(world, item);
     Item fitted = item;
     if (trial.parent() != no_body) fitted.level = world.bodies[trial.parent()].level;
     Placement placement{.adjusted_y = item.position.y};
@@ -121,7 +121,7 @@ Placement World::can_place(const Item& item, const PlacementOptions& options) co
     const ItemPose pose = pose_of(world, fitted, trial.mesh(), trial.parent());
     placement.elevation = pose.lift.elevation;
     placement.conflict_ids =
-        conflicts_of(world, collider_of(fitted, {pose.frame, trial.mesh()}, trial.parent()), options);
+        conflicts_of(world, placed_solid_of(fitted, {pose.frame, trial.mesh()}, trial.parent()), options);
     placement.valid = placement.conflict_ids.empty();
     if (placement.valid) return placement;
     const std::size_t others = placement.conflict_ids.size() - 1;
@@ -138,10 +138,10 @@ SlabElevation World::slab_under(std::uint32_t level, Vec2 point) const {
 }
 
 SlabElevation World::slab_under(const Item& item) const {
-    const Trial trial(*state_, item);
-    return named(*state_,
-                 lift_of(*state_, item.level, lifting_footprint(item, trial.mesh(), turn_of(item.rotation)),
-                         item.support_slab));
+    const TrialPlacement trial(*state_, item);
+    return named(*state_, lift_of(*state_, item.level,
+                                  lifting_footprint(item, trial.mesh(), rotation_matrix(item.rotation)),
+                                  item.support_slab));
 }
 
 SlabElevation World::slab_under(const Wall& wall) const {

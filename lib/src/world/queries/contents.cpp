@@ -4,8 +4,8 @@
 #include <plumb/world.hpp>
 
 #include "base/words.hpp"
-#include "world/build/bodies.hpp"
-#include "world/build/slab_election.hpp"
+#include "world/assembly/bodies.hpp"
+#include "world/assembly/slab_election.hpp"
 
 /// Reading back what a world holds.
 namespace plumb {

@@ -4,7 +4,7 @@
 
 #include "scene/pose.hpp"
 #include "solids/wall_solid.hpp"
-#include "world/store/collider.hpp"
+#include "world/store/placed_solid.hpp"
 
 namespace plumb {
 namespace {

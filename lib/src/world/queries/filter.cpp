@@ -1,7 +1,7 @@
 #include "world/queries/filter.hpp"
 
 #include "scene/names.hpp"
-#include "world/store/collider.hpp"
+#include "world/store/placed_solid.hpp"
 
 namespace plumb {
 

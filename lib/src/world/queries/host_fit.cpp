@@ -29,9 +29,9 @@ Vec3 move_in_world(const WorldState& world, BodyId wall, const WallPatch& patch,
 
 CeilingFit fit_on_ceiling(const WorldState& world, BodyId ceiling, const Item& item, const MeshShape* mesh,
                           double allowance) {
-    const Mat3 turn = turn_of(item.rotation);
-    const Vec2 heading = plan_heading(item.rotation, turn);
-    const Mat3 tilt = turn_toward({heading.x, -heading.y}) * turn;
+    const Mat3 rotation = rotation_matrix(item.rotation);
+    const Vec2 heading = plan_heading(item.rotation, rotation);
+    const Mat3 tilt = rotation_toward({heading.x, -heading.y}) * rotation;
     const Bounds tilted =
         bounds_in({Vec3(0), tilt}, own_bounds(item, mesh != nullptr ? mesh->bounds() : Bounds{}));
     const Quad footprint = footprint_of(tilted, in_plan(item.position), heading, allowance);

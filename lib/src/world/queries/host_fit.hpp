@@ -1,7 +1,7 @@
 #pragma once
 
-#include "world/build/poses.hpp"
-#include "world/store/collider.hpp"
+#include "world/assembly/poses.hpp"
+#include "world/store/placed_solid.hpp"
 
 /// Whether something attached fits its host. `check` and placement both ask here.
 namespace plumb {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/parallel.hpp"
-#include "world/store/collider.hpp"
+#include "world/store/placed_solid.hpp"
 
 namespace plumb {
 namespace {

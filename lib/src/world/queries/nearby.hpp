@@ -1,7 +1,7 @@
 #pragma once
 
 #include "index/crowding.hpp"
-#include "world/store/collider.hpp"
+#include "world/store/placed_solid.hpp"
 
 /// The broad phase: which bodies are worth a closer look.
 namespace plumb {

@@ -24,7 +24,7 @@ public:
         world_.tree.walk(limit_, score, [&](BodyId body) {
             if (!visible.sees(body)) return;
             walk_body(world_, body, limit_, score, [&](const Ref& ref) {
-                if (visible.sees_cell(ref)) offer_whole(ref);
+                if (visible.sees_cell(ref)) offer_instance(ref);
             });
         });
     }
@@ -37,9 +37,10 @@ public:
                 if (visible.sees(placement.owner))
                     offer({placement.owner.body}, nearest_point(placement.mesh->data(), placement.frame,
                                                                 triangle.number, point_, limit_));
-            } else if (const SceneIndex::Whole& whole = index.wholes[part]; visible.sees(whole.owner)) {
-                whole.chunk == SceneIndex::Whole::no_chunk ? offer_whole({whole.owner.body})
-                                                           : offer_cells(whole, visible);
+            } else if (const SceneIndex::InstanceLeaf& instance = index.instances[part];
+                       visible.sees(instance.owner)) {
+                instance.chunk == SceneIndex::InstanceLeaf::no_chunk ? offer_instance({instance.owner.body})
+                                                                     : offer_cells(instance, visible);
             }
         };
         mesh_index::simd_paths().front().walk_outward(index.tree, point_, limit_, visit);
@@ -77,12 +78,12 @@ private:
         limit_ = std::min(limit_, found.distance + tolerances::rounding);
     }
 
-    void offer_whole(const Ref& ref) { offer(ref, nearest_point(solid_of(world_, ref), point_, limit_)); }
+    void offer_instance(const Ref& ref) { offer(ref, nearest_point(solid_of(world_, ref), point_, limit_)); }
 
     /// The nearest cell goes first, and few of the others are then worth a test.
-    void offer_cells(const SceneIndex::Whole& whole, const OwnerFilter& visible) {
-        const BodyId body = whole.owner.body;
-        const BlockGrid::Chunk& chunk = world_.grid(body).chunks()[whole.chunk];
+    void offer_cells(const SceneIndex::InstanceLeaf& instance, const OwnerFilter& visible) {
+        const BodyId body = instance.owner.body;
+        const BlockGrid::Chunk& chunk = world_.grid(body).chunks()[instance.chunk];
         const Bounds first = grid_to_world(world_, body, BlockGrid::bounds_of(chunk.corner));
         const double size = size_of(first).x;
         std::array<Vec3, 4> squares;
@@ -96,7 +97,7 @@ private:
         };
         const auto offer_cell = [&](int bit) {
             if (square_to(bit) > limit_ * limit_) return;
-            if (const Ref cell{body, chunk.cell(bit)}; visible.sees_cell(cell)) offer_whole(cell);
+            if (const Ref cell{body, chunk.cell(bit)}; visible.sees_cell(cell)) offer_instance(cell);
         };
         int nearest = std::countr_zero(chunk.bits);
         for (std::uint64_t rest = chunk.bits; rest != 0; rest &= rest - 1) {

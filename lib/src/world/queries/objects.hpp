@@ -1,6 +1,6 @@
 #pragma once
 
-#include "world/store/collider.hpp"
+#include "world/store/placed_solid.hpp"
 
 /// What a world says about each of its objects. Rules learn of a world through this folder alone, so the
 /// store is free to change how it keeps things.

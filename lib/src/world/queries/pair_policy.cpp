@@ -9,7 +9,7 @@ namespace plumb {
 namespace {
 
 /// Whether `thing` is excused from meeting `other` by how it is mounted.
-bool is_mounted_in(const WorldState& world, const Collider& thing, const Collider& other) {
+bool is_mounted_in(const WorldState& world, const PlacedSolid& thing, const PlacedSolid& other) {
     if (thing.is_recessed &&
         (other.kind == Kind::slab || other.kind == Kind::ceiling || other.level != thing.level))
         return true;
@@ -19,8 +19,8 @@ bool is_mounted_in(const WorldState& world, const Collider& thing, const Collide
            world.descends_from(thing.parent, other.ref.body);
 }
 
-double margin_between(const Collider& a, const Collider& b) {
-    const auto against = [](const Collider& own, const Collider& other) {
+double margin_between(const PlacedSolid& a, const PlacedSolid& b) {
+    const auto against = [](const PlacedSolid& own, const PlacedSolid& other) {
         const bool is_a_floor = other.kind == Kind::slab || other.kind == Kind::ceiling;
         return std::max(own.margin, is_a_floor ? own.floor_margin : 0);
     };
@@ -28,7 +28,7 @@ double margin_between(const Collider& a, const Collider& b) {
 }
 
 /// The shortest move along or up its wall that takes `own` off `other`, and if possible keeps it on the wall.
-Vec3 move_on_wall(const WorldState& world, const Collider& own, const WallPatch& other) {
+Vec3 move_on_wall(const WorldState& world, const PlacedSolid& own, const WallPatch& other) {
     const WallPatch& patch = *own.patch;
     std::vector<Vec2> moves{{other.along.high - patch.along.low, 0}, {other.along.low - patch.along.high, 0}};
     if (own.kind != Kind::door)
@@ -44,7 +44,7 @@ Vec3 move_on_wall(const WorldState& world, const Collider& own, const WallPatch&
 }
 
 /// By the area of their faces, which turning them does not change. It is 0 for two of a size.
-int compare_sizes(const Collider& a, const Collider& b) {
+int compare_sizes(const PlacedSolid& a, const PlacedSolid& b) {
     const auto compare = [](double first, double second, double factor) {
         return first * factor < second ? -1 : second * factor < first ? 1 : 0;
     };
@@ -61,18 +61,18 @@ int compare_sizes(const Collider& a, const Collider& b) {
 
 }  // namespace
 
-bool are_compared(const WorldState& world, const Collider& a, const Collider& b) {
+bool are_compared(const WorldState& world, const PlacedSolid& a, const PlacedSolid& b) {
     if (!a.collides || !b.collides) return false;
     if (share_a_wall(a, b)) return true;
     return !(a.is_structure && b.is_structure) && !is_mounted_in(world, a, b) && !is_mounted_in(world, b, a);
 }
 
-bool clash(const Collider& a, const Collider& b, double tolerance) {
+bool clash(const PlacedSolid& a, const PlacedSolid& b, double tolerance) {
     if (share_a_wall(a, b)) return overlap_of(*a.patch, *b.patch) > tolerance + tolerances::threshold_slack;
     return overlaps(a.solid, b.solid, tolerance);
 }
 
-std::optional<Overlap> clash_of(const WorldState& world, const Collider& a, const Collider& b,
+std::optional<Overlap> clash_of(const WorldState& world, const PlacedSolid& a, const PlacedSolid& b,
                                 double tolerance) {
     if (!share_a_wall(a, b)) return overlap_of(a.solid, b.solid, tolerance);
     if (!clash(a, b, tolerance)) return std::nullopt;
@@ -84,15 +84,15 @@ std::optional<Overlap> clash_of(const WorldState& world, const Collider& a, cons
         move_on_wall(world, a, *b.patch)};
 }
 
-std::optional<Rule> judge_pair(const WorldState& world, const Collider& a, const Collider& b,
+std::optional<Rule> judge_pair(const WorldState& world, const PlacedSolid& a, const PlacedSolid& b,
                                double tolerance) {
     if (!clash(a, b, tolerance)) return std::nullopt;
     const double margin = margin_between(a, b);
     if (margin == 0 || (a.solid.is_convex() && b.solid.is_convex() && clash(a, b, margin + tolerance)))
         return Rule::collision;
     const bool leads = is_the_subject(world, a, b);
-    const Collider& first = leads ? a : b;
-    const Collider& second = leads ? b : a;
+    const PlacedSolid& first = leads ? a : b;
+    const PlacedSolid& second = leads ? b : a;
     const double allowance = margin + tolerance + tolerances::threshold_slack;
     if (!share_a_wall(a, b) && least_depth(first.solid, second.solid, tolerance) > allowance)
         return Rule::collision;
@@ -100,23 +100,24 @@ std::optional<Rule> judge_pair(const WorldState& world, const Collider& a, const
                                                                                             : Rule::collision;
 }
 
-bool is_the_subject(const WorldState& world, const Collider& a, const Collider& b) {
+bool is_the_subject(const WorldState& world, const PlacedSolid& a, const PlacedSolid& b) {
     if (a.is_structure != b.is_structure) return b.is_structure;
     if (const int order = compare_sizes(a, b); order != 0) return order < 0;
     return a.ref.body == no_body || (b.ref.body != no_body && has_lower_id(world, a.ref, b.ref));
 }
 
 bool collides_with_anything(const WorldState& world, BodyId item, double tolerance) {
-    const Collider own = collider_of(world, {item});
+    const PlacedSolid own = placed_solid_of(world, {item});
     return !for_things_near(world, grown(own.solid.bounds, -tolerance), [&](const Ref& ref) {
         if (ref.body == item) return true;
-        const Collider other = collider_of(world, ref);
+        const PlacedSolid other = placed_solid_of(world, ref);
         return !are_compared(world, own, other) || are_copies(world, own, other, tolerance) ||
                judge_pair(world, own, other, tolerance) != Rule::collision;
     });
 }
 
-bool are_copies(const WorldState& world, const Collider& item, const Collider& other, double tolerance) {
+bool are_copies(const WorldState& world, const PlacedSolid& item, const PlacedSolid& other,
+                double tolerance) {
     return world.bodies[other.ref.body].role == Role::item &&
            have_same_surface(item.solid, other.solid, tolerance);
 }

@@ -5,7 +5,7 @@
 namespace plumb {
 namespace {
 
-using mesh_index::Lead;
+using mesh_index::Candidate;
 
 /// Decides on the true solids what the scene's index finds, for the rays of one walk.
 class SceneJudge final : public mesh_index::RayJudge {
@@ -27,66 +27,67 @@ public:
 
     [[nodiscard]] std::span<const Ray> rays() const { return rays_; }
 
-    void fetch(std::span<const Lead> triangles, std::span<const Lead> wholes, bool is_second_call) override {
-        for (const Lead& lead : wholes) {
-            const SceneIndex::Whole& whole = index_.wholes[lead.part];
-            is_second_call ? prefetch(index_.pieces.data() + whole.first_piece) : prefetch(&whole);
+    void fetch(std::span<const Candidate> triangles, std::span<const Candidate> instances,
+               bool is_second_call) override {
+        for (const Candidate& candidate : instances) {
+            const SceneIndex::InstanceLeaf& instance = index_.instances[candidate.part];
+            is_second_call ? prefetch(index_.pieces.data() + instance.first_piece) : prefetch(&instance);
         }
-        for (const Lead& lead : triangles) {
-            const SceneIndex::Triangle& triangle = index_.triangles[lead.part];
+        for (const Candidate& candidate : triangles) {
+            const SceneIndex::Triangle& triangle = index_.triangles[candidate.part];
             is_second_call
                 ? mesh_index::fetch_corners(index_.placements[triangle.placement].vertices, triangle.vertices)
                 : prefetch(&triangle);
         }
     }
 
-    void judge_triangles(std::span<const Lead> leads) override {
-        for (std::size_t n = 0; n < leads.size(); ++n) {
-            const SceneIndex::Triangle& triangle = index_.triangles[leads[n].part];
+    void judge_triangles(std::span<const Candidate> candidates) override {
+        for (std::size_t n = 0; n < candidates.size(); ++n) {
+            const SceneIndex::Triangle& triangle = index_.triangles[candidates[n].part];
             const SceneIndex::Placement& placement = index_.placements[triangle.placement];
-            trials_.set(n, rays_[leads[n].ray], placement.view, placement.vertices, triangle.vertices);
+            tests_.set(n, rays_[candidates[n].ray], placement.view, placement.vertices, triangle.vertices);
         }
-        mesh_index::simd_paths().front().run_trials(trials_, leads.size());
-        for (std::size_t n = 0; n < leads.size(); ++n) {
-            const double distance = trials_.distances[n];
-            Ray& ray = rays_[leads[n].ray];
+        mesh_index::simd_paths().front().run_triangle_tests(tests_, candidates.size());
+        for (std::size_t n = 0; n < candidates.size(); ++n) {
+            const double distance = tests_.distances[n];
+            Ray& ray = rays_[candidates[n].ray];
             if (distance < ray.min_distance - tolerances::rounding ||
                 distance > ray.max_distance + tolerances::rounding)
                 continue;
-            const SceneIndex::Triangle& triangle = index_.triangles[leads[n].part];
+            const SceneIndex::Triangle& triangle = index_.triangles[candidates[n].part];
             const SceneIndex::Owner& owner = index_.placements[triangle.placement].owner;
             if (!visible_.sees(owner)) continue;
             if (!(distance >= ray.min_distance && distance < ray.max_distance - 4 * tolerances::rounding)) {
-                settle_triangle(leads[n].ray, triangle);
+                settle_triangle(candidates[n].ray, triangle);
                 continue;
             }
-            Hit& hit = hits_[leads[n].ray];
+            Hit& hit = hits_[candidates[n].ray];
             hit.ref = {owner.body};
             hit.face = triangle.face;
-            trials_.read_place(n, hit.distance, hit.point, hit.normal);
-            found_[leads[n].ray] = {distance, triangle.number};
+            tests_.read_place(n, hit.distance, hit.point, hit.normal);
+            found_[candidates[n].ray] = {distance, triangle.number};
             RaySearch::end_at(distance, detail_, ray);
         }
     }
 
-    void judge_wholes(std::span<const Lead> leads) override {
-        for (const Lead& lead : leads) {
-            const SceneIndex::Whole& whole = index_.wholes[lead.part];
-            if (!visible_.sees(whole.owner)) continue;
-            Ray& ray = rays_[lead.ray];
-            const QuickLook look = quick_look(index_.pieces_of(whole), ray);
+    void judge_instances(std::span<const Candidate> candidates) override {
+        for (const Candidate& candidate : candidates) {
+            const SceneIndex::InstanceLeaf& instance = index_.instances[candidate.part];
+            if (!visible_.sees(instance.owner)) continue;
+            Ray& ray = rays_[candidate.ray];
+            const QuickLook look = quick_look(index_.pieces_of(instance), ray);
             if (look.verdict != QuickLook::close_call && !is_a_hit(look, ray)) continue;
-            RaySearch search = search_of(lead.ray);
-            const Ref ref{whole.owner.body};
+            RaySearch search = search_of(candidate.ray);
+            const Ref ref{instance.owner.body};
             if (look.verdict == QuickLook::close_call) {
-                whole.chunk == SceneIndex::Whole::no_chunk ? search.offer(world_, ref, detail_, ray)
-                                                           : offer_cells(whole, search, ray);
+                instance.chunk == SceneIndex::InstanceLeaf::no_chunk ? search.offer(world_, ref, detail_, ray)
+                                                                     : offer_cells(instance, search, ray);
             } else if (search.yields_to(world_, ref, look.distance)) {
                 search.take(ref, crossing_of(look), detail_, ray);
             }
-            if (search.ref == hits_[lead.ray].ref) continue;
-            search.describe(world_, ray, hits_[lead.ray]);
-            found_[lead.ray] = {search.crossing.distance, search.crossing.triangle};
+            if (search.ref == hits_[candidate.ray].ref) continue;
+            search.describe(world_, ray, hits_[candidate.ray]);
+            found_[candidate.ray] = {search.crossing.distance, search.crossing.triangle};
         }
     }
 
@@ -125,9 +126,9 @@ private:
     }
 
     /// Offers the cells of a chunk that the ray comes near, slice by slice in the order that it meets them.
-    void offer_cells(const SceneIndex::Whole& whole, RaySearch& search, Ray& ray) const {
-        const BodyId body = whole.owner.body;
-        const BlockGrid::Chunk& chunk = world_.grid(body).chunks()[whole.chunk];
+    void offer_cells(const SceneIndex::InstanceLeaf& instance, RaySearch& search, Ray& ray) const {
+        const BodyId body = instance.owner.body;
+        const BlockGrid::Chunk& chunk = world_.grid(body).chunks()[instance.chunk];
         const Bounds first = grid_to_world(world_, body, BlockGrid::bounds_of(chunk.corner));
         const double margin = tolerances::same_pose + index_.tree.reach_from(ray.origin);
         std::array<std::array<Interval, 4>, 3> times;
@@ -164,7 +165,7 @@ private:
     std::vector<Ray> rays_;
     std::span<Hit> hits_;
     std::array<Found, mesh_index::rays_per_walk> found_;  ///< Set for the rays that have a hit.
-    mesh_index::Trials trials_;
+    mesh_index::RayTriangleTests tests_;
 };
 
 }  // namespace

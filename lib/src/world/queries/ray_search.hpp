@@ -7,7 +7,7 @@
 #include "index/float4.hpp"
 #include "solids/ray_crossings.hpp"
 #include "world/queries/batch.hpp"
-#include "world/store/collider.hpp"
+#include "world/store/placed_solid.hpp"
 
 /// What a single ray and a batch share, so that they cannot disagree.
 namespace plumb {

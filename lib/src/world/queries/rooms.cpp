@@ -36,7 +36,7 @@ void add_strips(const WorldState& world, BodyId body, std::vector<Strip>& strips
         const Vec2 run = points[step] - points[step - 1];
         const Vec2 half =
             Vec2(glm::length(run), wall.thickness) / 2.0 + (tolerances::closed_gap / 2) * (1 + own / 100);
-        Quad corners = turned_rectangle(points[step - 1] + run / 2.0, glm::normalize(run), half);
+        Quad corners = rotated_rectangle(points[step - 1] + run / 2.0, glm::normalize(run), half);
         if (signed_area(corners) < 0) std::swap(corners[1], corners[3]);
         strips.push_back({corners, body, world.bodies[body].level});
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "world/store/collider.hpp"
+#include "world/store/placed_solid.hpp"
 
 namespace plumb {
 

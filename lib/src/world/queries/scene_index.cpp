@@ -6,7 +6,7 @@
 #include "base/limits.hpp"
 #include "geometry/tolerances.hpp"
 #include "scene/names.hpp"
-#include "world/store/collider.hpp"
+#include "world/store/placed_solid.hpp"
 
 namespace plumb {
 namespace {
@@ -44,7 +44,7 @@ public:
         : world_(world), index_(index), to_spread_(meshes_to_spread(world)) {}
 
     void build() {
-        index_.wholes.reserve(world_.bodies.size());
+        index_.instances.reserve(world_.bodies.size());
         index_.pieces.reserve(world_.bodies.size());
         for (BodyId body = 0; body < world_.bodies.size(); ++body) {
             if (world_.tree.holds(body)) add(body);
@@ -79,14 +79,14 @@ private:
         if (solid.is_mesh() && spread(owner, solid)) return;
         FacePairsList room;
         const std::span<const FacePairs> pieces = face_pairs_of(solid, room);
-        add_whole({owner, static_cast<std::uint32_t>(index_.pieces.size()),
-                   static_cast<std::uint32_t>(pieces.size()), SceneIndex::Whole::no_chunk},
-                  solid.bounds);
+        add_instance({owner, static_cast<std::uint32_t>(index_.pieces.size()),
+                      static_cast<std::uint32_t>(pieces.size()), SceneIndex::InstanceLeaf::no_chunk},
+                     solid.bounds);
         index_.pieces.insert(index_.pieces.end(), pieces.begin(), pieces.end());
     }
 
-    void add_whole(const SceneIndex::Whole& whole, const Bounds& box) {
-        index_.wholes.push_back(whole);
+    void add_instance(const SceneIndex::InstanceLeaf& instance, const Bounds& box) {
+        index_.instances.push_back(instance);
         boxes_.push_back(box);
         index_.tree.bounds = merged(index_.tree.bounds, box);
     }
@@ -95,8 +95,8 @@ private:
         const std::span<const BlockGrid::Chunk> chunks = world_.grid(owner.body).chunks();
         for (std::uint32_t chunk = 0; chunk < chunks.size(); ++chunk) {
             if (chunks[chunk].bits != 0)
-                add_whole({owner, 0, 0, chunk},
-                          grid_to_world(world_, owner.body, BlockGrid::bounds_of(chunks[chunk])));
+                add_instance({owner, 0, 0, chunk},
+                             grid_to_world(world_, owner.body, BlockGrid::bounds_of(chunks[chunk])));
         }
     }
 

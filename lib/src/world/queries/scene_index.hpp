@@ -34,7 +34,7 @@ struct SceneIndex {
         std::array<std::uint32_t, 3> vertices;
     };
     /// A body that is in the tree as one box, or a chunk of a grid.
-    struct Whole {
+    struct InstanceLeaf {
         static constexpr std::uint32_t no_chunk = 0xffffffff;
 
         Owner owner;
@@ -45,8 +45,8 @@ struct SceneIndex {
 
     explicit SceneIndex(const WorldState& world);
 
-    [[nodiscard]] std::span<const FacePairs> pieces_of(const Whole& whole) const {
-        return std::span(pieces).subspan(whole.first_piece, whole.piece_count);
+    [[nodiscard]] std::span<const FacePairs> pieces_of(const InstanceLeaf& instance) const {
+        return std::span(pieces).subspan(instance.first_piece, instance.piece_count);
     }
 
     mesh_index::SceneTree tree;
@@ -54,7 +54,7 @@ struct SceneIndex {
     std::unordered_map<const MeshShape*, mesh_index::CheckedMesh> spread_meshes;
     std::vector<Placement> placements;
     LargeVector<Triangle> triangles;
-    LargeVector<Whole> wholes;
+    LargeVector<InstanceLeaf> instances;
     LargeVector<FacePairs> pieces;
 };
 

@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "solids/drop.hpp"
-#include "world/store/collider.hpp"
+#include "world/store/placed_solid.hpp"
 
 /// The search for the first thing under another.
 namespace plumb {

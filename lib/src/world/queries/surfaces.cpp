@@ -3,9 +3,9 @@
 
 #include "scene/pose.hpp"
 #include "solids/wall_solid.hpp"
-#include "world/build/poses.hpp"
+#include "world/assembly/poses.hpp"
 #include "world/queries/drawing.hpp"
-#include "world/store/collider.hpp"
+#include "world/store/placed_solid.hpp"
 
 namespace plumb {
 namespace {

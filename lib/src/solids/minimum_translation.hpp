@@ -1,0 +1,11 @@
+#pragma once
+
+#include "solids/overlap.hpp"
+#include "solids/witness.hpp"
+
+namespace plumb {
+
+/// A short move of `a` after which it no longer overlaps `b`. For two convex solids it is the shortest.
+Vec3 minimum_translation(const Solid& a, const Solid& b, double tolerance, const Witness& witness, Ways ways);
+
+}  // namespace plumb

@@ -1,0 +1,43 @@
+#include "world/assembly/bodies.hpp"
+
+#include <cassert>
+
+namespace plumb {
+
+BodyId new_body(WorldState& world, Role role, Kind kind, std::uint32_t slot, std::uint32_t level) {
+    const Body made{
+        .role = role, .kind = kind, .slot = slot, .level = level, .sequence = world.next_sequence++};
+    if (world.free_bodies.empty()) {
+        world.bodies.push_back(made);
+        return static_cast<BodyId>(world.bodies.size() - 1);
+    }
+    const BodyId body = world.free_bodies.back();
+    world.free_bodies.pop_back();
+    world.bodies[body] = made;
+    return body;
+}
+
+void free_body(WorldState& world, BodyId body) {
+    assert(world.bodies[body].role != Role::free && !world.tree.holds(body));
+    assert(world.bodies[body].parent == no_body && world.bodies[body].first_child == no_body);
+    world.bodies[body] = {};
+    world.free_bodies.push_back(body);
+}
+
+void acquire_mesh(WorldState& world, std::uint32_t item_slot) {
+    const std::shared_ptr<const Mesh>& mesh = world.scene.items[item_slot].mesh;
+    if (!mesh) return;
+    SharedMesh& shared = world.meshes[mesh.get()];
+    if (!shared.shape) shared.shape = std::make_unique<MeshShape>(mesh, world.index_options);
+    ++shared.users;
+    world.items[item_slot].mesh = shared.shape.get();
+}
+
+void release_mesh(WorldState& world, std::uint32_t item_slot) {
+    if (std::exchange(world.items[item_slot].mesh, nullptr) == nullptr) return;
+    const auto shared = world.meshes.find(world.scene.items[item_slot].mesh.get());
+    assert(shared != world.meshes.end() && shared->second.users > 0);
+    if (--shared->second.users == 0) world.meshes.erase(shared);
+}
+
+}  // namespace plumb
