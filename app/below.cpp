@@ -40,6 +40,7 @@ Command below_command() {
                 {"--max-distance", "M", "Look no further down", into(options.max_distance, read_reach)},
                 layers_option(options.filter),
                 exclude_layers_option(options.filter),
+                colliders_option(options.filter.colliders),
                 choice_option("--format", "text|json", "What to print (default text)", flags->format),
             }),
             [flags] { run_below(*flags); }};

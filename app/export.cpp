@@ -11,11 +11,12 @@ constexpr const char* export_examples =
 struct ExportFlags {
     SceneFlags common;
     std::string output;
+    bool colliders = false;
 };
 
 void run_export(const ExportFlags& flags) {
     OpenScene scene = flags.common.open();
-    export_scene(scene, flags.output);
+    export_scene(scene, flags.output, flags.colliders);
     flags.common.finish_with(scene.timings);
 }
 
@@ -28,6 +29,7 @@ Command export_command() {
                 flags->common.scene(),
                 {"-o,--output", "FILE", "Where to write it: a name that ends in .obj or .json (required)",
                  into(flags->output, read_text), Times::required},
+                colliders_option(flags->colliders),
             }),
             [flags] { run_export(*flags); }};
 }

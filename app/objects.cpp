@@ -11,11 +11,12 @@ constexpr const char* objects_examples =
 struct ObjectsFlags {
     SceneFlags common;
     ReportFormat format = ReportFormat::text;
+    bool colliders = false;
 };
 
 void run_objects(const ObjectsFlags& flags) {
     OpenScene scene = flags.common.open();
-    print_result(list_objects(scene, flags.format));
+    print_result(list_objects(scene, flags.format, flags.colliders));
     flags.common.finish_with(scene.timings);
 }
 
@@ -27,6 +28,7 @@ Command objects_command() {
             flags->common.after({
                 flags->common.scene(),
                 choice_option("--format", "text|json", "What to print (default text)", flags->format),
+                colliders_option(flags->colliders),
             }),
             [flags] { run_objects(*flags); }};
 }

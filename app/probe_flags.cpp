@@ -14,6 +14,7 @@ std::vector<Argument> ProbeFlags::around(std::vector<Argument> own) {
         {"--max-distance", "M", "Pass over further hits", into(options.max_distance, read_reach)},
         layers_option(options.filter),
         exclude_layers_option(options.filter),
+        colliders_option(options.filter.colliders),
         {"--format", formats, "What to write (default: as the output's name ends, or text)",
          [this](const std::string& text) { format_ = read_choice<RayFormat>(text, formats); }},
         list_option("--fields", "Write only these columns, as in object,distance", options.fields),

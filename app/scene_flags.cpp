@@ -101,6 +101,10 @@ void SceneFlags::finish_with(const Timings& timings, ExitStatus status) const {
     finish(status);
 }
 
+Argument colliders_option(bool& colliders) {
+    return switch_option("--colliders", "Use the static colliders in place of what is drawn", colliders);
+}
+
 Argument layers_option(Filter& filter) {
     return list_option("--layers", "See only these layers", filter.layers);
 }

@@ -41,6 +41,7 @@ private:
 };
 
 /// --layers and --exclude-layers.
+Argument colliders_option(bool& colliders);
 Argument layers_option(Filter& filter);
 Argument exclude_layers_option(Filter& filter);
 

@@ -24,6 +24,16 @@ std::span<const RuleInfo> rules();
 /// The rule called `name`. Throws `Error`, with the nearest name, if there is none.
 Rule parse_rule(std::string_view name);
 
+/// A part is a prop, a character, an effect or a palette: where its pieces stand is not judged.
+enum class SceneKind : std::uint8_t { level, part };
+std::string_view name_of(SceneKind kind);
+
+struct PlayerSettings {
+    std::optional<Selector> match;  ///< Its node, by id or name. Without: the one that the scene controls.
+    std::optional<double> radius;   ///< Metres. Without these, its collider gives its size.
+    std::optional<double> height;
+};
+
 struct CheckSettings {
     Distances distances;
     std::optional<double> clearance;  ///< Turns the `clearance` rule on.
@@ -40,6 +50,9 @@ struct CheckSettings {
 
     double headroom = 2;     ///< The least over a stair's treads.
     double door_drop = 0.3;  ///< The highest step out of a door.
+
+    std::optional<SceneKind> scene_kind;  ///< Without: what the scene shows itself to be.
+    PlayerSettings player;
 };
 
 /// Why the game profile took something as meant.
@@ -53,6 +66,8 @@ struct Location {
     std::uint32_t end_line = 0;
     std::uint32_t end_column = 0;
     std::string pointer;  ///< A JSON pointer; empty in an OBJ file.
+    std::string path;     ///< The real path of its file, if that is not the scene's own.
+    std::string node;     ///< Its path from the root of that file, in a format that has a tree of nodes.
 };
 
 /// Lengths are metres. Each rule fills the figures that the manual lists for it.
@@ -81,6 +96,11 @@ struct Finding {
     std::optional<Vec3> move;           ///< In the world. Applied to the subject, it ends this finding.
     std::optional<double> penetration;  ///< How far under the other's surface the subject reaches.
     std::uint32_t shape = 0;  ///< Under the game profile, the same for copies of one shape; otherwise 0.
+
+    std::string other;               ///< What the subject is in, on, under or in the way of; may be empty.
+    std::optional<Bounds> region;    ///< Around the fault, in the world.
+    std::vector<std::string> moved;  ///< All that `move` applies to, sorted.
+    std::optional<double> area;      ///< Square metres.
 };
 
 struct CheckResult {
@@ -90,6 +110,8 @@ struct CheckResult {
     std::vector<bool> allow_used;  ///< For each entry of `CheckSettings::allow`, whether it excused anything.
     Profile profile = Profile::strict;
     std::map<Excuse, std::size_t> excused;  ///< How many objects were taken as meant, for each reason.
+    SceneKind scene_kind = SceneKind::level;
+    std::size_t judged = 0;  ///< How many objects had their place judged.
 };
 
 /// Runs the rules on all threads. Throws `Error` if the settings name a level that the scene lacks.

@@ -31,6 +31,12 @@ struct Ray {
     double max_distance = infinity;
 };
 
+/// Takes a point p to `origin + p.x * axes[0] + p.y * axes[1] + p.z * axes[2]`.
+struct Transform {
+    Vec3 origin{0};
+    std::array<Vec3, 3> axes{Vec3(1, 0, 0), Vec3(0, 1, 0), Vec3(0, 0, 1)};
+};
+
 struct TriangleMesh {
     std::vector<Vec3> vertices;
     std::vector<std::array<std::uint32_t, 3>> triangles;  ///< Indices into `vertices`.

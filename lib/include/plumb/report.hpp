@@ -81,7 +81,7 @@ OpenScene open_scene(const std::string& path, const SettingsSource& source, cons
 void remark_on_empty_layers(const OpenScene& scene, const Filter& filter);
 
 /// Each object that has a solid, with its bounds in the world. `format` is `text` or `json`.
-std::string list_objects(OpenScene& scene, ReportFormat format);
+std::string list_objects(OpenScene& scene, ReportFormat format, bool colliders = false);
 /// `format` is `text` or `json`.
 void print_elevations(OpenScene& scene, ReportFormat format);
 /// Without `ids`, for everything that `World::below_all` takes. `format` is `text` or `json`.
@@ -90,8 +90,9 @@ void print_below(OpenScene& scene, std::span<const std::string> ids, const Below
 /// Draws `level` as SVG, with its findings. Without one it draws them all: if there are several, each also
 /// gets a file of its own, named after `path` and the level.
 void write_plans(OpenScene& scene, const std::string& path, const std::string& level = {});
-/// Writes the solids as OBJ, or the scene as native JSON, as `path` ends.
-void export_scene(OpenScene& scene, const std::string& path);
+/// Writes the solids as OBJ, or the scene as native JSON, as `path` ends. With `colliders`, here and in
+/// `list_objects`, the static colliders take the place of what is drawn.
+void export_scene(OpenScene& scene, const std::string& path, bool colliders = false);
 
 /// Lists the rules, or explains one.
 void print_rules(std::optional<Rule> rule = {});

@@ -86,7 +86,10 @@ struct Source {
     std::uint32_t end_column = 0;  ///< Just past the last character.
     std::uint32_t container = 0;   ///< Index into `Scene::containers`.
     std::uint32_t index = no_index;
+    std::uint32_t file = 0;  ///< Index into `Scene::files`.
 };
+
+struct Object;
 
 /// What people say about an object. Objects that say the same may share one.
 struct Labels {
@@ -94,6 +97,8 @@ struct Labels {
     std::string layer;  ///< Empty: the name of the object's kind.
     std::vector<std::string> tags;
     std::string metadata;  ///< Any JSON value as text, or empty. It is kept and never read.
+    /// The instance that the object was taken out of, if any. What selects that selects the object too.
+    std::shared_ptr<const Object> holder;
 };
 
 struct Object {
@@ -168,11 +173,65 @@ struct Wall : LevelObject {
     std::vector<WallStep> steps;
 };
 
+/// What a face looks like, as far as telling two faces apart goes.
+struct Material {
+    std::uint64_t identity = 0;  ///< The same for materials that look the same. 0 is the format's default.
+    bool is_opaque = true;
+    bool is_textured = false;
+};
+
+/// The triangles of a mesh from one on, up to the next surface's first.
+struct Surface {
+    std::uint32_t first_triangle = 0;
+    Material material;
+};
+
 struct Mesh {
     TriangleMesh geometry;
     std::vector<std::uint32_t> faces;  ///< For each triangle, its face in the file. Empty: its own index.
     std::string path;                  ///< The absolute path of its file; empty if it lives in the scene.
     std::vector<std::string> inputs;   ///< The other files that it was read from, such as a glTF buffer.
+    std::vector<Surface> surfaces;     ///< In order. Empty: all of it has the default material.
+};
+
+/// An index into `Scene::nodes`.
+enum class NodeId : std::uint32_t { none = 0xffffffff };
+
+enum class NodeKind : std::uint8_t {
+    plain,
+    static_body,
+    kinematic_body,  ///< Animation or a script moves it, and nothing pushes it.
+    rigid_body,
+    character,
+    trigger,  ///< It notices what enters it, and stops nothing.
+    shape,    ///< It gives the body that is its parent a collider.
+    camera,
+    spawn  ///< It marks where the player starts.
+};
+
+/// One node of a level's tree, in no engine's terms. Its flags take its ancestors into account.
+struct Node {
+    std::string name;
+    NodeId parent = NodeId::none;
+    NodeId owner = NodeId::none;  ///< The root of the file that `source` is in, where it is instanced here.
+    Transform local;              ///< In its parent's frame, or the scene's if it `is_top_level`.
+    Source source;                ///< Of `local`.
+    std::shared_ptr<const Mesh> mesh;  ///< What it draws, or would if it were not hidden. May be null.
+    std::shared_ptr<const std::vector<Material>> materials;  ///< If set, one for each surface of `mesh`.
+    std::uint32_t collision_layers = 1;  ///< Of a body: a bit for each layer that it is on.
+    std::uint32_t collision_mask = 1;    ///< And for each that it meets.
+    NodeKind kind = NodeKind::plain;
+    bool is_top_level = false;
+    bool is_instance = false;  ///< The root of another file.
+    bool is_hidden = false;
+    bool is_proxy = false;            ///< Its mesh is there for physics or navigation, and is never drawn.
+    bool is_level_of_detail = false;  ///< Its mesh is drawn only from afar, in place of another.
+    bool moves = false;               ///< By animation or physics.
+    bool is_player = false;           ///< The body that the player controls.
+    bool is_disabled = false;         ///< A shape that is switched off.
+    bool has_script = false;          ///< Of its own, which may change it and what is under it.
+    bool is_generated = false;  ///< A cell of a grid or one of many instances, which no one placed by hand.
+    bool has_unknown_shape = false;  ///< It draws or holds something that could not be read.
 };
 
 struct Quaternion {
@@ -205,8 +264,9 @@ struct Item : LevelObject {
     /// If set, the mesh is a real model and `dimensions` its declared box, which has this margin. The box
     /// elects its slab, and support is judged by it.
     std::optional<double> box_margin;
-    double floor_margin = 0;  ///< Its margin against slabs and ceilings, if more than `margin`.
-    double joint_margin = 0;  ///< The same against items that have one too; the smaller counts.
+    double floor_margin = 0;     ///< Its margin against slabs and ceilings, if more than `margin`.
+    double joint_margin = 0;     ///< The same against items that have one too; the smaller counts.
+    NodeId node = NodeId::none;  ///< It stands for this node, with all under it that is no other item's.
 };
 
 using Cell = std::array<std::int32_t, 3>;
@@ -223,6 +283,8 @@ struct Unchecked : LevelObject {
     std::string kind;
     /// Where it may be, from the level's plane. Nothing that touches this is said to lack support.
     std::optional<Bounds> extent;
+    /// If its author can make it readable: why it is not, and how. It is then a warning.
+    std::string remedy;
 };
 
 /// A named part of a level's plan, such as a room. It has no solid.
@@ -255,6 +317,14 @@ struct Flaw {
     std::optional<std::uint32_t> level;  ///< Index into `Scene::levels`.
     std::string message;                 ///< A whole sentence that names the object.
     Source source;
+    std::string cause;  ///< The same for flaws that differ only in their objects. May be empty.
+};
+
+/// What a file's project shows of its use.
+enum class SceneUse : std::uint8_t {
+    level,      ///< Its format holds nothing else.
+    unknown,    ///< No other scene instances it.
+    instanced,  ///< Another does.
 };
 
 struct Scene {
@@ -279,6 +349,12 @@ struct Scene {
     std::vector<Zone> zones;
     std::optional<double> gap;  ///< The drop that counts as resting, unless the settings choose another.
     std::vector<std::string> remarks;  ///< What its reader has to say that is no finding.
+    std::vector<Node> nodes;           ///< Depth first, so each is followed by all that is under it.
+    /// What physics meets. Each has a `node`, and ids of their own, which an item may share.
+    std::vector<Item> colliders;
+    std::vector<std::string> files{
+        ""};  ///< The real paths of those that nodes are written in; "" is its own.
+    SceneUse use = SceneUse::level;
 };
 
 }  // namespace plumb

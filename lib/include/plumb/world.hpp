@@ -27,6 +27,7 @@ struct Filter {
     std::vector<std::string> layers;  ///< Empty: all.
     std::vector<std::string> exclude_layers;
     std::vector<std::string> ignore_ids;  ///< These and what descends from them. Unknown ids are passed over.
+    bool colliders = false;               ///< The static colliders, in place of what is drawn.
 };
 
 struct RayHit {
@@ -124,6 +125,7 @@ struct Placement {
 using AnyObject = std::variant<Item, Wall, Slab, Ceiling>;
 
 struct WorldState;
+class ShapeCache;
 
 /// A scene placed in space, for queries, placement and edits.
 ///
@@ -134,6 +136,8 @@ class World {
 public:
     /// Objects with an error are left out and listed in `flaws()`. `index` is what rays use on meshes.
     explicit World(Scene scene, const IndexOptions& index = {});
+    /// For the library's own use: worlds that are given one cache index each mesh once between them.
+    World(Scene scene, const IndexOptions& index, ShapeCache* shapes);
     World(World&& other) noexcept;
     World& operator=(World&& other) noexcept;
     ~World();
@@ -159,8 +163,9 @@ public:
     /// Every crossing of a surface once, nearest first.
     [[nodiscard]] std::vector<RayHit> raycast_all(const Ray& ray, const Filter& filter = {}) const;
 
-    /// The objects that have a solid, sorted. A grid of blocks is one object.
-    [[nodiscard]] std::vector<std::string> object_ids() const;
+    /// The objects that have a solid, sorted. Of `filter`, only `colliders` counts. A grid of blocks is one
+    /// object.
+    [[nodiscard]] std::vector<std::string> object_ids(const Filter& filter = {}) const;
     /// These three answer each ray or point in order, on all threads, into a span of the same length.
     void raycast_into(std::span<const Ray> rays, std::span<PlainHit> hits, const Filter& filter = {}) const;
     /// Only whether each ray hits anything.

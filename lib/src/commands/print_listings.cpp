@@ -6,6 +6,7 @@
 #include "commands/stopwatch.hpp"
 #include "rules/context.hpp"
 #include "rules/game/object_roles.hpp"
+#include "world/queries/filter.hpp"
 
 namespace plumb {
 namespace {
@@ -32,14 +33,16 @@ void list_below(OpenScene& scene, std::span<const std::string> ids, const BelowO
 
 }  // namespace
 
-std::string list_objects(OpenScene& scene, ReportFormat format) {
+std::string list_objects(OpenScene& scene, ReportFormat format, bool colliders) {
+    const Purpose purpose = purpose_of({.colliders = colliders});
+    require_shapes(scene.world.state(), purpose);
     std::vector<SolidObject> objects =
-        timed(scene.timings.query_seconds, [&] { return solid_objects(scene.world); });
+        timed(scene.timings.query_seconds, [&] { return solid_objects(scene.world, purpose); });
     const WorldState& world = scene.world.state();
-    if (profile_of(world, scene.settings.check) == Profile::game) {
-        const ObjectRoles cast(world, scene.settings.check);
+    if (!colliders && profile_of(world, scene.settings.check) == Profile::game) {
+        const ObjectRoles roles(world, scene.settings.check);
         for (SolidObject& row : objects)
-            row.is_a_prop = cast.part_of(body_called(world, row.object->id)) == Part::prop;
+            row.is_a_prop = roles.part_of(body_called(world, row.object->id)) == Part::prop;
     }
     Printer out;
     format == ReportFormat::json ? write_objects_json(out, objects) : write_objects_text(out, objects);

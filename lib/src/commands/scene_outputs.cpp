@@ -11,6 +11,8 @@
 #include "report/obj_export.hpp"
 #include "report/pictures/svg_plan.hpp"
 #include "report/wording.hpp"
+#include "scene/nodes.hpp"
+#include "world/queries/filter.hpp"
 
 namespace plumb {
 namespace {
@@ -37,6 +39,16 @@ std::vector<std::string> level_file_names(const std::string& path, const ScenePi
     return names;
 }
 
+/// Its static colliders, as the items of a scene.
+Scene scene_of_colliders(const World& world) {
+    Scene scene = world.scene();
+    scene.items = std::exchange(scene.colliders, {});
+    std::erase_if(scene.items,
+                  [&](const Item& item) { return !is_a_static_collider(scene.nodes, item.node); });
+    scene.unchecked.clear();
+    return scene;
+}
+
 }  // namespace
 
 void write_plans(OpenScene& scene, const std::string& path, const std::string& level) {
@@ -60,13 +72,16 @@ void write_plans(OpenScene& scene, const std::string& path, const std::string& l
     if (pages.size() > 1) print_remark(fmt::format("Wrote {}, with all {} levels", path, pages.size()));
 }
 
-void export_scene(OpenScene& scene, const std::string& path) {
+void export_scene(OpenScene& scene, const std::string& path, bool colliders) {
     const Stopwatch watch(scene.timings.query_seconds);
     refuse_overwriting({path}, scene.inputs);
-    if (has_extension(path, ".json")) return save_scene(scene.world.scene(), path);
+    const Purpose purpose = purpose_of({.colliders = colliders});
+    require_shapes(scene.world.state(), purpose);
+    if (has_extension(path, ".json"))
+        return save_scene(colliders ? scene_of_colliders(scene.world) : scene.world.scene(), path);
     if (!has_extension(path, ".obj"))
         throw Error(path, 0, 0, "an export's file name must end in .obj or .json");
-    write_output(path, [&](Printer& out) { write_obj(out, scene.world); });
+    write_output(path, [&](Printer& out) { write_obj(out, scene.world, purpose); });
 }
 
 }  // namespace plumb

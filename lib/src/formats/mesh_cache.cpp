@@ -16,35 +16,31 @@ std::filesystem::path real_path_of(const std::filesystem::path& path) {
     return error ? absolute.lexically_normal() : real;
 }
 
-MeshCache::Entry& MeshCache::entry_for(const std::string& real_path) {
+MeshCache::Entry& MeshCache::entry_for(std::type_index type, const std::string& key) {
     const std::lock_guard lock(mutex_);
-    return entries_[real_path];
+    return entries_[{type, key}];
 }
 
 std::shared_ptr<const Mesh> MeshCache::load(const std::string& path) {
     const std::string real_path = real_path_of(path);
-    Entry& entry = entry_for(real_path);
-    const std::lock_guard lock(entry.reading);
-    if (entry.mesh) return entry.mesh;
-    ByteInput input = ByteInput::open(path == "-" ? real_path : path, InputKind::regular_file);
-    Mesh mesh = read_any_mesh(input);
-    mesh.path = real_path;
-    return entry.mesh = std::make_shared<const Mesh>(std::move(mesh));
+    return once<Mesh>(real_path, [&] {
+        ByteInput input = ByteInput::open(path == "-" ? real_path : path, InputKind::regular_file);
+        Mesh mesh = read_any_mesh(input);
+        mesh.path = real_path;
+        return std::make_shared<const Mesh>(std::move(mesh));
+    });
 }
 
 std::shared_ptr<const GltfModel> MeshCache::load_model(const std::string& path) {
     const std::string real_path = real_path_of(path);
-    Entry& entry = entry_for(real_path);
-    const std::lock_guard lock(entry.reading);
-    if (entry.model) return entry.model;
-    ByteInput input = ByteInput::open(real_path, InputKind::regular_file);
-    return entry.model = std::make_shared<const GltfModel>(read_gltf_model(input));
+    return once<GltfModel>(real_path, [&] {
+        ByteInput input = ByteInput::open(real_path, InputKind::regular_file);
+        return std::make_shared<const GltfModel>(read_gltf_model(input));
+    });
 }
 
 void MeshCache::adopt(const std::shared_ptr<const Mesh>& mesh) {
-    Entry& entry = entry_for(mesh->path);
-    const std::lock_guard lock(entry.reading);
-    if (!entry.mesh) entry.mesh = mesh;
+    once<Mesh>(mesh->path, [&] { return mesh; });
 }
 
 }  // namespace plumb

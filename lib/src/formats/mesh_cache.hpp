@@ -6,6 +6,7 @@
 #include <mutex>
 #include <plumb/files.hpp>
 #include <string>
+#include <typeindex>
 
 namespace plumb {
 
@@ -21,16 +22,25 @@ public:
     /// Makes `load` of the mesh's own path give this mesh, unless it gives another already.
     void adopt(const std::shared_ptr<const Mesh>& mesh);
 
+    /// What `make` returns, which is called once for each type and key. If it throws, the next call tries
+    /// again. It may ask for other things, but never for its own.
+    template <class Value, class Make>
+    std::shared_ptr<const Value> once(const std::string& key, const Make& make) {
+        Entry& entry = entry_for(typeid(Value), key);
+        const std::lock_guard lock(entry.making);
+        if (!entry.value) entry.value = std::shared_ptr<const Value>(make());
+        return std::static_pointer_cast<const Value>(entry.value);
+    }
+
 private:
     struct Entry {
-        std::mutex reading;
-        std::shared_ptr<const Mesh> mesh;
-        std::shared_ptr<const GltfModel> model;
+        std::mutex making;
+        std::shared_ptr<const void> value;
     };
-    Entry& entry_for(const std::string& real_path);
+    Entry& entry_for(std::type_index type, const std::string& key);
 
     std::mutex mutex_;
-    std::map<std::string, Entry> entries_;
+    std::map<std::pair<std::type_index, std::string>, Entry> entries_;
 };
 
 /// The absolute form of `path`, with links followed as far as it exists.

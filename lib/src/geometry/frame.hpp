@@ -27,6 +27,18 @@ inline Bounds bounds_in(const Frame& frame, const Bounds& local) {
     return {middle - half, middle + half};
 }
 
+/// `inner`, which is given in `outer`, in the frame that `outer` is given in.
+inline Frame nested_in(const Frame& outer, const Frame& inner) {
+    return {outer.point(inner.origin), outer.axes * inner.axes};
+}
+
+inline Frame frame_of(const Transform& transform) {
+    return {transform.origin, {transform.axes[0], transform.axes[1], transform.axes[2]}};
+}
+inline Transform transform_of(const Frame& frame) {
+    return {frame.origin, {frame.axes[0], frame.axes[1], frame.axes[2]}};
+}
+
 Frame inverse_of(const Frame& frame);
 
 /// The turn about Y that takes +X to `heading`, a unit vector of the plan.

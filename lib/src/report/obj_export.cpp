@@ -22,13 +22,13 @@ std::string obj_name(const std::string& id) {
 /// Readers take objects of one name for one, so a name that had to change is numbered if it is taken.
 class ObjNames {
 public:
-    explicit ObjNames(const World& world) : world_(world.state()) {}
+    ObjNames(const World& world, Purpose purpose) : world_(world.state()), purpose_(purpose) {}
 
     std::string name_for(const std::string& id) {
         const std::string plain = obj_name(id);
         if (plain == id) return id;
         std::string name = plain;
-        while (world_.find_body(name) != no_body || uses_.contains(name))
+        while (world_.find_body(name, purpose_) != no_body || uses_.contains(name))
             name = fmt::format("{}_{}", plain, ++uses_[plain] + 1);
         uses_.try_emplace(name);
         return name;
@@ -36,26 +36,30 @@ public:
 
 private:
     const WorldState& world_;
+    Purpose purpose_;
     std::unordered_map<std::string, std::size_t> uses_;
 };
 
 }  // namespace
 
-void write_obj(Printer& out, const World& world) {
+void write_obj(Printer& out, const World& world, Purpose purpose) {
     out.write("# Written by plumb. Metres, with Y up.\n");
-    ObjNames names(world);
+    ObjNames names(world, purpose);
     std::size_t first = 1;
-    for_each_surface(world, [&](const Object& object, Kind /*kind*/, const TriangleMesh& surface) {
-        out.print("o {}\n", names.name_for(object.id));
-        for (const Vec3& vertex : surface.vertices) {
-            out.write("v");
-            for (int axis = 0; axis < 3; ++axis) append_figure(out.pending() += ' ', vertex[axis]);
-            out.write("\n");
-        }
-        for (const auto& [a, b, c] : surface.triangles)
-            out.print("f {} {} {}\n", first + a, first + b, first + c);
-        first += surface.vertices.size();
-    });
+    for_each_surface(
+        world,
+        [&](const Object& object, Kind /*kind*/, const TriangleMesh& surface) {
+            out.print("o {}\n", names.name_for(object.id));
+            for (const Vec3& vertex : surface.vertices) {
+                out.write("v");
+                for (int axis = 0; axis < 3; ++axis) append_figure(out.pending() += ' ', vertex[axis]);
+                out.write("\n");
+            }
+            for (const auto& [a, b, c] : surface.triangles)
+                out.print("f {} {} {}\n", first + a, first + b, first + c);
+            first += surface.vertices.size();
+        },
+        purpose);
 }
 
 }  // namespace plumb

@@ -15,7 +15,7 @@ std::string floating_advice(const CheckContext& context, const Terrains& terrain
     const std::optional<std::string> height = describe_fall(context, fall, finding);
     const Ref bottom = *std::min_element(members.begin(), members.end(), [&](const Ref& a, const Ref& b) {
         const double above =
-            solid_of(context.world, a).bounds.min.y - solid_of(context.world, b).bounds.min.y;
+            support_of(context.world, a).bounds.min.y - support_of(context.world, b).bounds.min.y;
         return std::abs(above) > tolerances::threshold_slack ? above < 0 : has_lower_id(context.world, a, b);
     });
     const bool is_over_an_object = fall.support && fall.support->on;
@@ -27,7 +27,7 @@ std::string floating_advice(const CheckContext& context, const Terrains& terrain
     if (height) return fmt::format("{}; lower {} {}", *height, them, spoken_length(finding.gap.value_or(0)));
 
     const double depth = ground_under(context.world, bottom.body).value_or(-infinity) -
-                         tight_bounds(solid_of(context.world, bottom)).min.y;
+                         tight_bounds(support_of(context.world, bottom)).min.y;
     if (depth <= 0) return fmt::format("with nothing below; move {0} over a floor, or mark {0} static", them);
     context.blame(bottom, finding);
     finding.move = Vec3(0, depth, 0);

@@ -37,7 +37,7 @@ bool is_on_another_grid(const CheckContext& context, const NearBlocks& near, con
     const Vec3 foot = at_height(in_plan(middle_of(bounds)), bounds.min.y);
     return !near.for_things_near(block, {foot - Vec3(0, context.gap, 0), foot}, [&](const Ref& other) {
         return role_of(context.world, other.body) != Role::grid ||
-               !drop_onto(box_solid(bounds), solid_of(context.world, other), {context.gap},
+               !drop_onto(box_solid(bounds), support_of(context.world, other), {context.gap},
                           context.tolerance);
     });
 }
@@ -52,7 +52,7 @@ std::vector<Ref> hanging_cells(CheckContext& context, const SupportGraph& suppor
             cells.chunks()[chunk].for_each_cell([&](const Cell& cell) {
                 const std::optional<Cell> beneath = BlockGrid::cell_before(cell, 1);
                 if (beneath && cells.has(*beneath)) return;
-                const Bounds bounds = solid_of(world, {grid, cell}).bounds;
+                const Bounds bounds = support_of(world, {grid, cell}).bounds;
                 if (supports.is_grounded(grid, {bounds.min.y, bounds.max.y}) ||
                     supports.group_of({grid, cell}) != SupportGraph::held ||
                     supports.may_rest_on_the_unknown(bounds) ||

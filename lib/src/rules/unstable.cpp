@@ -22,8 +22,8 @@ Ring hull_of_contacts(const CheckContext& context, const SupportGraph& supports,
     const Bounds space = grown(solid.bounds, context.gap);
     for_things_near(world, space, [&](const Ref& ref) {
         if (ref.body == item || role_of(world, ref.body) == Role::ceiling) return true;
-        const Solid other = solid_of(world, ref);
-        if (have_same_surface(solid_of(world, {item}), other, context.tolerance)) return true;
+        const Solid other = support_of(world, ref);
+        if (have_same_surface(support_of(world, {item}), other, context.tolerance)) return true;
         const bool is_under = rests_on(solid, other);
         if (is_under) add_contacts(solid, other, {0, -context.gap, 0}, contacts);
         if (which == Contacts::under_and_beside && (is_under || !rests_on(other, solid)) &&
@@ -88,7 +88,7 @@ void check_unstable(CheckContext& context) {
         if (supports.stance(item) != SupportGraph::Stance::resting ||
             supports.group_of({item}) != SupportGraph::held)
             return;
-        const Solid solid = solid_of(world, {item});
+        const Solid solid = support_of(world, {item});
         const Vec3 foot = at_height(in_plan(centre_of_mass(solid)), underside_middle(solid).y);
         if (find_support(
                 world, {item},

@@ -65,13 +65,15 @@ void AllowIndex::for_excuses(Rule rule, std::span<const Selectable> objects,
         if (const auto found = by_text_.find(text); found != by_text_.end()) lists.push_back(&found->second);
     };
     for (const auto& [object, kind, cell] : objects) {
-        for (const std::string_view text :
-             {std::string_view(object->id), layer_of(*object, kind), name_of(kind)})
-            look_up(text);
+        look_up(layer_of(*object, kind));
+        look_up(name_of(kind));
         if (cell != nullptr) look_up(block_id(object->id, *cell));
-        if (!object->labels) continue;
-        look_up(object->labels->name);
-        std::for_each(object->labels->tags.begin(), object->labels->tags.end(), look_up);
+        for (const Object* at = object; at != nullptr; at = at->labels->holder.get()) {
+            look_up(at->id);
+            if (!at->labels) break;
+            look_up(at->labels->name);
+            std::for_each(at->labels->tags.begin(), at->labels->tags.end(), look_up);
+        }
     }
     std::sort(lists.begin(), lists.end());
     lists.erase(std::unique(lists.begin(), lists.end()), lists.end());

@@ -76,6 +76,8 @@ std::string_view id_before_repeats(const Object& object) {
 }
 
 bool selects(const Selector& selector, const Object& object, Kind kind) {
+    if (object.labels && object.labels->holder && selects(selector, *object.labels->holder, kind))
+        return true;
     const auto fits = [&](std::string_view text) { return matches_wildcard(selector.pattern, text); };
     switch (selector.field) {
         case Selector::Field::id:

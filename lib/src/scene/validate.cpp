@@ -145,6 +145,22 @@ Fault fault_in(const Blocks& blocks) {
     return fault;
 }
 
+Fault fault_in(std::span<const Node> nodes, std::span<const Item> items) {
+    if (nodes.empty()) return std::nullopt;
+    std::vector<NodeId> open;
+    for (std::uint32_t index = 0; index < nodes.size(); ++index) {
+        while (!open.empty() && open.back() != nodes[index].parent) open.pop_back();
+        if (open.empty() && nodes[index].parent != NodeId::none)
+            return fmt::format("node {} does not follow its parent, depth first", index);
+        open.push_back(NodeId{index});
+    }
+    for (const Item& item : items) {
+        if (item.node != NodeId::none && static_cast<std::size_t>(item.node) >= nodes.size())
+            return fmt::format("{} has a node that is not in the scene", item.id);
+    }
+    return std::nullopt;
+}
+
 Fault fault_in(const Mesh& mesh) {
     const TriangleMesh& geometry = mesh.geometry;
     if (geometry.triangles.empty()) return "has a mesh with no faces";

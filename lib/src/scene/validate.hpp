@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <plumb/scene.hpp>
+#include <span>
 #include <string>
 
 /// What can be wrong with one object on its own. An answer completes the sentence "Item sofa ...".
@@ -17,6 +18,8 @@ Fault fault_in(const Wall& wall);
 Fault fault_in(const Opening& opening);
 Fault fault_in(const Blocks& blocks);
 Fault fault_in(const Blocks& blocks, const Cell& cell);
+/// Of a whole table of nodes, and the items that refer to it.
+Fault fault_in(std::span<const Node> nodes, std::span<const Item> items);
 Fault fault_in(const Mesh& mesh);
 /// Without its mesh's own faults.
 Fault fault_in(const Item& item);

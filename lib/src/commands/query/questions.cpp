@@ -12,6 +12,7 @@ Filter read_filter(Fields& request) {
     request.read("layers", filter.layers);
     request.read("excludeLayers", filter.exclude_layers);
     request.read("ignoreIds", filter.ignore_ids);
+    request.read("colliders", filter.colliders);
     return filter;
 }
 

@@ -48,7 +48,7 @@ RayWriter::RayWriter(const World& world, const RayMaker& maker, const RayOptions
       unit_(options.scale == 1 ? " m" : ""),
       fields_(fields_of_run(world_, maker.probe(), options)) {
     if (std::find(fields_.begin(), fields_.end(), RayField::object) != fields_.end())
-        rows_ = object_rows(world_);
+        rows_ = object_rows(world_, purpose_of(options.filter));
 }
 
 std::string RayWriter::start(std::uint64_t records) const {

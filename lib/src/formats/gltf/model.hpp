@@ -45,11 +45,6 @@ Mesh mesh_of_model(GltfModel model, const std::string& path);
 /// The frame of each node, if the model's own is `root`.
 std::vector<Frame> world_frames(const GltfModel& model, const Frame& root = {});
 
-/// `inner`, which is given in `outer`, in the frame that `outer` is given in.
-inline Frame nested_in(const Frame& outer, const Frame& inner) {
-    return {outer.point(inner.origin), outer.axes * inner.axes};
-}
-
 /// An `Error` at a node of the file at `path`.
 Error error_at(const std::string& path, const GltfNode& node, const std::string& cause);
 

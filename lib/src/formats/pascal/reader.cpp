@@ -23,8 +23,8 @@ struct PascalReader::State {
 
     void add_node(std::string_view id, JsonValue value, const Source& source, bool is_inline) {
         using namespace pascal;
-        const NodeId node = draft.graph.node_called(id);
-        if (const Node& known = draft.graph[node]; known.type != NodeType::missing) {
+        const pascal::NodeId node = draft.graph.node_called(id);
+        if (const pascal::Node& known = draft.graph[node]; known.type != NodeType::missing) {
             if (is_inline) return;
             if (!known.is_inline) {
                 draft.scene.flaws.push_back(
@@ -52,7 +52,7 @@ struct PascalReader::State {
         labels.metadata = metadata && (!metadata.is_container() || metadata.size() > 0) ? metadata.to_json()
                                                                                         : std::string();
         const std::string_view parent_id = fields.take("parentId").text();
-        const NodeId parent = parent_id.empty() ? no_node : draft.graph.node_called(parent_id);
+        const pascal::NodeId parent = parent_id.empty() ? no_node : draft.graph.node_called(parent_id);
         const NodeInput input{draft, fields, node, fields.take("type").text(), labels};
         const Stored stored = read_node(input);
         if (fields.problem()) input.add_flaw(Severity::error, "cannot be read: " + fields.problem()->message);

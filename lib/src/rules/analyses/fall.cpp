@@ -11,7 +11,7 @@ namespace {
 /// other.
 BoxTree bodies_under(const WorldState& world, std::span<const Ref> things, Counts counts) {
     Bounds column;
-    for (const Ref& thing : things) column = merged(column, solid_of(world, thing).bounds);
+    for (const Ref& thing : things) column = merged(column, support_of(world, thing).bounds);
     column.min.y = -infinity;
     BoxTree found;
     for_bodies_near(world, grown(column, 1), [&](BodyId body) {
@@ -47,7 +47,7 @@ Fall shortest_fall(const CheckContext& context, std::span<const Ref> things, Cou
 
 std::optional<std::string> describe_fall(const CheckContext& context, const Fall& fall, Finding& finding) {
     context.blame(fall.lowest, finding);
-    finding.point = underside_middle(solid_of(context.world, fall.lowest));
+    finding.point = underside_middle(support_of(context.world, fall.lowest));
     if (!fall.support) return std::nullopt;
     finding.gap = fall.support->landing.gap;
     finding.move = Vec3(0, -*finding.gap, 0);

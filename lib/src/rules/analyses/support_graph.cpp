@@ -11,7 +11,7 @@ namespace {
 bool are_in_contact(const CheckContext& context, const Ref& holder, const Solid& holding, const Ref& other) {
     // Blocks of one grid hold each other only by a shared face, and those are joined already.
     if (holder.body == other.body) return false;
-    const Solid solid = solid_of(context.world, other);
+    const Solid solid = support_of(context.world, other);
     const bool is_over_a_ceiling = role_of(context.world, holder.body) == Role::ceiling &&
                                    solid.bounds.min.y >= holding.bounds.min.y - context.tolerance;
     // A scene's own gap is only for resting.
@@ -68,13 +68,13 @@ bool SupportGraph::is_held_without(const Ref& thing, BodyId item) const {
     std::multimap<double, Ref> front{{0, thing}};
     while (!front.empty()) {
         const Ref next = front.extract(front.begin()).mapped();
-        const Solid solid = solid_of(world_, next);
+        const Solid solid = support_of(world_, next);
         if (!needs_support(world_, next.body) || is_grounded(next.body, solid) ||
             may_rest_on_the_unknown(solid.bounds))
             return true;
         for_things_near(world_, grown(solid.bounds, context_.gap), [&](const Ref& other) {
             if (seen.contains(other)) return true;
-            const Solid holder = solid_of(world_, other);
+            const Solid holder = support_of(world_, other);
             const bool shares_a_face =
                 other.body == next.body && std::abs(other.cell[0] - next.cell[0]) +
                                                    std::abs(other.cell[1] - next.cell[1]) +
@@ -96,7 +96,7 @@ bool SupportGraph::is_grounded(BodyId body, const Interval& heights) const {
 
 /// Most items lie flat on a floor, which takes no search.
 SupportGraph::Rest SupportGraph::rest_of(BodyId item) const {
-    const Solid solid = solid_of(world_, {item});
+    const Solid solid = support_of(world_, {item});
     const bool is_flat_box = !solid.is_mesh() && solid.frame.axes[1].y == 1;
     if ((is_flat_box && lies_on_its_slab(world_, item, solid, {-context_.tolerance, context_.gap})) ||
         may_rest_on_the_unknown(solid.bounds))
@@ -123,7 +123,7 @@ void SupportGraph::join_resting_items(const Duplicates& duplicates, DisjointSets
         if (first == item || !needs_support(world_, first) ||
             level_of(world_, first) != level_of(world_, item))
             return item;
-        return have_same_surface(solid_of(world_, {first}), solid_of(world_, {item}), 0) ? first : item;
+        return have_same_surface(support_of(world_, {first}), support_of(world_, {item}), 0) ? first : item;
     };
     std::vector<BodyId> originals(rests_.size());
     parallel_for(rests_.size(), has_meshes(world_) ? 64 : 2048, [&](std::size_t begin, std::size_t end) {
@@ -176,7 +176,7 @@ void SupportGraph::join_by_contact(DisjointSets& sets) const {
     }
     if (pending.empty()) return;
     BoxTree unreached(pending.size(), [&](BoxTree::Id index) {
-        return grown(solid_of(world_, pending[index]).bounds, context_.gap);
+        return grown(support_of(world_, pending[index]).bounds, context_.gap);
     });
 
     std::vector<Ref> front;
@@ -196,7 +196,7 @@ void SupportGraph::join_by_contact(DisjointSets& sets) const {
         }
         const Ref holder = front.back();
         front.pop_back();
-        const Solid holding = solid_of(world_, holder);
+        const Solid holding = support_of(world_, holder);
         reached.clear();
         unreached.query(holding.bounds, [&](BoxTree::Id index) {
             if (are_in_contact(context_, holder, holding, pending[index])) reached.push_back(index);

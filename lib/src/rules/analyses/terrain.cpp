@@ -27,7 +27,7 @@ bool has_structure_under(const WorldState& world, BodyId sheet, const Solid& sol
     space.min.y = -infinity;
     return !for_things_near(world, space, [&](const Ref& ref) {
         if (ref.body == sheet || !placed_solid_of(world, ref).is_structure) return true;
-        const Solid other = solid_of(world, ref);
+        const Solid other = support_of(world, ref);
         const Vec2 middle = in_plan(middle_of(common_part(other.bounds, solid.bounds)));
         const std::optional<double> over = top_at(solid, middle);
         if (!over || other.bounds.max.y - size_of(other.bounds).y / 10 > *over) return true;
@@ -46,7 +46,7 @@ Terrains::Terrains(const CheckContext& context) : context_(context) {
     const WorldState& world = context.world;
     for (BodyId body = 0; body < body_count(world) && has_meshes(world); ++body) {
         if (role_of(world, body) != Role::item || !item_of(world, body).is_static) continue;
-        const Solid solid = solid_of(world, {body});
+        const Solid solid = support_of(world, {body});
         if (is_a_wide_upward_sheet(solid) && !has_structure_under(world, body, solid))
             bodies_.push_back(body);
     }
@@ -56,11 +56,11 @@ Terrains::Terrains(const CheckContext& context) : context_(context) {
 std::optional<Terrains::Cover> Terrains::cover_of(const Ref& thing) const {
     if (empty()) return std::nullopt;
     const WorldState& world = context_.world;
-    const Solid solid = solid_of(world, thing);
+    const Solid solid = support_of(world, thing);
     const Vec3 middle = middle_of(solid.bounds);
     std::optional<Cover> cover;
     tree_.query({middle, at_height(in_plan(middle), infinity)}, [&](BoxTree::Id index) {
-        const Solid terrain = solid_of(world, {bodies_[index]});
+        const Solid terrain = support_of(world, {bodies_[index]});
         if (top_at(terrain, in_plan(middle)).value_or(-infinity) <= middle.y ||
             overlaps(solid, terrain, context_.tolerance))
             return true;
@@ -76,7 +76,7 @@ std::optional<Terrains::Cover> Terrains::cover_of(const Ref& thing) const {
 
 std::string describe_cover(const CheckContext& context, const Ref& thing, const Terrains::Cover& cover,
                            Finding& finding) {
-    finding.point = middle_of(solid_of(context.world, thing).bounds);
+    finding.point = middle_of(support_of(context.world, thing).bounds);
     finding.move = Vec3(0, cover.rise, 0);
     return fmt::format("under {}; raise it {}", context.label({cover.terrain}), spoken_length(cover.rise));
 }

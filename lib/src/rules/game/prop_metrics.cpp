@@ -8,6 +8,7 @@
 #include "solids/ray_crossings.hpp"
 #include "solids/same_surface.hpp"
 #include "solids/surface.hpp"
+#include "world/queries/ray_walk.hpp"
 
 namespace plumb {
 namespace {
@@ -177,22 +178,15 @@ private:
             const Vec3 start = box.min + size_ * Vec3(corner.x, 0.25, corner.y);
             const auto floor = first_scenery({start, {0, -1, 0}, 0, size_.y / 4 + game::least_gap});
             if (floor &&
-                std::abs(floor->second.normal.y) > game::steep_normal * glm::length(floor->second.normal))
+                std::abs(floor->crossing.normal.y) > game::steep_normal * glm::length(floor->crossing.normal))
                 return true;
         }
         return false;
     }
 
-    [[nodiscard]] std::optional<std::pair<Ref, Crossing>> first_scenery(Ray ray) const {
-        std::optional<std::pair<Ref, Crossing>> cover;
-        walk_things(world_, ray.max_distance, RayEntry(ray), [&](const Ref& ref) {
-            const std::optional<Crossing> crossing =
-                is_seen_scenery(ref.body) ? nearest_crossing(solid_of(world_, ref), ray) : std::nullopt;
-            if (!crossing) return;
-            cover = {ref, *crossing};
-            ray.max_distance = crossing->distance;
-        });
-        return cover;
+    [[nodiscard]] std::optional<FirstCrossing> first_scenery(const Ray& ray) const {
+        return first_crossing(world_, Purpose::drawn, ray,
+                              [&](const Ref& ref) { return is_seen_scenery(ref.body); });
     }
 
     /// Whether a point with scenery over it is on the wrong side of the ground. It is if nothing is under the
@@ -216,7 +210,7 @@ private:
                 if (contains(solid_of(world_, ref), point)) return ++covers[ref] > 0;
             }
             const auto cover = first_scenery({point, {0, 1, 0}});
-            return cover && is_underground(point, cover->first, cover->second) && ++covers[cover->first] > 0;
+            return cover && is_underground(point, cover->ref, cover->crossing) && ++covers[cover->ref] > 0;
         });
         if (covers.empty()) return;
         const auto most = std::max_element(covers.begin(), covers.end(),

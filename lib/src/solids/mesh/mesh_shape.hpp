@@ -21,6 +21,7 @@ public:
     }
 
     [[nodiscard]] const TriangleMesh& geometry() const { return mesh_->geometry; }
+    [[nodiscard]] bool is_last_user() const { return mesh_.use_count() == 1; }
     [[nodiscard]] const Bounds& bounds() const { return bounds_; }
     [[nodiscard]] std::uint32_t face_of(std::uint32_t triangle) const {
         return mesh_->faces.empty() ? triangle : mesh_->faces[triangle];
@@ -36,7 +37,9 @@ public:
         return normals_.get([&] { return std::make_unique<std::vector<Vec3>>(main_normals(geometry())); });
     }
     [[nodiscard]] const TriangleIndex& ray_index() const {
-        return ray_index_.get([&] { return TriangleIndex::build({mesh_, &geometry()}, options_); });
+        return ray_index_.get([&] {
+            return TriangleIndex::build({std::shared_ptr<void>(), &geometry()}, options_);
+        });
     }
 
 private:

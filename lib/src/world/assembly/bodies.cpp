@@ -2,6 +2,8 @@
 
 #include <cassert>
 
+#include "world/store/shape_cache.hpp"
+
 namespace plumb {
 
 BodyId new_body(WorldState& world, Role role, Kind kind, std::uint32_t slot, std::uint32_t level) {
@@ -24,20 +26,22 @@ void free_body(WorldState& world, BodyId body) {
     world.free_bodies.push_back(body);
 }
 
-void acquire_mesh(WorldState& world, std::uint32_t item_slot) {
+void acquire_mesh(WorldState& world, std::uint32_t item_slot, ShapeCache* shapes, Role role) {
     const std::shared_ptr<const Mesh>& mesh = world.scene.items[item_slot].mesh;
     if (!mesh) return;
     SharedMesh& shared = world.meshes[mesh.get()];
-    if (!shared.shape) shared.shape = std::make_unique<MeshShape>(mesh, world.index_options);
-    ++shared.users;
+    if (!shared.shape)
+        shared.shape = shapes != nullptr ? shapes->shape_of(mesh, world.index_options)
+                                         : std::make_shared<const MeshShape>(mesh, world.index_options);
+    ++(role == Role::collider ? shared.colliders : shared.items);
     world.items[item_slot].mesh = shared.shape.get();
 }
 
 void release_mesh(WorldState& world, std::uint32_t item_slot) {
     if (std::exchange(world.items[item_slot].mesh, nullptr) == nullptr) return;
     const auto shared = world.meshes.find(world.scene.items[item_slot].mesh.get());
-    assert(shared != world.meshes.end() && shared->second.users > 0);
-    if (--shared->second.users == 0) world.meshes.erase(shared);
+    assert(shared != world.meshes.end() && shared->second.items > 0);
+    if (--shared->second.items + shared->second.colliders == 0) world.meshes.erase(shared);
 }
 
 }  // namespace plumb

@@ -60,7 +60,8 @@ BodyId new_body(WorldState& world, Role role, Kind kind, std::uint32_t slot, std
 void free_body(WorldState& world, BodyId body);
 
 /// Shares the shape of the item's mesh, which has no fault, with the item's slot.
-void acquire_mesh(WorldState& world, std::uint32_t item_slot);
+void acquire_mesh(WorldState& world, std::uint32_t item_slot, ShapeCache* shapes = nullptr,
+                  Role role = Role::item);
 void release_mesh(WorldState& world, std::uint32_t item_slot);
 
 }  // namespace plumb

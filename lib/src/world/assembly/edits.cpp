@@ -84,7 +84,7 @@ public:
         world_.grids[world_.bodies[body].slot].set(cell, present);
         world_.below_cache.forget_near(solid_of(world_, {body, cell}).bounds);
         if (!present) world_.below_cache.free({body, cell});
-        world_.tree.set(body, body_bounds(world_, body));
+        world_.tree.set(body, indexed_bounds(world_, body));
         plan_index_.set(body, spot_of(world_, body));
     }
 
@@ -260,7 +260,7 @@ private:
     void place_family(BodyId root) {
         for (const BodyId body : world_.family_of(root)) {
             place(world_, body);
-            const Bounds bounds = body_bounds(world_, body);
+            const Bounds bounds = indexed_bounds(world_, body);
             changes_.add(world_.tree.bounds_of(body), bounds);
             world_.below_cache.forget_body(body);
             world_.tree.set(body, bounds);

@@ -59,22 +59,25 @@ std::string_view broken_ids(const WorldState& world) {
         if (!is_live(world, id)) continue;
         ++live;
         const Body& body = world.bodies[id];
-        if (world.find_body(world.object(id).id) != id) return "a body is not found by its id";
+        const Purpose purpose = body.role == Role::collider ? Purpose::collider : Purpose::drawn;
+        if (world.find_body(world.object(id).id, purpose) != id) return "a body is not found by its id";
         if (body.role == Role::item && world.find_body(world.item(id).parent) != body.parent)
             return "an item is not linked to the parent that it names";
         if (body.slab != no_body &&
             (!is_live(world, body.slab) || world.bodies[body.slab].role != Role::slab))
             return "a body stands on a slab that is gone";
     }
-    const bool adds_up =
-        live == world.bodies_by_id.size() && live + world.free_bodies.size() == world.bodies.size();
+    const bool adds_up = live == world.bodies_by_id.size() + world.colliders_by_id.size() &&
+                         live + world.free_bodies.size() == world.bodies.size();
     return adds_up ? "" : "the ids or the free bodies are miscounted";
 }
 
 std::string_view broken_trees(const WorldState& world) {
     if (const std::string_view broken = world.tree.broken_invariant(); !broken.empty()) return broken;
     for (BodyId id = 0; id < world.bodies.size(); ++id) {
-        const Bounds bounds = is_live(world, id) ? body_bounds(world, id) : Bounds{};
+        const Bounds bounds = is_live(world, id) && world.bodies[id].role != Role::collider
+                                  ? indexed_bounds(world, id)
+                                  : Bounds{};
         if (is_empty(bounds) ? world.tree.holds(id) : !wraps(world.tree.bounds_of(id), bounds))
             return "the tree does not have a body where it is";
     }

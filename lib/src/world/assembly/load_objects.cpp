@@ -22,7 +22,7 @@ std::string taken_id_fault(const Object& first) {
 
 class Admission {
 public:
-    explicit Admission(WorldState& world) : world_(world), scene_(world.scene) {}
+    Admission(WorldState& world, ShapeCache* shapes) : world_(world), scene_(world.scene), shapes_(shapes) {}
 
     void run() {
         const std::size_t count = scene_.slabs.size() + scene_.ceilings.size() + scene_.walls.size() +
@@ -42,6 +42,7 @@ public:
             if (world_.bodies[body].role == Role::wall) admit_openings(body);
         }
         if (has_parents_) link_parents();
+        admit_colliders();
     }
 
 private:
@@ -93,7 +94,7 @@ private:
         Fault fault = own_fault(world_, object);
         if constexpr (std::is_same_v<Type, Item>) {
             if (!fault) fault = mesh_fault(world_, object);
-            if (!fault) acquire_mesh(world_, slot);
+            if (!fault) acquire_mesh(world_, slot, shapes_);
             has_parents_ = has_parents_ || !object.parent.empty();
         }
         if (fault) add_flaw(Severity::error, kind_of(object), object, object.level, *fault);
@@ -133,6 +134,28 @@ private:
             add_opening(world_, wall, kept++);
         }
         openings.resize(kept);
+    }
+
+    void admit_colliders() {
+        for (Item& collider : std::exchange(scene_.colliders, {})) {
+            Fault fault = own_fault(world_, collider);
+            if (!fault) fault = mesh_fault(world_, collider);
+            if (!fault && static_cast<std::size_t>(collider.node) >= scene_.nodes.size())
+                fault = "has no node";
+            if (const BodyId other = world_.find_body(collider.id, Purpose::collider);
+                !fault && other != no_body)
+                fault = taken_id_fault(world_.object(other));
+            if (fault) {
+                add_flaw(Severity::error, collider.kind, collider, collider.level, *fault);
+                continue;
+            }
+            const auto slot = static_cast<std::uint32_t>(scene_.items.size());
+            const Item& kept = scene_.items.emplace_back(std::move(collider));
+            world_.items.emplace_back();
+            acquire_mesh(world_, slot, shapes_, Role::collider);
+            world_.colliders_by_id.insert(id_hash(kept.id),
+                                          new_body(world_, Role::collider, kept.kind, slot, kept.level));
+        }
     }
 
     enum class Chain : std::uint8_t { unknown, being_followed, sound, broken };
@@ -181,6 +204,7 @@ private:
 
     WorldState& world_;
     Scene& scene_;
+    ShapeCache* shapes_;
     LargeVector<std::uint64_t> hashes_;  ///< Of the ids, by body.
     std::unordered_set<std::string> left_out_;
     bool has_parents_ = false;
@@ -188,8 +212,9 @@ private:
 
 }  // namespace
 
-void admit_objects(WorldState& world) {
-    Admission(world).run();
+void admit_objects(WorldState& world, ShapeCache* shapes) {
+    if (const Fault fault = fault_in(world.scene.nodes, world.scene.items)) throw Error(*fault);
+    Admission(world, shapes).run();
 }
 
 }  // namespace plumb

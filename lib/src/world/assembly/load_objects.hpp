@@ -6,6 +6,6 @@ namespace plumb {
 
 /// Gives a linked body to each object of a newly loaded scene, or else adds a flaw that says why it gets
 /// none.
-void admit_objects(WorldState& world);
+void admit_objects(WorldState& world, ShapeCache* shapes);
 
 }  // namespace plumb

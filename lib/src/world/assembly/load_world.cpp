@@ -7,6 +7,7 @@
 #include "base/limits.hpp"
 #include "base/parallel.hpp"
 #include "scene/names.hpp"
+#include "scene/nodes.hpp"
 #include "scene/validate.hpp"
 #include "world/assembly/load_objects.hpp"
 #include "world/assembly/plan_entries.hpp"
@@ -86,13 +87,22 @@ void place_everything(WorldState& world) {
     // cache.
     world.tree = BoxTree(world.bodies.size(), [&](BodyId body) {
         if (stands_alone(world.bodies[body])) place(world, body);
-        return body_bounds(world, body);
+        return world.bodies[body].role == Role::collider ? Bounds() : indexed_bounds(world, body);
+    });
+    if (world.bodies.empty() || world.scene.nodes.empty()) return;
+    world.collider_tree = BoxTree(world.bodies.size(), [&](BodyId body) {
+        const bool is_static = world.bodies[body].role == Role::collider &&
+                               is_a_static_collider(world.scene.nodes, world.item(body).node);
+        return is_static ? body_bounds(world, body) : Bounds();
     });
 }
 
 }  // namespace
 
-World::World(Scene scene, const IndexOptions& index) : state_(std::make_unique<WorldState>()) {
+World::World(Scene scene, const IndexOptions& index) : World(std::move(scene), index, nullptr) {}
+
+World::World(Scene scene, const IndexOptions& index, ShapeCache* shapes)
+    : state_(std::make_unique<WorldState>()) {
     WorldState& world = *state_;
     world.scene = std::move(scene);
     world.index_options = index;
@@ -101,7 +111,7 @@ World::World(Scene scene, const IndexOptions& index) : state_(std::make_unique<W
     world.slabs.resize(world.scene.slabs.size());
     world.ceilings.resize(world.scene.ceilings.size());
     stack_levels(world);
-    admit_objects(world);
+    admit_objects(world, shapes);
     fill_grids(world);
     place_everything(world);
 }

@@ -28,6 +28,7 @@ void list_on_level(WorldState& world, BodyId body, Listing listing) {
 
 PlanIndex::Spot spot_of(const WorldState& world, BodyId body) {
     const Body& own = world.bodies[body];
+    if (own.role == Role::collider) return {};
     PlanIndex::Spot spot{body_bounds(world, body), own.level};
     // A change of slab finds what it may lift through these spots, so they cover all that elects a slab.
     const auto cover = [&](const Rect& rect) {
@@ -55,7 +56,7 @@ PlanIndex& plan_index_of(const WorldState& world) {
         for (const bool is_ceiling : {true, false}) {
             for (BodyId body = 0; body < world.bodies.size(); ++body) {
                 const Role role = world.bodies[body].role;
-                if (role != Role::free && (role == Role::ceiling) == is_ceiling)
+                if (role != Role::free && role != Role::collider && (role == Role::ceiling) == is_ceiling)
                     plan_index->set(body, spot_of(world, body));
             }
         }

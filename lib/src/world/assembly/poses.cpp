@@ -140,6 +140,7 @@ void place(WorldState& world, BodyId body) {
     set_ancestry(world, body);
     switch (world.bodies[body].role) {
         case Role::item:
+        case Role::collider:
             return place_item(world, world.bodies[body]);
         case Role::wall:
             return place_wall(world, body);

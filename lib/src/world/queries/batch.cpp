@@ -9,9 +9,11 @@
 namespace plumb {
 namespace {
 
-void for_each_shape(const WorldState& world, FunctionRef<void(const MeshShape&)> prepare) {
+void for_each_shape(const WorldState& world, Purpose purpose, FunctionRef<void(const MeshShape&)> prepare) {
     std::vector<const MeshShape*> shapes;
-    for (const auto& [mesh, shared] : world.meshes) shapes.push_back(shared.shape.get());
+    for (const auto& [mesh, shared] : world.meshes) {
+        if (shared.users(purpose) > 0) shapes.push_back(shared.shape.get());
+    }
     parallel_for(shapes.size(), 1, [&](std::size_t index, std::size_t /*end*/) { prepare(*shapes[index]); });
 }
 
@@ -35,13 +37,13 @@ PlainHit as_plain(const Hit& hit, const ObjectRows& rows) {
 }  // namespace
 
 const SceneIndex* QueryBatch::index() {
-    if (!index_) index_ = scene_index_for(world_, count_);
+    if (!index_) index_ = scene_index_for(world_, count_, visible_.purpose());
     return index_->get();
 }
 
 void QueryBatch::prepare_rays() {
     const SceneIndex* scene = index();
-    for_each_shape(world_, [&](const MeshShape& shape) {
+    for_each_shape(world_, visible_.purpose(), [&](const MeshShape& shape) {
         if (scene == nullptr || !scene->spread_meshes.contains(&shape)) static_cast<void>(shape.ray_index());
     });
 }
@@ -49,18 +51,18 @@ void QueryBatch::prepare_rays() {
 void QueryBatch::prepare_points(Detail detail) {
     const SceneIndex* scene = index();
     if (scene == nullptr) return;
-    for_each_shape(world_, [&](const MeshShape& shape) {
+    for_each_shape(world_, visible_.purpose(), [&](const MeshShape& shape) {
         if (detail == Detail::all || !scene->spread_meshes.contains(&shape)) static_cast<void>(shape.tree());
     });
 }
 
-std::shared_ptr<const ObjectRows> object_rows(const WorldState& world) {
-    BatchCache::Entry<ObjectRows>& cached = world.batch_cache.rows;
+std::shared_ptr<const ObjectRows> object_rows(const WorldState& world, Purpose purpose) {
+    BatchCache::Entry<ObjectRows>& cached = world.batch_cache_for(purpose).rows;
     const std::lock_guard lock(cached.making);
     if (cached.is_current) return cached.value;
     std::vector<std::pair<std::string_view, BodyId>> by_id;
     for (BodyId body = 0; body < world.bodies.size(); ++body) {
-        if (world.tree.holds(body)) by_id.emplace_back(world.object(body).id, body);
+        if (world.tree_for(purpose).holds(body)) by_id.emplace_back(world.object(body).id, body);
     }
     std::sort(by_id.begin(), by_id.end());
     ObjectRows rows{{}, std::vector<std::int32_t>(world.bodies.size(), -1)};
@@ -74,11 +76,12 @@ std::shared_ptr<const ObjectRows> object_rows(const WorldState& world) {
 }
 
 void World::prepare_rays() const {
-    for_each_shape(*state_, [](const MeshShape& shape) { static_cast<void>(shape.ray_index()); });
+    for_each_shape(*state_, Purpose::drawn,
+                   [](const MeshShape& shape) { static_cast<void>(shape.ray_index()); });
 }
 
-std::vector<std::string> World::object_ids() const {
-    const std::shared_ptr<const ObjectRows> rows = object_rows(*state_);
+std::vector<std::string> World::object_ids(const Filter& filter) const {
+    const std::shared_ptr<const ObjectRows> rows = object_rows(*state_, purpose_of(filter));
     std::vector<std::string> ids;
     ids.reserve(rows->bodies.size());
     for (const BodyId body : rows->bodies) ids.push_back(state_->object(body).id);
@@ -87,7 +90,7 @@ std::vector<std::string> World::object_ids() const {
 
 void World::raycast_into(std::span<const Ray> rays, std::span<PlainHit> hits, const Filter& filter) const {
     QueryBatch batch(*state_, filter, rays.size());
-    const std::shared_ptr<const ObjectRows> rows = object_rows(*state_);
+    const std::shared_ptr<const ObjectRows> rows = object_rows(*state_, purpose_of(filter));
     answer_in_stretches(
         rays.size(), hits.size(),
         [&](std::size_t first, std::span<Hit> found) {
@@ -109,7 +112,7 @@ void World::raycast_any_into(std::span<const Ray> rays, std::span<bool> hits, co
 void World::nearest_into(std::span<const Vec3> points, std::span<PlainHit> hits, const Filter& filter,
                          double max_distance) const {
     QueryBatch batch(*state_, filter, points.size());
-    const std::shared_ptr<const ObjectRows> rows = object_rows(*state_);
+    const std::shared_ptr<const ObjectRows> rows = object_rows(*state_, purpose_of(filter));
     answer_in_stretches(
         points.size(), hits.size(),
         [&](std::size_t first, std::span<Hit> found) {

@@ -62,6 +62,6 @@ struct ObjectRows {
 };
 
 /// Made once after each edit, when first asked for.
-std::shared_ptr<const ObjectRows> object_rows(const WorldState& world);
+std::shared_ptr<const ObjectRows> object_rows(const WorldState& world, Purpose purpose);
 
 }  // namespace plumb

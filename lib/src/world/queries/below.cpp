@@ -6,6 +6,7 @@
 #include "base/parallel.hpp"
 #include "geometry/tolerances.hpp"
 #include "scene/names.hpp"
+#include "scene/nodes.hpp"
 #include "world/queries/filter.hpp"
 #include "world/queries/objects.hpp"
 #include "world/queries/support.hpp"
@@ -18,15 +19,35 @@ void vet_options(const BelowOptions& options) {
         throw Error("distances must not be negative");
 }
 
+/// A thing does not stand on the colliders of its own body, nor on those that hang under it.
+bool is_its_own_collider(const WorldState& world, BodyId subject, BodyId other) {
+    const Role role = world.bodies[subject].role;
+    if (world.bodies[other].role != Role::collider || (role != Role::item && role != Role::collider))
+        return false;
+    const std::span<const Node> nodes = world.scene.nodes;
+    const auto is_at_or_under = [&](NodeId node, NodeId top) {
+        while (node != NodeId::none && node != top) node = nodes[index_of(node)].parent;
+        return node != NodeId::none;
+    };
+    const NodeId own = world.item(subject).node;
+    const NodeId body = body_of_collider(nodes, world.item(other).node);
+    return is_at_or_under(own, body) || is_at_or_under(body, own);
+}
+
 Below answer_for(const WorldState& world, const Ref& subject, const BelowOptions& options,
                  const ObjectFilter& visible) {
     const bool has_family = world.bodies[subject.body].first_child != no_body;
-    const std::optional<Support> support = find_support(
-        world, subject, {options.method, options.max_distance, options.distances.tolerance},
-        [&](BodyId body, const Cell* cell) {
-            if (cell != nullptr) return visible.sees_cell({body, *cell});
-            return visible.sees(body) && !(has_family && world.descends_from(body, subject.body));
-        });
+    const std::optional<Support> support =
+        find_support(world, subject,
+                     {.method = options.method,
+                      .most = options.max_distance,
+                      .tolerance = options.distances.tolerance,
+                      .purpose = visible.purpose()},
+                     [&](BodyId body, const Cell* cell) {
+                         if (cell != nullptr) return visible.sees_cell({body, *cell});
+                         return visible.sees(body) && !is_its_own_collider(world, subject.body, body) &&
+                                !(has_family && world.descends_from(body, subject.body));
+                     });
     if (!support) return {id_of(world, subject)};
     const double gap = support->landing.gap;
     return {id_of(world, subject),
@@ -54,7 +75,8 @@ std::string_view name_of(BelowMethod method) {
 Below World::below(std::string_view id, const BelowOptions& options) const {
     const WorldState& world = *state_;
     vet_options(options);
-    const std::optional<Ref> subject = find_ref(world, id);
+    std::optional<Ref> subject = find_ref(world, id, purpose_of(options.filter));
+    if (!subject) subject = find_ref(world, id);
     if (!subject) throw Error(fmt::format("there is no object \"{}\"", id));
     const bool is_block = world.bodies[subject->body].role == Role::grid;
     if (is_block && world.object(subject->body).id == id)
@@ -63,6 +85,8 @@ Below World::below(std::string_view id, const BelowOptions& options) const {
         throw Error(
             fmt::format("the grid method is for blocks, and \"{}\" is not one; use box, ray or sphere", id));
     }
+    if (options.filter.colliders)
+        return answer_for(world, *subject, options, ObjectFilter(world, options.filter));
     if (std::optional<Below> known = world.below_cache.find(*subject, options)) return std::move(*known);
     Below answer = answer_for(world, *subject, options, ObjectFilter(world, options.filter));
     if (world.tree.holds(subject->body))
@@ -90,8 +114,11 @@ void World::below_all(const BelowOptions& options, const std::function<void(cons
     };
     const std::vector<BodyId> grids = world.listed(Role::grid);
     if (options.method != BelowMethod::grid) {
-        std::vector<BodyId> items = world.listed(Role::item);
-        std::erase_if(items, [&](BodyId item) { return world.item(item).attach_to != Attachment::none; });
+        std::vector<BodyId> items = world.listed(options.filter.colliders ? Role::collider : Role::item);
+        std::erase_if(items, [&](BodyId item) {
+            return world.item(item).attach_to != Attachment::none ||
+                   (options.filter.colliders && !world.collider_tree.holds(item));
+        });
         answer_all(items.size(), [&](std::size_t i) { return Ref{items[i]}; });
     } else if (grids.empty()) {
         throw Error("the grid method is for blocks, and this scene has none; use box, ray or sphere");

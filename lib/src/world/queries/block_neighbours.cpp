@@ -22,8 +22,10 @@ BlockNeighbours::BlockNeighbours(const WorldState& world, double reach) {
         }
         return true;
     });
-    tree_ =
-        BoxTree(things_.size(), [&](BoxTree::Id index) { return solid_of(world, things_[index]).bounds; });
+    tree_ = BoxTree(things_.size(), [&](BoxTree::Id index) {
+        const Ref& thing = things_[index];
+        return merged(solid_of(world, thing).bounds, solid_of(world, thing, Purpose::support).bounds);
+    });
 }
 
 }  // namespace plumb

@@ -41,26 +41,29 @@ BoxContents World::overlap(const Bounds& box, const Filter& filter, bool faces) 
     const WorldState& world = *state_;
     const ObjectFilter visible(world, filter);
     BoxContents contents;
-    for_things_near(world, grown(box, tolerances::rounding), [&](const Ref& ref) {
-        if (!visible.sees(ref.body) || !visible.sees_cell(ref)) return true;
-        const Solid solid = solid_of(world, ref);
-        // Cut down to the solid, a box of any size keeps its precision.
-        const Bounds part = common_part(box, grown(solid.bounds, 1));
-        if (!meet(grown(box, tolerances::rounding), solid.bounds)) return true;
-        if (!solid.is_mesh()) {
-            if (pieces_meet(solid, part)) contents.ids.push_back(id_of(world, ref));
+    for_things_near(
+        world, grown(box, tolerances::rounding),
+        [&](const Ref& ref) {
+            if (!visible(ref)) return true;
+            const Solid solid = solid_of(world, ref);
+            // Cut down to the solid, a box of any size keeps its precision.
+            const Bounds part = common_part(box, grown(solid.bounds, 1));
+            if (!meet(grown(box, tolerances::rounding), solid.bounds)) return true;
+            if (!solid.is_mesh()) {
+                if (pieces_meet(solid, part)) contents.ids.push_back(id_of(world, ref));
+                return true;
+            }
+            std::vector<std::uint32_t> met = triangles_meeting(solid, part);
+            if (met.empty() && !contains(solid, middle_of(part))) return true;
+            contents.ids.push_back(id_of(world, ref));
+            if (!faces) return true;
+            for (std::uint32_t& triangle : met) triangle = solid.mesh->face_of(triangle);
+            std::sort(met.begin(), met.end());
+            met.erase(std::unique(met.begin(), met.end()), met.end());
+            contents.faces[contents.ids.back()] = std::move(met);
             return true;
-        }
-        std::vector<std::uint32_t> met = triangles_meeting(solid, part);
-        if (met.empty() && !contains(solid, middle_of(part))) return true;
-        contents.ids.push_back(id_of(world, ref));
-        if (!faces) return true;
-        for (std::uint32_t& triangle : met) triangle = solid.mesh->face_of(triangle);
-        std::sort(met.begin(), met.end());
-        met.erase(std::unique(met.begin(), met.end()), met.end());
-        contents.faces[contents.ids.back()] = std::move(met);
-        return true;
-    });
+        },
+        visible.purpose());
     std::sort(contents.ids.begin(), contents.ids.end());
     return contents;
 }

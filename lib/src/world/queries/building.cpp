@@ -5,7 +5,7 @@
 #include "base/disjoint_sets.hpp"
 #include "solids/ray_crossings.hpp"
 #include "solids/surface.hpp"
-#include "world/queries/nearby.hpp"
+#include "world/queries/ray_walk.hpp"
 
 namespace plumb {
 
@@ -51,8 +51,7 @@ std::optional<Meeting> first_in_line(const WorldState& world, const Vec3& point,
                                      FunctionRef<bool(const Ref&)> counts) {
     std::optional<Meeting> first;
     Ray ray{point, {0, way, 0}, 0, most};
-    walk_things(world, ray.max_distance, RayEntry(ray), [&](const Ref& ref) {
-        if (!counts(ref)) return;
+    walk_along(world, Purpose::drawn, ray, counts, [&](const Ref& ref) {
         const Solid solid = solid_of(world, ref);
         const double distance =
             contains(solid, point) ? 0 : nearest_crossing(solid, ray).value_or(Crossing{}).distance;

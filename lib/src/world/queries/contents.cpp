@@ -43,6 +43,10 @@ Scene World::scene() const {
     copy.is_ground_guessed = own.is_ground_guessed;
     copy.zones = own.zones;
     copy.gap = own.gap;
+    copy.nodes = own.nodes;
+    copy.files = own.files;
+    copy.use = own.use;
+    for (const BodyId body : state_->listed(Role::collider)) copy.colliders.push_back(state_->item(body));
     copy_listed<Slab>(*state_, copy);
     copy_listed<Wall>(*state_, copy);
     copy_listed<Ceiling>(*state_, copy);

@@ -74,6 +74,7 @@ Solid visible_solid(const WorldState& world, const Ref& thing);
 TriangleMesh surface_of(const Solid& solid);
 
 /// Calls `visit` with the surface of each solid, wound outward. A grid of blocks is one surface.
-void for_each_surface(const World& world, FunctionRef<void(const Object&, Kind, const TriangleMesh&)> visit);
+void for_each_surface(const World& world, FunctionRef<void(const Object&, Kind, const TriangleMesh&)> visit,
+                      Purpose purpose = Purpose::drawn);
 
 }  // namespace plumb

@@ -26,11 +26,12 @@ Bounds bounds_of_points(const WorldState& world, BodyId body) {
 
 }  // namespace
 
-std::vector<SolidObject> solid_objects(const World& world) {
+std::vector<SolidObject> solid_objects(const World& world, Purpose purpose) {
     const WorldState& state = world.state();
     std::vector<SolidObject> objects = parallel_collect<SolidObject>(
         state.bodies.size(), 64, [&](std::size_t index, std::vector<SolidObject>& found) {
             const auto body = static_cast<BodyId>(index);
+            if (!state.tree_for(purpose).holds(body)) return;
             const Body& own = state.bodies[body];
             const Bounds bounds = bounds_of_points(state, body);
             if (!is_empty(bounds))

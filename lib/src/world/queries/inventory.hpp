@@ -4,6 +4,8 @@
 #include <plumb/world.hpp>
 #include <vector>
 
+#include "world/store/body.hpp"
+
 namespace plumb {
 
 /// It refers to the world, which must outlive it unedited.
@@ -16,6 +18,6 @@ struct SolidObject {
 };
 
 /// Each object that has a solid, by id. A grid of blocks is one object.
-std::vector<SolidObject> solid_objects(const World& world);
+std::vector<SolidObject> solid_objects(const World& world, Purpose purpose = Purpose::drawn);
 
 }  // namespace plumb

@@ -13,10 +13,20 @@ bool for_bodies_near(const WorldState& world, const Bounds& box, const Visit& vi
     return world.tree.query(box, visit);
 }
 
-/// As `BoxTree::walk`, over all bodies and blocks.
+/// As `BoxTree::walk`, over the bodies and blocks that `sees`.
+template <class Score, class Sees, class Visit>
+void walk_things(const WorldState& world, Purpose purpose, const double& limit, const Score& score,
+                 const Sees& sees, const Visit& visit) {
+    world.tree_for(purpose).walk(limit, score, [&](BodyId body) {
+        walk_body(world, body, limit, score, [&](const Ref& ref) {
+            if (sees(ref)) visit(ref);
+        });
+    });
+}
 template <class Score, class Visit>
 void walk_things(const WorldState& world, const double& limit, const Score& score, const Visit& visit) {
-    world.tree.walk(limit, score, [&](BodyId body) { walk_body(world, body, limit, score, visit); });
+    walk_things(
+        world, Purpose::drawn, limit, score, [](const Ref& /*ref*/) { return true; }, visit);
 }
 
 /// Calls `visit` with what a wall carries that overlaps `patch`, and with some that only touch it.

@@ -2,6 +2,7 @@
 #include "geometry/distance.hpp"
 #include "solids/nearest_point.hpp"
 #include "solids/surface.hpp"
+#include "world/queries/nearby.hpp"
 #include "world/queries/ray_search.hpp"
 #include "world/queries/scene_index.hpp"
 
@@ -21,12 +22,8 @@ public:
         const auto score = [&](const Bounds& box) {
             return distance_between(box, {point_, point_}) - tolerances::same_pose;
         };
-        world_.tree.walk(limit_, score, [&](BodyId body) {
-            if (!visible.sees(body)) return;
-            walk_body(world_, body, limit_, score, [&](const Ref& ref) {
-                if (visible.sees_cell(ref)) offer_instance(ref);
-            });
-        });
+        walk_things(world_, visible.purpose(), limit_, score, visible,
+                    [&](const Ref& ref) { offer_instance(ref); });
     }
 
     void walk(const SceneIndex& index, const OwnerFilter& visible) {

@@ -13,7 +13,9 @@ BodyId host_wall(const WorldState& world, BodyId body) {
 std::map<Kind, std::size_t> count_objects(const WorldState& world, std::optional<std::uint32_t> level) {
     std::map<Kind, std::size_t> counts;
     for (const Body& body : world.bodies) {
-        if (body.role == Role::free || body.level != level.value_or(body.level)) continue;
+        if (body.role == Role::free || body.role == Role::collider ||
+            body.level != level.value_or(body.level))
+            continue;
         counts[body.kind] += body.role == Role::grid ? world.grids[body.slot].size() : 1;
     }
     return counts;

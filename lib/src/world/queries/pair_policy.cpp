@@ -107,10 +107,10 @@ bool is_the_subject(const WorldState& world, const PlacedSolid& a, const PlacedS
 }
 
 bool collides_with_anything(const WorldState& world, BodyId item, double tolerance) {
-    const PlacedSolid own = placed_solid_of(world, {item});
+    const PlacedSolid own = placed_solid_of(world, {item}, Purpose::support);
     return !for_things_near(world, grown(own.solid.bounds, -tolerance), [&](const Ref& ref) {
         if (ref.body == item) return true;
-        const PlacedSolid other = placed_solid_of(world, ref);
+        const PlacedSolid other = placed_solid_of(world, ref, Purpose::support);
         return !are_compared(world, own, other) || are_copies(world, own, other, tolerance) ||
                judge_pair(world, own, other, tolerance) != Rule::collision;
     });

@@ -32,6 +32,7 @@ bool is_the_subject(const WorldState& world, const PlacedSolid& a, const PlacedS
 /// Whether `other` is an item with the same surface as `item`. Such a pair is a `duplicate` and no collision.
 bool are_copies(const WorldState& world, const PlacedSolid& item, const PlacedSolid& other, double tolerance);
 
+/// By their support shapes.
 bool collides_with_anything(const WorldState& world, BodyId item, double tolerance);
 
 }  // namespace plumb

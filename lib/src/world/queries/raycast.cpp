@@ -1,22 +1,8 @@
 #include "world/queries/ray_search.hpp"
+#include "world/queries/ray_walk.hpp"
 
 namespace plumb {
 namespace {
-
-/// Calls `visit` with the things along a ray, roughly nearest first. It may shorten the ray.
-template <class Visit>
-void walk_along(const WorldState& world, const Ray& ray, const ObjectFilter& visible, const Visit& visit) {
-    if (world.tree.empty()) return;
-    // A mesh's slack grows with the way that the ray has come, and with how unevenly the mesh is scaled.
-    const double furthest = largest(size_of(merged(world.tree.bounds(), {ray.origin, ray.origin})));
-    const RayEntry entry(ray, furthest * 0x1p-28);
-    world.tree.walk(ray.max_distance, entry, [&](BodyId body) {
-        if (!visible.sees(body)) return;
-        walk_body(world, body, ray.max_distance, entry, [&](const Ref& ref) {
-            if (visible.sees_cell(ref)) visit(ref);
-        });
-    });
-}
 
 std::optional<RayHit> with_its_id(const WorldState& world, const Hit& hit) {
     if (!hit.is_hit()) return std::nullopt;
@@ -27,10 +13,19 @@ std::optional<RayHit> with_its_id(const WorldState& world, const Hit& hit) {
 
 }  // namespace
 
+std::optional<FirstCrossing> first_crossing(const WorldState& world, Purpose purpose, Ray ray, Sees sees) {
+    RaySearch search;
+    walk_along(world, purpose, ray, sees,
+               [&](const Ref& ref) { search.offer(world, ref, Detail::all, ray); });
+    if (search.ref.body == no_body) return std::nullopt;
+    return FirstCrossing{search.ref, search.crossing};
+}
+
 Hit cast_one(const WorldState& world, const Ray& given, const ObjectFilter& visible, Detail detail) {
     Ray ray = paced(given);
     RaySearch search;
-    walk_along(world, ray, visible, [&](const Ref& ref) { search.offer(world, ref, detail, ray); });
+    walk_along(world, visible.purpose(), ray, visible,
+               [&](const Ref& ref) { search.offer(world, ref, detail, ray); });
     Hit hit;
     if (search.ref.body != no_body) search.describe(world, ray, hit);
     return hit;
@@ -39,7 +34,7 @@ Hit cast_one(const WorldState& world, const Ray& given, const ObjectFilter& visi
 std::vector<Hit> all_hits(const WorldState& world, const Ray& given, const ObjectFilter& visible) {
     const Ray ray = paced(given);
     std::vector<Hit> hits;
-    walk_along(world, ray, visible, [&](const Ref& ref) {
+    walk_along(world, visible.purpose(), ray, visible, [&](const Ref& ref) {
         for (const Crossing& crossing : all_crossings(solid_of(world, ref), ray))
             RaySearch{ref, crossing}.describe(world, ray, hits.emplace_back());
     });

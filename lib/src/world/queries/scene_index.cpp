@@ -16,11 +16,14 @@ constexpr std::uint64_t most_repeated_triangles = 400'000;
 
 /// The meshes whose triangles go into the tree: all that are used once, and then those whose copies cost
 /// least.
-std::unordered_set<const MeshShape*> meshes_to_spread(const WorldState& world) {
+std::unordered_set<const MeshShape*> meshes_to_spread(const WorldState& world, Purpose purpose) {
     if (world.index_options.kind == IndexKind::grid) return {};
     std::vector<std::pair<std::uint64_t, const MeshShape*>> by_cost;
-    for (const auto& [mesh, shared] : world.meshes)
-        by_cost.emplace_back((shared.users - 1) * mesh->geometry.triangles.size(), shared.shape.get());
+    for (const auto& [mesh, shared] : world.meshes) {
+        if (shared.users(purpose) > 0)
+            by_cost.emplace_back((shared.users(purpose) - 1) * mesh->geometry.triangles.size(),
+                                 shared.shape.get());
+    }
     std::sort(by_cost.begin(), by_cost.end());
     std::unordered_set<const MeshShape*> chosen;
     std::uint64_t repeated = 0;
@@ -40,14 +43,17 @@ double most_stretch(const Mat3& axes) {
 
 class SceneIndexBuilder {
 public:
-    SceneIndexBuilder(const WorldState& world, SceneIndex& index)
-        : world_(world), index_(index), to_spread_(meshes_to_spread(world)) {}
+    SceneIndexBuilder(const WorldState& world, Purpose purpose, SceneIndex& index)
+        : world_(world),
+          bodies_(world.tree_for(purpose)),
+          index_(index),
+          to_spread_(meshes_to_spread(world, purpose)) {}
 
     void build() {
         index_.instances.reserve(world_.bodies.size());
         index_.pieces.reserve(world_.bodies.size());
         for (BodyId body = 0; body < world_.bodies.size(); ++body) {
-            if (world_.tree.holds(body)) add(body);
+            if (bodies_.holds(body)) add(body);
         }
         mesh_index::SceneTree& tree = index_.tree;
         if (is_empty(tree.bounds)) return;
@@ -125,6 +131,7 @@ private:
     }
 
     const WorldState& world_;
+    const BoxTree& bodies_;
     SceneIndex& index_;
     std::unordered_set<const MeshShape*> to_spread_;
     std::unordered_map<std::string_view, std::uint32_t> layers_;
@@ -136,12 +143,13 @@ private:
 
 /// Roughly, since it only settles when the index is built. The first index spares each mesh one of its own,
 /// so a mesh's triangles count only from the second on.
-std::uint64_t parts_to_index(const WorldState& world, bool is_the_first) {
+std::uint64_t parts_to_index(const WorldState& world, Purpose purpose, bool is_the_first) {
     std::uint64_t parts = world.bodies.size();
     std::uint64_t repeated = 0;
     for (const auto& [mesh, shared] : world.meshes) {
+        if (shared.users(purpose) == 0) continue;
         parts += is_the_first ? 0 : mesh->geometry.triangles.size();
-        repeated += (shared.users - 1) * mesh->geometry.triangles.size();
+        repeated += (shared.users(purpose) - 1) * mesh->geometry.triangles.size();
     }
     for (const BlockGrid& grid : world.grids) parts += grid.chunks().size();
     return parts + std::min(repeated, most_repeated_triangles);
@@ -149,24 +157,26 @@ std::uint64_t parts_to_index(const WorldState& world, bool is_the_first) {
 
 }  // namespace
 
-SceneIndex::SceneIndex(const WorldState& world) {
-    SceneIndexBuilder(world, *this).build();
+SceneIndex::SceneIndex(const WorldState& world, Purpose purpose) {
+    SceneIndexBuilder(world, purpose, *this).build();
 }
 
-std::shared_ptr<const SceneIndex> scene_index_for(const WorldState& world, std::uint64_t count) {
+std::shared_ptr<const SceneIndex> scene_index_for(const WorldState& world, std::uint64_t count,
+                                                  Purpose purpose) {
     // The index is built once the queries without it would have cost as much, so batches between edits never
     // take more than about twice the best time.
     constexpr std::uint64_t parts_built_in_one_query = 4;
     constexpr std::uint64_t smallest_batch = 64;
     if (count < smallest_batch) return nullptr;
-    BatchCache& cache = world.batch_cache;
+    BatchCache& cache = world.batch_cache_for(purpose);
     const std::lock_guard lock(cache.index.making);
     if (!cache.index.is_current) {
         cache.asked_without_index += count;
-        if (cache.asked_without_index < parts_to_index(world, !cache.index.value) / parts_built_in_one_query)
+        if (cache.asked_without_index <
+            parts_to_index(world, purpose, !cache.index.value) / parts_built_in_one_query)
             return nullptr;
         cache.index.value.reset();
-        cache.index.value = std::make_shared<SceneIndex>(world);
+        cache.index.value = std::make_shared<SceneIndex>(world, purpose);
         cache.index.is_current = true;
     }
     return cache.index.value;

@@ -43,7 +43,7 @@ struct SceneIndex {
         std::uint32_t chunk;
     };
 
-    explicit SceneIndex(const WorldState& world);
+    SceneIndex(const WorldState& world, Purpose purpose);
 
     [[nodiscard]] std::span<const FacePairs> pieces_of(const InstanceLeaf& instance) const {
         return std::span(pieces).subspan(instance.first_piece, instance.piece_count);
@@ -59,7 +59,8 @@ struct SceneIndex {
 };
 
 /// The world's index, if it has one or `count` more queries make one worth building.
-std::shared_ptr<const SceneIndex> scene_index_for(const WorldState& world, std::uint64_t count);
+std::shared_ptr<const SceneIndex> scene_index_for(const WorldState& world, std::uint64_t count,
+                                                  Purpose purpose = Purpose::drawn);
 
 /// A filter that has been put to each layer of an index once.
 class OwnerFilter {

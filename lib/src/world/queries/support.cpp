@@ -24,7 +24,7 @@ public:
           subject_(subject),
           search_(search),
           counts_(counts),
-          solid_(solid_of(world, subject)),
+          solid_(solid_of(world, subject, search.purpose)),
           limit_(search.most + tolerances::threshold_slack) {}
 
     std::optional<Support> run() {
@@ -74,15 +74,18 @@ private:
                        : infinity;
         };
         // A floor item's own slab is the likeliest answer, and one found early narrows the search.
-        const BodyId own_slab = search_.bodies == nullptr ? world_.bodies[subject_.body].slab : no_body;
+        const BodyId own_slab = search_.bodies == nullptr && search_.purpose != Purpose::collider
+                                    ? world_.bodies[subject_.body].slab
+                                    : no_body;
         if (own_slab != no_body && counts_(own_slab, nullptr)) look_at({own_slab});
-        (search_.bodies != nullptr ? *search_.bodies : world_.tree).walk(limit_, least_gap, [&](BodyId body) {
-            const Role role = world_.bodies[body].role;
-            if (body == own_slab || role == Role::ceiling || !counts_(body, nullptr)) return;
-            walk_body(world_, body, limit_, least_gap, [&](const Ref& ref) {
-                if (ref != subject_ && (role != Role::grid || counts_(body, &ref.cell))) look_at(ref);
+        (search_.bodies != nullptr ? *search_.bodies : world_.tree_for(search_.purpose))
+            .walk(limit_, least_gap, [&](BodyId body) {
+                const Role role = world_.bodies[body].role;
+                if (body == own_slab || role == Role::ceiling || !counts_(body, nullptr)) return;
+                walk_body(world_, body, limit_, least_gap, [&](const Ref& ref) {
+                    if (ref != subject_ && (role != Role::grid || counts_(body, &ref.cell))) look_at(ref);
+                });
             });
-        });
     }
 
     /// A sheet thinner than the tolerance would otherwise seem as much under another as on it.
@@ -93,7 +96,7 @@ private:
 
     void look_at(const Ref& ref) {
         if (limit_ < 0) return;
-        const Solid other = solid_of(world_, ref);
+        const Solid other = solid_of(world_, ref, search_.purpose);
         const std::optional<Landing> landing = landing_on(other);
         if (landing) offer({*landing, ref});
         constexpr int a_crowd = 32;
@@ -125,7 +128,8 @@ private:
 Probe probe_of(const WorldState& world, const Ref& subject, const Solid& solid, BelowMethod method) {
     Probe probe{underside_middle(solid)};
     if (method != BelowMethod::sphere) return probe;
-    const bool is_item = world.bodies[subject.body].role == Role::item;
+    const bool is_item =
+        world.bodies[subject.body].role == Role::item || world.bodies[subject.body].role == Role::collider;
     const Vec3 size = size_of(
         is_item ? own_bounds(world.item(subject.body), solid.is_mesh() ? solid.mesh->bounds() : Bounds{})
                 : solid.bounds);

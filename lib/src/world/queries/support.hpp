@@ -24,7 +24,13 @@ struct SupportSearch {
     /// If set, it is asked once, when the search has met a crowd. A yes ends the search with what it has.
     std::function<bool()> is_needless;
     bool has_ground = true;  ///< With false, only objects are landed on.
+    Purpose purpose = Purpose::support;
 };
+
+/// The shape by which a thing stands and carries.
+inline Solid support_of(const WorldState& world, const Ref& ref) {
+    return solid_of(world, ref, Purpose::support);
+}
 
 /// Says which things may be landed on. It is asked about a body with `cell` null, and then about each cell of
 /// a grid.

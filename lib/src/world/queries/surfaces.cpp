@@ -91,10 +91,13 @@ TriangleMesh surface_of(const Solid& solid) {
     return surface;
 }
 
-void for_each_surface(const World& world, FunctionRef<void(const Object&, Kind, const TriangleMesh&)> visit) {
+void for_each_surface(const World& world, FunctionRef<void(const Object&, Kind, const TriangleMesh&)> visit,
+                      Purpose purpose) {
     const WorldState& state = world.state();
-    for (const Role role : {Role::slab, Role::wall, Role::opening, Role::ceiling, Role::item, Role::grid}) {
+    for (const Role role :
+         {Role::slab, Role::wall, Role::opening, Role::ceiling, Role::item, Role::grid, Role::collider}) {
         for (const BodyId body : state.listed(role)) {
+            if (!state.tree_for(purpose).holds(body)) continue;
             const TriangleMesh surface =
                 role == Role::grid ? surface_of_grid(state, body) : surface_of(solid_of(state, {body}));
             if (!surface.triangles.empty()) visit(state.object(body), state.bodies[body].kind, surface);

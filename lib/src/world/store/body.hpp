@@ -9,8 +9,15 @@ using BodyId = std::uint32_t;
 inline constexpr BodyId no_body = 0xffffffff;
 
 /// Which of the scene's lists a body is in.
-enum class Role : std::uint8_t { free, item, wall, slab, ceiling, opening, grid };
-inline constexpr std::size_t role_count = 7;
+enum class Role : std::uint8_t { free, item, wall, slab, ceiling, opening, grid, collider };
+inline constexpr std::size_t role_count = 8;
+
+/// What a shape is for. Each query means one of these.
+enum class Purpose : std::uint8_t {
+    drawn,
+    collider,  ///< That of a static body, unless it is disabled. It is a body of its own.
+    support    ///< What stands and carries: the drawn shape, or the declared box of a real model.
+};
 
 /// One object of the scene, with its place among the others.
 struct Body {

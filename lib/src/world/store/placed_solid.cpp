@@ -5,6 +5,20 @@
 #include "solids/wall_solid.hpp"
 
 namespace plumb {
+namespace {
+
+Solid declared_box_of(const Item& item, const PlacedItem& placed) {
+    const Bounds own = box_bounds(item);
+    return box_solid({placed.frame.point(middle_of(own)), placed.frame.axes}, size_of(own) / 2.0);
+}
+
+/// Real models sink and hover a little, so they stand and carry by their declared boxes.
+bool is_supported_by_a_box(const WorldState& world, const Body& body) {
+    return body.role == Role::item && world.items[body.slot].mesh != nullptr &&
+           world.scene.items[body.slot].box_margin;
+}
+
+}  // namespace
 
 Bounds grid_to_world(const WorldState& world, BodyId grid, const Bounds& cells) {
     const Blocks& blocks = world.scene.blocks[world.bodies[grid].slot];
@@ -15,14 +29,16 @@ Bounds grid_to_world(const WorldState& world, BodyId grid, const Bounds& cells) 
 Solid solid_of(const Item& item, const PlacedItem& placed) {
     if (placed.mesh != nullptr)
         return mesh_solid(*placed.mesh, {placed.frame.origin, placed.frame.axes * mesh_axes(item)});
-    const Bounds own = own_bounds(item, {});
-    return box_solid({placed.frame.point(middle_of(own)), placed.frame.axes}, size_of(own) / 2.0);
+    return declared_box_of(item, placed);
 }
 
-Solid solid_of(const WorldState& world, const Ref& ref) {
+Solid solid_of(const WorldState& world, const Ref& ref, Purpose purpose) {
     const Body& body = world.bodies[ref.body];
     switch (body.role) {
         case Role::item:
+        case Role::collider:
+            if (purpose == Purpose::support && is_supported_by_a_box(world, body))
+                return declared_box_of(world.scene.items[body.slot], world.items[body.slot]);
             return solid_of(world.scene.items[body.slot], world.items[body.slot]);
         case Role::wall:
             return prism_solid(world.walls[body.slot].solid);
@@ -47,6 +63,13 @@ Bounds body_bounds(const WorldState& world, BodyId body) {
     }
     return world.bodies[body].role == Role::grid ? grid_to_world(world, body, world.grid(body).bounds())
                                                  : solid_of(world, {body}).bounds;
+}
+
+Bounds indexed_bounds(const WorldState& world, BodyId body) {
+    const Bounds drawn = body_bounds(world, body);
+    return is_supported_by_a_box(world, world.bodies[body])
+               ? merged(drawn, solid_of(world, {body}, Purpose::support).bounds)
+               : drawn;
 }
 
 Bounds rotated_bounds(const Item& item, const MeshShape* mesh, const Mat3& rotation) {
@@ -81,12 +104,17 @@ PlacedSolid placed_solid_of(const Item& item, const PlacedItem& placed, BodyId p
             .joint_margin = item.joint_margin};
 }
 
-PlacedSolid placed_solid_of(const WorldState& world, const Ref& ref) {
+PlacedSolid placed_solid_of(const WorldState& world, const Ref& ref, Purpose purpose) {
     const Body& body = world.bodies[ref.body];
     if (body.role == Role::item) {
         PlacedSolid thing =
             placed_solid_of(world.scene.items[body.slot], world.items[body.slot], body.parent);
         thing.ref = ref;
+        if (purpose == Purpose::support && is_supported_by_a_box(world, body)) {
+            const Item& item = world.scene.items[body.slot];
+            thing.solid = declared_box_of(item, world.items[body.slot]);
+            thing.margin = item.box_margin.value_or(0);
+        }
         return thing;
     }
     PlacedSolid thing{ref, &world.object(ref.body), body.kind, body.level, body.parent, solid_of(world, ref)};
@@ -124,10 +152,10 @@ bool has_lower_id(const WorldState& world, const Ref& a, const Ref& b) {
     return world.object(a.body).id < world.object(b.body).id;
 }
 
-std::optional<Ref> find_ref(const WorldState& world, std::string_view id) {
-    if (const BodyId body = world.find_body(id); body != no_body) return Ref{body};
+std::optional<Ref> find_ref(const WorldState& world, std::string_view id, Purpose purpose) {
+    if (const BodyId body = world.find_body(id, purpose); body != no_body) return Ref{body};
     const std::optional<BlockName> name = parse_block_id(id);
-    const BodyId body = name ? world.find_body(name->grid) : no_body;
+    const BodyId body = name ? world.find_body(name->grid, purpose) : no_body;
     if (body == no_body || world.bodies[body].role != Role::grid || !world.grid(body).has(name->cell))
         return std::nullopt;
     return Ref{body, name->cell};
@@ -157,8 +185,10 @@ bool for_things_of(const WorldState& world, BodyId body, const Bounds& box,
     return limit == 0;
 }
 
-bool for_things_near(const WorldState& world, const Bounds& box, FunctionRef<bool(const Ref&)> visit) {
-    return world.tree.query(box, [&](BodyId body) { return for_things_of(world, body, box, visit); });
+bool for_things_near(const WorldState& world, const Bounds& box, FunctionRef<bool(const Ref&)> visit,
+                     Purpose purpose) {
+    return world.tree_for(purpose).query(box,
+                                         [&](BodyId body) { return for_things_of(world, body, box, visit); });
 }
 
 void for_exposed_cells(const WorldState& world, BodyId grid, std::size_t chunk, double reach,

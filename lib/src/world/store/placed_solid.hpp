@@ -23,10 +23,12 @@ struct PlacedSolid {
     double joint_margin = 0;
 };
 
-Solid solid_of(const WorldState& world, const Ref& ref);
+Solid solid_of(const WorldState& world, const Ref& ref, Purpose purpose = Purpose::drawn);
 Solid solid_of(const Item& item, const PlacedItem& placed);
 /// For a grid, around all its cells.
 Bounds body_bounds(const WorldState& world, BodyId body);
+/// What its tree holds for it: around its shapes of every purpose.
+Bounds indexed_bounds(const WorldState& world, BodyId body);
 /// The space of a box given in a grid's cells.
 Bounds grid_to_world(const WorldState& world, BodyId grid, const Bounds& cells);
 
@@ -35,7 +37,7 @@ Bounds rotated_bounds(const Item& item, const MeshShape* mesh, const Mat3& rotat
 WallPatch patch_of(const Item& item, const MeshShape* mesh);
 WallPatch patch_of(const Opening& opening);
 
-PlacedSolid placed_solid_of(const WorldState& world, const Ref& ref);
+PlacedSolid placed_solid_of(const WorldState& world, const Ref& ref, Purpose purpose = Purpose::drawn);
 PlacedSolid placed_solid_of(const Item& item, const PlacedItem& placed, BodyId parent);
 
 /// Whether it is an item that nothing but contact holds, or a block of a grid that is not static.
@@ -49,7 +51,7 @@ Selectable selectable_of(const WorldState& world, const Ref& ref);
 /// Orders by id, which is how every tie is broken.
 bool has_lower_id(const WorldState& world, const Ref& a, const Ref& b);
 /// The body or the block called `id`. A grid's own id gives its body.
-std::optional<Ref> find_ref(const WorldState& world, std::string_view id);
+std::optional<Ref> find_ref(const WorldState& world, std::string_view id, Purpose purpose = Purpose::drawn);
 
 /// As `BoxTree::walk`, over the things of one body: itself, or its cells.
 void walk_body(const WorldState& world, BodyId body, const double& limit,
@@ -59,7 +61,8 @@ void walk_body(const WorldState& world, BodyId body, const double& limit,
 bool for_things_of(const WorldState& world, BodyId body, const Bounds& box,
                    FunctionRef<bool(const Ref&)> visit);
 /// The same for every body whose bounds meet `box`.
-bool for_things_near(const WorldState& world, const Bounds& box, FunctionRef<bool(const Ref&)> visit);
+bool for_things_near(const WorldState& world, const Bounds& box, FunctionRef<bool(const Ref&)> visit,
+                     Purpose purpose = Purpose::drawn);
 
 /// Calls `visit` with each cell of one chunk of a grid, if any other body comes within `reach` of the chunk.
 void for_exposed_cells(const WorldState& world, BodyId grid, std::size_t chunk, double reach,

@@ -22,8 +22,9 @@ const Object& WorldState::object(BodyId body) const {
     }
 }
 
-BodyId WorldState::find_body(std::string_view id) const {
-    return bodies_by_id.find(id_hash(id), [&](BodyId body) { return object(body).id == id; });
+BodyId WorldState::find_body(std::string_view id, Purpose purpose) const {
+    return (purpose == Purpose::collider ? colliders_by_id : bodies_by_id)
+        .find(id_hash(id), [&](BodyId body) { return object(body).id == id; });
 }
 
 bool WorldState::descends_from(BodyId body, BodyId ancestor) const {

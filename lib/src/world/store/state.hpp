@@ -38,14 +38,20 @@ struct PlacedWall {
 };
 
 struct SharedMesh {
-    std::unique_ptr<MeshShape> shape;
-    std::size_t users = 0;
+    std::shared_ptr<const MeshShape> shape;
+    std::size_t items = 0;
+    std::size_t colliders = 0;
+
+    [[nodiscard]] std::size_t users(Purpose purpose) const {
+        return purpose == Purpose::collider ? colliders : items;
+    }
 };
 
 /// Everything that a `World` knows.
 ///
 /// The scene's lists keep their slots for good, and a removed object leaves a blank one for the next to take.
-/// The lists of placed things here run parallel to them.
+/// The lists of placed things here run parallel to them. Colliders are kept in the list of items, after
+/// those.
 struct WorldState {
     Scene scene;
     IndexOptions index_options;
@@ -64,10 +70,22 @@ struct WorldState {
     std::uint64_t next_sequence = 0;
     HashSlots bodies_by_id;
 
-    BoxTree tree;                ///< Every body that has a solid; a grid of blocks is one entry.
+    /// Every object that has a solid, around both its drawn shape and its support. A grid of blocks is one
+    /// entry.
+    BoxTree tree;
+    BoxTree collider_tree;  ///< The static colliders. No edit changes them.
+    HashSlots colliders_by_id;
     Lazy<PlanIndex> plan_index;  ///< Only placement and edits need it.
     mutable BelowCache below_cache{tree};
     mutable BatchCache batch_cache;
+    mutable BatchCache collider_batch_cache;
+
+    [[nodiscard]] const BoxTree& tree_for(Purpose purpose) const {
+        return purpose == Purpose::collider ? collider_tree : tree;
+    }
+    [[nodiscard]] BatchCache& batch_cache_for(Purpose purpose) const {
+        return purpose == Purpose::collider ? collider_batch_cache : batch_cache;
+    }
 
     [[nodiscard]] const Object& object(BodyId body) const;
     [[nodiscard]] const Item& item(BodyId body) const { return scene.items[bodies[body].slot]; }
@@ -85,7 +103,7 @@ struct WorldState {
     }
 
     /// `no_body` if there is none.
-    [[nodiscard]] BodyId find_body(std::string_view id) const;
+    [[nodiscard]] BodyId find_body(std::string_view id, Purpose purpose = Purpose::drawn) const;
     /// Whether `ancestor` is `body` or above it, in time logarithmic in the depth.
     [[nodiscard]] bool descends_from(BodyId body, BodyId ancestor) const;
     /// `body` and all that descends from it, each after its parent.
