@@ -12,6 +12,12 @@ inline constexpr double threshold_slack = 1e-7;
 /// Poses this close are the same pose. Exporters write six decimals.
 inline constexpr double same_pose = 2e-6;
 
+/// Faces of CSG brushes this near are flush, as single precision leaves them. The distance grows with the
+/// tree, but stays well under the millimetre by which authors keep two faces apart. Neither figure is round,
+/// so that no authored gap is exactly that wide.
+inline constexpr double least_flush = 1.37e-5;
+inline constexpr double most_flush = 1.37e-4;
+
 /// A wall face this near a slab's edge is on it, and slabs this near in height are level with each other.
 inline constexpr double slab_edge = 1e-4;
 
