@@ -11,7 +11,8 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CMAKE_FLAGS ?=
 
 BUILD_PACKAGES := g++ cmake ninja-build libcli11-dev nlohmann-json3-dev libtinyobjloader-dev libglm-dev \
-                  libfmt-dev libhwy-dev libtbb-dev libpolyclipping-dev libtinygltf-dev libdraco-dev libmeshoptimizer-dev
+                  libfmt-dev libhwy-dev libtbb-dev libpolyclipping-dev libtinygltf-dev libdraco-dev libmeshoptimizer-dev \
+                  libzstd-dev libmd-dev
 TEST_PACKAGES := doctest-dev python3 python3-jsonschema python3-numpy
 
 # $(call need,PACKAGES)

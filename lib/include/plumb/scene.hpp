@@ -56,7 +56,13 @@ enum class Rule : std::uint8_t {
     headroom,
     door_drop,
     opening_blocked,
-    sealed_room
+    sealed_room,
+    unjudged,
+    collider_mismatch,
+    missing_collider,
+    spawn,
+    leak,
+    z_fighting
 };
 /// How a scene is judged: all of it to the millimetre, or only its props, as a level designer would.
 enum class Profile : std::uint8_t { strict, game };
@@ -229,6 +235,7 @@ struct Node {
     bool moves = false;               ///< By animation or physics.
     bool is_player = false;           ///< The body that the player controls.
     bool is_disabled = false;         ///< A shape that is switched off.
+    bool is_frozen = false;           ///< A rigid body that stays where it is.
     bool has_script = false;          ///< Of its own, which may change it and what is under it.
     bool is_generated = false;  ///< A cell of a grid or one of many instances, which no one placed by hand.
     bool has_unknown_shape = false;  ///< It draws or holds something that could not be read.
@@ -285,6 +292,9 @@ struct Unchecked : LevelObject {
     std::optional<Bounds> extent;
     /// If its author can make it readable: why it is not, and how. It is then a warning.
     std::string remedy;
+    bool is_extent_guessed =
+        false;  ///< Its size is not known, so it may be the ground of a level that has no other.
+    NodeId node = NodeId::none;
 };
 
 /// A named part of a level's plan, such as a room. It has no solid.
@@ -318,6 +328,7 @@ struct Flaw {
     std::string message;                 ///< A whole sentence that names the object.
     Source source;
     std::string cause;  ///< The same for flaws that differ only in their objects. May be empty.
+    NodeId node = NodeId::none;
 };
 
 /// What a file's project shows of its use.

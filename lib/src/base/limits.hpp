@@ -11,7 +11,9 @@ inline constexpr unsigned json_nesting = 256;
 inline constexpr std::uint64_t triangles = 100'000'000;
 inline constexpr std::uint64_t objects = 10'000'000;  ///< In a level, once its instances are counted.
 inline constexpr std::uint64_t decoded_bytes = std::uint64_t{4} << 30U;  ///< What one file may unpack to.
-inline constexpr double coordinate = 1e9;  ///< Metres, either way from the origin.
+inline constexpr std::uint64_t unpacked_resource_bytes = std::uint64_t{1}
+                                                         << 30U;  ///< One of Godot's binary files.
+inline constexpr double coordinate = 1e9;                         ///< Metres, either way from the origin.
 inline constexpr std::uint64_t grid_cells = std::uint64_t{512} * 512 * 512;
 inline constexpr std::uint64_t csg_nodes = 100'000;        ///< In one tree, as are the next two.
 inline constexpr std::uint64_t csg_triangles = 2'000'000;  ///< Of its brushes, before they are cut.

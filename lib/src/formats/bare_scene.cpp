@@ -32,8 +32,12 @@ bool is_marked_static(const Object& item, const ObjOptions& options) {
                        [&](const Selector& selector) { return selects(selector, item, Kind::item); });
 }
 
+bool has_a_bare_level(const Scene& scene) {
+    return scene.levels.size() == 1 && scene.levels[0].id == bare_level_id;
+}
+
 bool is_bare_scene(const Scene& scene) {
-    return scene.is_converted && scene.levels.size() == 1 && scene.levels[0].id == bare_level_id;
+    return scene.is_converted && has_a_bare_level(scene);
 }
 
 void finish_bare_scene(Scene& scene, const ObjOptions& options, std::string_view format) {

@@ -7,6 +7,7 @@
 #include "formats/json/document.hpp"
 #include "formats/json/source.hpp"
 #include "formats/load.hpp"
+#include "formats/name_hints.hpp"
 #include "formats/native/scene_reader.hpp"
 #include "formats/obj/statements.hpp"
 #include "formats/pascal/reader.hpp"
@@ -99,6 +100,7 @@ private:
             refuse_as_other(root, R"(it has neither a list of "levels" nor Pascal Editor's "nodes")");
         }
         native_.finish(root, *options_.meshes);
+        add_nodes_by_labels(native_scene_);
         if (has_levels_of_another_kind())
             refuse_as_other(root, R"(nothing in its "levels" has a place or a shape)");
         return std::move(native_scene_);

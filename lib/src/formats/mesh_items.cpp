@@ -4,9 +4,20 @@
 
 #include "formats/bare_scene.hpp"
 #include "formats/face_list.hpp"
+#include "scene/nodes.hpp"
 #include "scene/pose.hpp"
 
 namespace plumb {
+namespace {
+
+void check_reach(const Mat3& axes) {
+    const Mat3 sizes = absolute(axes);
+    const Vec3 reach = sizes[0] + sizes[1] + sizes[2];
+    if (!(reach.x + reach.y + reach.z <= 9 * limits::coordinate))
+        throw Error("its scale, with its ancestors', is past the limit of 1e9");
+}
+
+}  // namespace
 
 Frame MeshItems::root_frame() const {
     return {Vec3(0), scaled_axes(Vec3(options_.scale), options_.up)};
@@ -25,11 +36,11 @@ const MeshItems::Pieces& MeshItems::pieces_of(const std::shared_ptr<const Mesh>&
 
 void MeshItems::add(const Object& object, const std::shared_ptr<const Mesh>& mesh, const Frame& frame,
                     Traits traits) {
-    const Mat3 sizes = absolute(frame.axes);
-    const Vec3 reach = sizes[0] + sizes[1] + sizes[2];
-    if (!(reach.x + reach.y + reach.z <= 9 * limits::coordinate))
-        throw Error("its scale, with its ancestors', is past the limit of 1e9");
-    if (leaves_no_surface(frame.axes)) return add_unchecked(object, scaled_to_nothing);
+    check_reach(frame.axes);
+    if (leaves_no_surface(frame.axes)) {
+        add_unchecked(object, scaled_to_nothing, traits.node);
+        return;
+    }
     const Pieces& pieces = pieces_of(mesh);
     if (scene_.items.size() + pieces.size() > limits::objects) throw Error(split_refusal());
     for (const std::shared_ptr<const Mesh>& piece : pieces) {
@@ -38,6 +49,7 @@ void MeshItems::add(const Object& object, const std::shared_ptr<const Mesh>& mes
         if (pieces.size() > 1) item.id = ids_.take_piece(object.id);
         item.is_static = traits.is_static || (pieces.size() > 1 && is_marked_static(item, options_));
         item.moves = traits.moves;
+        item.node = traits.node;
         poser_.pose(item, piece, frame);
     }
 }
@@ -47,8 +59,41 @@ std::string MeshItems::split_refusal() {
                        limits::objects / 1'000'000);
 }
 
-void MeshItems::add_unchecked(const Object& object, std::string_view kind) {
-    scene_.unchecked.push_back({{object}, std::string(kind)});
+void MeshItems::add_collider(Object object, NodeId node, const ColliderShape& shape, const Frame& frame) {
+    const Frame own = nested_in(frame, shape.frame);
+    check_reach(own.axes);
+    if (leaves_no_surface(own.axes)) return;
+    // Metres. Rays are cast at the static ones, and one that skims a face is off by several times as much.
+    const double error = is_a_static_collider(scene_.nodes, node) ? 0.0015 : 0.01;
+    const double scale =
+        std::max({glm::length(own.axes[0]), glm::length(own.axes[1]), glm::length(own.axes[2])});
+    const std::shared_ptr<const Mesh> mesh = mesh_of_collider(shape, error / scale, cache_);
+    if (!mesh) return;
+    if (scene_.colliders.size() >= limits::objects)
+        throw Error(fmt::format("takes the scene past the limit of {} million colliders",
+                                limits::objects / 1'000'000));
+    object.id = collider_ids_.take(object.id);
+    Item& item = scene_.colliders.emplace_back();
+    static_cast<Object&>(item) = std::move(object);
+    item.node = node;
+    item.is_static = true;
+    poser_.pose(item, mesh, own);
+    if (shape.form != ColliderShape::Form::box || item.mesh != mesh || item.shear != Vec3(0)) return;
+    item.mesh = nullptr;
+    item.dimensions = glm::abs(std::exchange(item.scale, Vec3(1)));
+    item.position -= own.axes[1] / 2.0;
+}
+
+Unchecked& MeshItems::add_unchecked(const Object& object, std::string_view kind, NodeId node) {
+    Unchecked& added = scene_.unchecked.emplace_back(Unchecked{{object}, std::string(kind)});
+    added.node = node;
+    return added;
+}
+
+Bounds bounds_of(const TriangleMesh& mesh) {
+    Bounds bounds;
+    for (const Vec3& vertex : mesh.vertices) extend(bounds, vertex);
+    return bounds;
 }
 
 void JoinedSize::add(const TriangleMesh& part, std::size_t copies) {

@@ -3,6 +3,7 @@
 #include <plumb/files.hpp>
 #include <unordered_map>
 
+#include "formats/collider_shapes.hpp"
 #include "formats/mesh_poser.hpp"
 #include "formats/unique_ids.hpp"
 
@@ -15,10 +16,12 @@ public:
     struct Traits {
         bool is_static = false;
         bool moves = false;
+        NodeId node = NodeId::none;
     };
     static constexpr std::string_view scaled_to_nothing = "mesh scaled to nothing";
 
-    MeshItems(Scene& scene, const ObjOptions& options) : scene_(scene), options_(options) {}
+    MeshItems(Scene& scene, const LoadOptions& options)
+        : scene_(scene), options_(options.obj), cache_(*options.meshes) {}
 
     /// That of the file in the scene.
     [[nodiscard]] Frame root_frame() const;
@@ -28,14 +31,18 @@ public:
     /// Throws `Error`, without a place, past a limit.
     void add(const Object& object, const std::shared_ptr<const Mesh>& mesh, const Frame& frame,
              Traits traits);
-    void add_unchecked(const Object& object, std::string_view kind);
+    /// `frame` is that of its node, which is in the scene's table already.
+    void add_collider(Object object, NodeId node, const ColliderShape& shape, const Frame& frame);
+    Unchecked& add_unchecked(const Object& object, std::string_view kind, NodeId node);
     static std::string split_refusal();
 
 private:
     Scene& scene_;
     const ObjOptions& options_;
     std::unordered_map<const Mesh*, Pieces> pieces_;
+    MeshCache& cache_;
     UniqueIds ids_;
+    UniqueIds collider_ids_;
     MeshPoser poser_;
 };
 
@@ -50,6 +57,8 @@ private:
     DecodedSize& size_;
     std::uint64_t triangles_ = 0;
 };
+
+Bounds bounds_of(const TriangleMesh& mesh);
 
 /// A mirrored part keeps its outside, and one that `frame` leaves no surface is left out.
 void add_placed_copy(const TriangleMesh& part, const Frame& frame, TriangleMesh& whole);

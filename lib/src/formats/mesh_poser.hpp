@@ -10,6 +10,11 @@
 
 namespace plumb {
 
+inline bool is_finite(const Frame& frame) {
+    const Vec3 sum = frame.point(Vec3(1));
+    return std::isfinite(sum.x + sum.y + sum.z);
+}
+
 /// Whether `axes` shrinks every shape to a line or a point, as engines do to hide a thing.
 bool leaves_no_surface(const Mat3& axes);
 

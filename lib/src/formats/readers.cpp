@@ -6,6 +6,7 @@
 #include "base/words.hpp"
 #include "formats/gltf/file.hpp"
 #include "formats/gltf/gltf_scene.hpp"
+#include "formats/godot/binary/resource_file.hpp"
 #include "formats/godot/godot_scene.hpp"
 #include "formats/json_scene.hpp"
 #include "formats/obj/obj_scene.hpp"
@@ -23,6 +24,7 @@ struct Reader {
 
 /// The first row that recognises a file reads it. OBJ has no mark of its own, and takes what is left.
 constexpr std::array readers{
+    Reader{holds_binary_resource, read_godot_scene, nullptr, {".scn"}},
     Reader{holds_gltf, read_gltf_scene, read_gltf_mesh, {".glb", ".gltf"}},
     Reader{holds_godot, read_godot_scene, nullptr, {".tscn"}},
     Reader{holds_json, read_json_scene, nullptr, {}},

@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include "scene/names.hpp"
+#include "scene/nodes.hpp"
 
 namespace plumb {
 namespace {
@@ -39,9 +40,14 @@ Severity CheckContext::severity_of(Rule rule, Severity usual) const {
     return chosen == settings.severities.end() ? usual : chosen->second;
 }
 
-Location CheckContext::location_of(const Source& source, std::string_view id) const {
-    return {source.line, source.column, source.end_line, source.end_column,
-            pointer_of(authored(world), source, id)};
+Location CheckContext::location_of(const Source& source, std::string_view id, NodeId node) const {
+    const Scene& scene = authored(world);
+    Location location{source.line, source.column, source.end_line, source.end_column,
+                      pointer_of(scene, source, id)};
+    if (source.file < scene.files.size()) location.path = scene.files[source.file];
+    if (index_of(node) < scene.nodes.size() && scene.nodes[index_of(node)].owner != NodeId::none)
+        location.node = path_from(scene.nodes, scene.nodes[index_of(node)].owner, node);
+    return location;
 }
 
 bool CheckContext::reports(Rule rule, std::span<const Ref> refs) const {
@@ -66,7 +72,8 @@ std::optional<Finding> CheckContext::begin(Rule rule, std::span<const Ref> refs)
             .body;
     std::sort(finding.ids.begin(), finding.ids.end());
     finding.level = authored(world).levels[level_of(world, first)].id;
-    finding.location = location_of(object_of(world, first).source, object_of(world, first).id);
+    finding.location =
+        location_of(object_of(world, first).source, object_of(world, first).id, node_id_of(world, first));
     blame(refs.front(), finding);
     return finding;
 }
@@ -74,7 +81,7 @@ std::optional<Finding> CheckContext::begin(Rule rule, std::span<const Ref> refs)
 void CheckContext::blame(const Ref& subject, Finding& finding) const {
     const Object& object = object_of(world, subject.body);
     finding.subject = id_of(world, subject);
-    finding.subject_location = location_of(object.source, object.id);
+    finding.subject_location = location_of(object.source, object.id, node_id_of(world, subject.body));
 }
 
 void CheckContext::truncate(Rule rule, const Ref& subject) const {

@@ -49,7 +49,8 @@ public:
     }
     void blame(const Ref& subject, Finding& finding) const;
     [[nodiscard]] Severity severity_of(Rule rule, Severity usual) const;
-    [[nodiscard]] Location location_of(const Source& source, std::string_view id) const;
+    [[nodiscard]] Location location_of(const Source& source, std::string_view id,
+                                       NodeId node = NodeId::none) const;
     [[nodiscard]] std::string label(const Ref& ref) const { return label_of(world, ref); }
 
     /// An analysis that several rules need, made from this context by the first that asks.

@@ -12,11 +12,8 @@ void check_duplicates(CheckContext& context) {
         std::vector<Ref> refs;
         for (const BodyId body : duplicates.sets[set]) refs.push_back({body});
         if (context.profile == Profile::game) {
-            std::erase_if(refs,
-                          [&](const Ref& ref) { return is_a_proxy(object_of(context.world, ref.body)); });
-            const auto moves = [&](const Ref& ref) {
-                return starts_anywhere(item_of(context.world, ref.body));
-            };
+            std::erase_if(refs, [&](const Ref& ref) { return is_a_proxy(context.world, ref.body); });
+            const auto moves = [&](const Ref& ref) { return starts_anywhere(context.world, ref.body); };
             if (refs.size() < 2 || std::all_of(refs.begin(), refs.end(), moves)) return;
         }
         const auto rank = [&](const Ref& ref) {

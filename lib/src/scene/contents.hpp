@@ -14,7 +14,8 @@ inline bool has_objects(const Scene& scene) {
 /// flaws.
 inline bool has_objects_or_errors(const Scene& scene) {
     const auto is_error = [](const Flaw& flaw) { return flaw.severity == Severity::error; };
-    return has_objects(scene) || std::any_of(scene.flaws.begin(), scene.flaws.end(), is_error);
+    return has_objects(scene) || !scene.colliders.empty() ||
+           std::any_of(scene.flaws.begin(), scene.flaws.end(), is_error);
 }
 
 }  // namespace plumb

@@ -61,7 +61,8 @@ bool requires_extension(const GltfFile& file, std::string_view name) {
 }
 
 void refuse_unknown_extensions(const GltfFile& file) {
-    static constexpr std::array read{khr_draco, khr_quantization, ext_meshopt, khr_meshopt, ext_instancing};
+    static constexpr std::array read{khr_draco,   khr_quantization, ext_meshopt,
+                                     khr_meshopt, ext_instancing,   msft_lod};
     std::optional<std::set<std::string_view>> looks;
     const std::vector<JsonValue> names = file.list("extensionsRequired");
     for (std::size_t index = 0; index < names.size(); ++index) {
@@ -75,17 +76,6 @@ void refuse_unknown_extensions(const GltfFile& file) {
                               "without it",
                               in_quotes(name)));
     }
-}
-
-bool is_physics_body(JsonValue node) {
-    const JsonValue extensions = node["extensions"];
-    if (extensions["KHR_physics_rigid_bodies"]["motion"]) return true;
-    // OMI's type was the body's own, and is now its motion's, where "dynamic" and "kinematic" stand for
-    // these.
-    const JsonValue body = extensions["OMI_physics_body"];
-    const std::string_view type = (body["motion"] ? body["motion"] : body)["type"].text();
-    return type == "rigid" || type == "character" || type == "vehicle" || type == "dynamic" ||
-           type == "kinematic";
 }
 
 }  // namespace plumb

@@ -23,11 +23,16 @@ Mesh mesh_of_model(GltfModel model, const std::string& path) {
     check_size_as_one_mesh(model, path);
     const std::vector<Frame> frames = world_frames(model);
     Mesh mesh{.inputs = std::move(model.inputs)};
+    std::vector<bool> is_unseen(frames.size());
     for (std::size_t index = 0; index < frames.size(); ++index) {
         const GltfNode& node = model.nodes[index];
-        if (!node.mesh) continue;
+        is_unseen[index] =
+            node.is_hidden || node.is_level_of_detail || (node.parent && is_unseen[*node.parent]);
+        if (!node.mesh || is_unseen[index]) continue;
+        // A skin takes no notice of its node's transform.
+        const Frame frame = node.is_skinned ? Frame() : frames[index];
         for (const Frame& instance : node.instances.value_or(std::vector<Frame>(1)))
-            add_placed_copy(node.mesh->geometry, nested_in(frames[index], instance), mesh.geometry);
+            add_placed_copy(node.mesh->geometry, nested_in(frame, instance), mesh.geometry);
     }
     return mesh;
 }

@@ -6,6 +6,8 @@
 #include "formats/bare_scene.hpp"
 #include "formats/gltf/model.hpp"
 #include "formats/mesh_items.hpp"
+#include "formats/name_hints.hpp"
+#include "scene/nodes.hpp"
 
 namespace plumb {
 namespace {
@@ -18,17 +20,19 @@ const std::string& object_name_of(const GltfNode& node) {
 
 class GltfSceneBuilder {
 public:
-    GltfSceneBuilder(GltfModel model, const std::string& path, const ObjOptions& options)
-        : model_(std::move(model)), options_(options), scene_{path}, items_(scene_, options) {}
+    GltfSceneBuilder(GltfModel model, const std::string& path, const LoadOptions& options)
+        : model_(std::move(model)), options_(options.obj), scene_{path}, items_(scene_, options) {}
 
     Scene build() {
         const std::vector<Frame> frames = world_frames(model_, items_.root_frame());
         trace_names();
+        fill_node_table();
         const std::vector<std::uint32_t> shaped = shaped_nodes();
         scene_.items.reserve(count_objects(shaped));
         scene_.containers = {"", "/nodes"};
         for (const std::uint32_t place : shaped) items_.ids().reserve(object_name_of(model_.nodes[place]));
         for (const std::uint32_t place : shaped) add_node(place, frames[place]);
+        for (std::uint32_t place = 0; place < frames.size(); ++place) add_colliders(place, frames[place]);
         if (scene_.items.empty() && scene_.unchecked.empty())
             throw Error(scene_.path, 0, 0, "the scene has no objects: none of its nodes has triangles");
         scene_.ground.reset();
@@ -54,11 +58,77 @@ private:
         }
     }
 
-    /// The places of the nodes that have triangles, in the file's order.
+    /// Where one of the model's nodes is in the scene's table. Its instances follow it there.
+    struct Entry {
+        std::uint32_t index = 0;
+        ColliderHint collider = ColliderHint::none;  ///< By its name, or that of a proxy over it.
+    };
+
+    void fill_node_table() {
+        for (const GltfNode& read : model_.nodes) {
+            const NameHints hints = hints_in(object_name_of(read));
+            const Entry above = read.parent ? table_[*read.parent] : Entry();
+            const Node* const parent = read.parent ? &scene_.nodes[above.index] : nullptr;
+            Node node{
+                .name = object_name_of(read),
+                .parent = read.parent ? NodeId{above.index} : NodeId::none,
+                .local = transform_of(read.parent ? read.local : nested_in(items_.root_frame(), read.local)),
+                .source = read.source,
+                .mesh = read.instances || read.is_skinned ? nullptr : read.mesh,
+                .kind = read.body,
+                .is_hidden = read.is_hidden || (parent != nullptr && parent->is_hidden),
+                .is_level_of_detail = read.is_level_of_detail,
+                .moves = read.moves,
+                .has_unknown_shape = read.is_skinned};
+            node.source.container = 1;
+            apply_hints(hints, parent, node);
+            const bool inherits =
+                hints.collider == ColliderHint::none && parent != nullptr && parent->is_proxy;
+            const Entry entry{static_cast<std::uint32_t>(scene_.nodes.size()),
+                              inherits ? above.collider : hints.collider};
+            const bool has_a_collider = read.collider || (node.mesh && entry.collider != ColliderHint::none);
+            if (node.kind == NodeKind::plain && has_a_collider)
+                node.kind = hints.is_rigid ? NodeKind::rigid_body
+                            : parent != nullptr && is_a_body(parent->kind) && read.collider ? NodeKind::shape
+                            : node.moves ? NodeKind::kinematic_body
+                                         : NodeKind::static_body;
+            if (node.kind == NodeKind::plain && hints.is_a_spawn && !read.mesh) node.kind = NodeKind::spawn;
+            table_.push_back(entry);
+            scene_.nodes.push_back(node);
+            for (std::size_t n = 0; read.instances && n < read.instances->size(); ++n) {
+                Node& instance = scene_.nodes.emplace_back(node);
+                instance.name = fmt::format("[{}]", n);
+                instance.parent = NodeId{entry.index};
+                instance.local = transform_of((*read.instances)[n]);
+                instance.mesh = read.mesh;
+                instance.kind = NodeKind::plain;
+                instance.is_generated = true;
+            }
+        }
+    }
+
+    void add_colliders(std::uint32_t place, const Frame& frame) {
+        const GltfNode& read = model_.nodes[place];
+        const auto [index, hint] = table_[place];
+        const Node& node = scene_.nodes[index];
+        if (!read.collider && (!node.mesh || hint == ColliderHint::none)) return;
+        const ColliderShape named{
+            hint == ColliderHint::hull ? ColliderShape::Form::hull : ColliderShape::Form::mesh, node.mesh};
+        try {
+            items_.add_collider({node.name, labels_of(place), node.source}, NodeId{index},
+                                read.collider.value_or(named), frame);
+        } catch (const Error& error) {
+            throw error_at(scene_.path, read, error.cause());
+        }
+    }
+
+    /// The places of the nodes that show triangles, in the file's order.
     [[nodiscard]] std::vector<std::uint32_t> shaped_nodes() const {
         std::vector<std::uint32_t> places(model_.nodes.size());
         std::iota(places.begin(), places.end(), 0);
-        std::erase_if(places, [&](std::uint32_t place) { return !model_.nodes[place].mesh; });
+        std::erase_if(places, [&](std::uint32_t place) {
+            return !model_.nodes[place].mesh || scene_.nodes[table_[place].index].is_hidden;
+        });
         std::sort(places.begin(), places.end(), [&](std::uint32_t a, std::uint32_t b) {
             return model_.nodes[a].source.index < model_.nodes[b].source.index;
         });
@@ -96,19 +166,29 @@ private:
         Object object{items_.ids().take(object_name_of(node)), labels_of(place), node.source};
         object.source.container = 1;
         const bool is_static = is_marked_static(object, options_);
-        if (!node.instances) return add_object(node, object, frame, is_static);
+        if (!node.instances)
+            return add_object(node, object, frame, {is_static, node.moves, NodeId{table_[place].index}});
         const std::string id = object.id;
         for (std::size_t n = 0; n < node.instances->size(); ++n) {
             object.id = items_.ids().take_instance(id, n);
             add_object(node, object, nested_in(frame, (*node.instances)[n]),
-                       is_static || is_marked_static(object, options_));
+                       {is_static || is_marked_static(object, options_), node.moves,
+                        NodeId{table_[place].index + 1 + static_cast<std::uint32_t>(n)}});
         }
     }
 
-    void add_object(const GltfNode& node, const Object& object, const Frame& frame, bool is_static) {
-        if (node.is_skinned) return items_.add_unchecked(object, "skinned mesh");
+    void add_object(const GltfNode& node, const Object& object, const Frame& frame,
+                    const MeshItems::Traits& traits) {
+        if (node.is_skinned) {
+            // By the specification a skin takes no notice of its node's transform, but exporters often give
+            // its bones the same one.
+            const Bounds rest = bounds_of(node.mesh->geometry);
+            items_.add_unchecked(object, "skinned mesh", traits.node).extent =
+                merged(bounds_in(items_.root_frame(), rest), bounds_in(frame, rest));
+            return;
+        }
         try {
-            items_.add(object, node.mesh, frame, {is_static, node.moves});
+            items_.add(object, node.mesh, frame, traits);
         } catch (const Error& error) {
             throw error_at(scene_.path, node, error.cause());
         }
@@ -118,6 +198,7 @@ private:
     const ObjOptions& options_;
     Scene scene_;
     std::vector<Ancestry> ancestries_;
+    std::vector<Entry> table_;
     MeshItems items_;
 };
 
@@ -125,7 +206,7 @@ private:
 
 Scene read_gltf_scene(ByteInput& bytes, const LoadOptions& options) {
     check_scale(options.obj);
-    return GltfSceneBuilder(read_gltf_model(bytes), bytes.name(), options.obj).build();
+    return GltfSceneBuilder(read_gltf_model(bytes), bytes.name(), options).build();
 }
 
 }  // namespace plumb

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "base/hash.hpp"
 #include "base/parallel.hpp"
 #include "formats/gltf/extensions.hpp"
 
@@ -96,6 +97,13 @@ private:
     std::vector<std::uint32_t> used_;
 };
 
+Material gltf_material(JsonValue written) {
+    const JsonValue surface = written["pbrMetallicRoughness"];
+    return {mix_bits(surface.content_hash()) + written["emissiveFactor"].content_hash(),
+            !written["alphaMode"] || written["alphaMode"].text() == "OPAQUE",
+            static_cast<bool>(surface["baseColorTexture"])};
+}
+
 std::size_t triangles_in(const std::vector<GltfPrimitive>& primitives) {
     std::size_t count = 0;
     for (const GltfPrimitive& primitive : primitives) count += primitive.triangles;
@@ -136,6 +144,9 @@ std::optional<GltfPrimitive> GltfMeshes::measure(const std::string& pointer,
     const std::size_t vertices = gltf_.accessors[position->second].count;
     const std::size_t corners = indices ? gltf_.accessors[whole_number(indices)].count : vertices;
     GltfPrimitive measured{pointer, primitive.mode, triangles_from(corners, primitive.mode)};
+    if (const JsonValue index = written["material"];
+        index.is_number() && index.number() >= 0 && index.number() < static_cast<double>(materials_.size()))
+        measured.material = gltf_material(materials_[whole_number(index)]);
 
     if (const JsonValue draco = written["extensions"][khr_draco]; draco["attributes"]["POSITION"]) {
         measured.positions_pointer = measured.indices_pointer =
@@ -188,7 +199,11 @@ void GltfMeshes::decode() {
                 const auto& [mesh, primitives] = requests_[index];
                 if (std::none_of(primitives.begin(), primitives.end(), is_draco))
                     mesh->geometry.triangles.reserve(triangles_in(primitives));
-                for (const GltfPrimitive& primitive : primitives) assembler.add(primitive, mesh->geometry);
+                for (const GltfPrimitive& primitive : primitives) {
+                    mesh->surfaces.push_back(
+                        {static_cast<std::uint32_t>(mesh->geometry.triangles.size()), primitive.material});
+                    assembler.add(primitive, mesh->geometry);
+                }
             }
         } catch (const Error& error) {
             failures[begin / grain] = error;

@@ -27,13 +27,18 @@ struct GltfPrimitive {
     std::vector<Morph> morphs;
     std::string positions_pointer;
     std::string indices_pointer;
+    Material material;
 };
 
 /// Decodes a screened file's meshes in two steps, so that all are measured before any takes memory.
 class GltfMeshes {
 public:
     GltfMeshes(GltfFile& file, const tinygltf::Model& gltf, GltfAccessors& accessors)
-        : file_(file), gltf_(gltf), accessors_(accessors), written_(file.list("meshes")) {}
+        : file_(file),
+          gltf_(gltf),
+          accessors_(accessors),
+          written_(file.list("meshes")),
+          materials_(file.list("materials")) {}
 
     /// The node's mesh, morphed as the node has it at rest. It is empty until `decode`, and shared by the
     /// nodes that have the same. Null if there are no triangles.
@@ -55,6 +60,7 @@ private:
     const tinygltf::Model& gltf_;
     GltfAccessors& accessors_;
     std::vector<JsonValue> written_;
+    std::vector<JsonValue> materials_;
     std::map<std::pair<int, std::vector<double>>, std::shared_ptr<const Mesh>>
         known_;  ///< By index and weights.
     std::vector<Request> requests_;

@@ -1,10 +1,12 @@
 #include "formats/gltf/model.hpp"
 
+#include <charconv>
 #include <cmath>
 #include <numeric>
 
 #include "formats/gltf/extensions.hpp"
 #include "formats/gltf/meshes.hpp"
+#include "formats/gltf/physics.hpp"
 #include "formats/gltf/screen.hpp"
 #include "formats/json/source.hpp"
 
@@ -15,6 +17,16 @@ constexpr std::uint32_t no_gltf_node = 0xffffffff;
 
 std::string node_pointer(std::size_t index) {
     return fmt::format("/nodes/{}", index);
+}
+
+/// `no_gltf_node` unless it is such as "/nodes/3/translation".
+std::uint32_t node_moved_by(std::string_view pointer) {
+    constexpr std::string_view start = "/nodes/";
+    if (!pointer.starts_with(start)) return no_gltf_node;
+    std::uint32_t node = no_gltf_node;
+    const char* const end = pointer.data() + pointer.size();
+    const std::string_view rest(std::from_chars(pointer.data() + start.size(), end, node).ptr, end);
+    return rest == "/translation" || rest == "/rotation" || rest == "/scale" ? node : no_gltf_node;
 }
 
 Vec3 vector_or(const std::vector<double>& numbers, double fallback) {
@@ -54,12 +66,14 @@ public:
           gltf_(screened_gltf(file_)),
           written_(file_.list("nodes")),
           accessors_(file_, gltf_),
-          meshes_(file_, gltf_, accessors_) {}
+          meshes_(file_, gltf_, accessors_),
+          physics_(file_) {}
 
     GltfModel read() {
         const std::vector<int> roots = default_roots(checked_parents());
         const std::vector<bool> animated = animated_nodes();
         const std::vector<bool> joints = joint_nodes();
+        const std::vector<bool> coarse = coarse_nodes();
         std::vector<bool> is_met(gltf_.nodes.size());
         std::vector<std::pair<int, std::optional<std::uint32_t>>> pending;
         for (auto root = roots.rbegin(); root != roots.rend(); ++root)
@@ -72,6 +86,7 @@ public:
             const auto place = static_cast<std::uint32_t>(model_.nodes.size());
             add_node(index, parent, animated[index]);
             model_.nodes.back().is_joint = joints[index];
+            model_.nodes.back().is_level_of_detail = coarse[index];
             const std::vector<int>& children = gltf_.nodes[index].children;
             for (auto child = children.rbegin(); child != children.rend(); ++child)
                 pending.emplace_back(*child, place);
@@ -80,6 +95,8 @@ public:
         for (GltfNode& node : model_.nodes) {
             // Only decoding tells that Draco data is empty.
             if (node.mesh && node.mesh->geometry.triangles.empty()) node.mesh = nullptr;
+            if (node.collider && node.collider->mesh && node.collider->mesh->geometry.triangles.empty())
+                node.collider.reset();
         }
         for (const auto& [place, instances] : instanced_) add_instances(model_.nodes[place], instances);
         model_.inputs = accessors_.buffers().files();
@@ -143,6 +160,26 @@ private:
         return joints;
     }
 
+    /// Those that MSFT_lod shows from afar in place of another.
+    [[nodiscard]] std::vector<bool> coarse_nodes() const {
+        std::vector<bool> coarse(gltf_.nodes.size());
+        for (const JsonValue node : written_) {
+            for (const JsonValue id : node["extensions"][msft_lod]["ids"]) {
+                if (names_a_node(id)) coarse[whole_number(id)] = true;
+            }
+        }
+        return coarse;
+    }
+
+    std::shared_ptr<const Mesh> mesh_at(JsonValue index) {
+        if (!index.is_number() || index.number() < 0 ||
+            index.number() >= static_cast<double>(gltf_.meshes.size()))
+            return nullptr;
+        tinygltf::Node user;
+        user.mesh = static_cast<int>(index.number());
+        return meshes_.request(user);
+    }
+
     [[nodiscard]] std::vector<bool> animated_nodes() const {
         std::vector<bool> animated(gltf_.nodes.size());
         for (const JsonValue animation : file_.root()["animations"]) {
@@ -151,6 +188,10 @@ private:
                 const std::string_view path = channel["target"]["path"].text();
                 if (names_a_node(node) && (path == "translation" || path == "rotation" || path == "scale"))
                     animated[whole_number(node)] = true;
+                if (const auto pointed = node_moved_by(
+                        channel["target"]["extensions"]["KHR_animation_pointer"]["pointer"].text());
+                    pointed < animated.size())
+                    animated[pointed] = true;
             }
         }
         return animated;
@@ -173,8 +214,13 @@ private:
         const JsonValue written = written_[index];
         GltfNode node{read.name, file_.has_lines() ? source_of(written, 0, index) : Source{.index = index},
                       parent, local_frame(index)};
-        node.is_body = is_physics_body(written);
-        node.moves = is_animated || node.is_body || (parent && model_.nodes[*parent].moves);
+        physics_.read(
+            written, [&](JsonValue mesh) { return mesh_at(mesh); }, node);
+        node.is_hidden =
+            written["extensions"]["KHR_node_visibility"]["visible"].type() == JsonType::boolean &&
+            !written["extensions"]["KHR_node_visibility"]["visible"].is_true();
+        node.moves = is_animated || (node.body != NodeKind::plain && node.body != NodeKind::static_body) ||
+                     (parent && model_.nodes[*parent].moves);
         node.is_skinned = read.skin >= 0;
         if (const JsonValue extras = written["extras"]) node.extras = extras.to_json();
         if (read.mesh >= 0) node.mesh = meshes_.request(read);
@@ -228,6 +274,7 @@ private:
     std::vector<JsonValue> written_;
     GltfAccessors accessors_;
     GltfMeshes meshes_;
+    GltfPhysics physics_;
     GltfModel model_;
     std::vector<std::pair<std::size_t, GltfInstances>> instanced_;  ///< With their places in the model.
     std::uint64_t objects_ = 0;

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "formats/byte_input.hpp"
-#include "geometry/frame.hpp"
+#include "formats/collider_shapes.hpp"
 
 namespace plumb {
 
@@ -23,9 +23,12 @@ struct GltfNode {
     std::optional<std::vector<Frame>> instances;
     std::string extras;  ///< JSON, or empty.
     bool is_skinned = false;
-    bool moves = false;    ///< An animation or physics moves it, or one of its ancestors.
-    bool is_body = false;  ///< Physics moves it.
+    bool moves = false;  ///< An animation or physics moves it, or one of its ancestors.
     bool is_joint = false;
+    bool is_hidden = false;  ///< By itself, whatever its ancestors are.
+    bool is_level_of_detail = false;
+    NodeKind body = NodeKind::plain;
+    std::optional<ColliderShape> collider;  ///< From a physics extension.
 };
 
 /// The default scene of a glTF file, in the file's own units and axes.

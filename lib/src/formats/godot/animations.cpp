@@ -10,18 +10,12 @@ const GodotSection* built_in(const GodotSection& user, const GodotValue& referen
     return reference.type() == "SubResource" ? &user.document->target_of(reference) : nullptr;
 }
 
-std::string text_of_node_path(const GodotValue& path) {
-    if (path.type().empty()) return path.text();
-    const std::vector<GodotValue> arguments = path.items();
-    return arguments.empty() ? "" : arguments[0].text();
-}
-
 void add_moved_targets(const GodotSection& animation, std::set<std::string>& targets) {
     std::string type;
     for (const auto& [key, value] : animation.properties) {
         if (key.ends_with("/type")) type = value.text();
         if (!key.ends_with("/path")) continue;
-        const std::string target = text_of_node_path(value);
+        const std::string target = value.text();
         const std::size_t colon = target.find(':');
         // In a track of a transform, what follows a colon is a bone.
         bool moves = type.ends_with("_3d") && colon == std::string::npos;
@@ -36,7 +30,7 @@ void add_moved_targets(const GodotSection& animation, std::set<std::string>& tar
 
 std::vector<std::string> animated_paths(const GodotSection& player) {
     const std::filesystem::path base = std::filesystem::path(node_path_of(player)) /
-                                       (player["root_node"] ? text_of_node_path(player["root_node"]) : "..");
+                                       (player["root_node"] ? player["root_node"].text() : "..");
     // A dictionary, or since Godot 4.6 a property for each.
     std::vector<GodotValue> libraries = player["libraries"].items();
     for (const auto& [key, value] : player.properties) {
@@ -47,8 +41,12 @@ std::vector<std::string> animated_paths(const GodotSection& player) {
     for (const GodotValue& reference : libraries) {
         const GodotSection* const library = built_in(player, reference);
         if (!seen.insert(library).second) continue;
-        for (const GodotValue& entry : (*library)["_data"].items()) {
-            if (const GodotSection* const animation = built_in(player, entry); seen.insert(animation).second)
+        const std::vector<GodotValue> pairs = (*library)["_data"].items();
+        for (std::size_t at = 0; at + 1 < pairs.size(); at += 2) {
+            // That one only keeps the values that the editor goes back to.
+            if (pairs[at].text() == "RESET") continue;
+            if (const GodotSection* const animation = built_in(player, pairs[at + 1]);
+                seen.insert(animation).second)
                 add_moved_targets(*animation, targets);
         }
     }

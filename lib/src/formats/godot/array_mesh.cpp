@@ -51,9 +51,9 @@ public:
         }
     }
 
-private:
     [[nodiscard]] GodotValue field(std::string_view key) const { return GodotValue::entry_in(fields_, key); }
 
+private:
     void add_vertices(std::vector<Vec3>& vertices, DecodedSize& size) const {
         const std::string bytes = field("vertex_data").bytes();
         const auto count = static_cast<std::size_t>(field("vertex_count").whole());
@@ -116,17 +116,20 @@ private:
 
 }  // namespace
 
-GodotShape array_mesh_shape(const GodotSection& resource, DecodedSize& size) {
+GodotShape array_mesh_shape(const GodotSection& resource,
+                            FunctionRef<Material(const GodotValue&)> material_named, DecodedSize& size) {
     if (resource["surfaces/0"]) return {.unchecked = godot_3_kind};
     FaceList faces;
     bool has_bones = false;
+    std::vector<Surface> surfaces;
     for (const GodotValue& written : resource["_surfaces"].items()) {
         const GodotSurface surface(written);
+        surfaces.push_back({faces.size(), material_named(surface.field("material"))});
         surface.add_to(faces, size);
         has_bones |= surface.has(SurfaceFlag::bones);
     }
     if (faces.size() == 0) return {};
-    GodotShape shape = shape_with(whole_mesh(faces).geometry);
+    GodotShape shape = shape_with({.geometry = whole_mesh(faces).geometry, .surfaces = std::move(surfaces)});
     shape.has_bones = has_bones;
     return shape;
 }

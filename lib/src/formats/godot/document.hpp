@@ -18,7 +18,7 @@ struct GodotProperty {
 /// A heading such as `[node name="Crate"]`, and the properties under it.
 struct GodotSection {
     const GodotDocument* document = nullptr;
-    std::string_view heading;  ///< With its brackets.
+    std::string_view heading;  ///< With its brackets. A binary file has none, and no lines.
     std::string_view tag;
     std::uint32_t line = 0;
     std::span<const GodotProperty> attributes;
@@ -32,15 +32,16 @@ struct GodotSection {
     [[noreturn]] void fail(const std::string& cause) const;
 };
 
-/// A .tscn, .tres or .import file.
+/// A scene, a resource or an .import file, as the headings of its text form, whichever form it is in.
 class GodotDocument {
 public:
-    /// Throws `Error`, with the line, if its syntax is wrong.
+    /// These throw `Error` if the file is broken: the first with the line.
     explicit GodotDocument(TextInput& input);
+    explicit GodotDocument(ByteInput& binary);
     GodotDocument(const GodotDocument&) = delete;
     GodotDocument& operator=(const GodotDocument&) = delete;
 
-    [[nodiscard]] const GodotText& text() const { return text_; }
+    [[nodiscard]] const GodotEncoding& file() const { return *file_; }
     /// There is at least one. Of a file from an older Godot, only the first is read.
     [[nodiscard]] const std::vector<GodotSection>& sections() const { return sections_; }
     /// The first with that tag, or an empty one.
@@ -51,13 +52,20 @@ public:
     /// The heading that an `ExtResource("id")` or a `SubResource("id")` names. Throws if there is none.
     [[nodiscard]] const GodotSection& target_of(const GodotValue& reference) const;
 
-private:
-    void read_heading(GodotScanner& scanner, GodotSection& section);
+    /// For its readers: starts a section, to which its attributes and then its properties are added.
+    GodotSection& add_section(std::string_view tag);
+    void add_attribute(std::string_view key, const GodotValue& value);
+    void add_property(std::string_view key, const GodotValue& value) { properties_.push_back({key, value}); }
 
-    GodotText text_;
+private:
+    void link_sections();
+
+    std::unique_ptr<GodotEncoding> file_;
     std::int64_t format_ = 3;
     std::vector<GodotSection> sections_;
     std::vector<GodotProperty> properties_;
+    std::vector<std::array<std::size_t, 2>>
+        starts_;  ///< Of each section's attributes, and of its properties.
     std::unordered_map<std::string, std::size_t> resources_;  ///< By the first letter of the tag, and the id.
 };
 

@@ -9,7 +9,7 @@ namespace plumb {
 /// Whether it is one of Godot's scenes or resources, of any version.
 bool holds_godot(ByteInput& bytes);
 
-/// A text scene of Godot 4 as one level, with an item for each of its nodes that draws something. Throws
+/// A scene of Godot 4 as one level, with an item for each of its nodes that draws something. Throws
 /// `NotAScene` if none does.
 Scene read_godot_scene(ByteInput& bytes, const LoadOptions& options);
 

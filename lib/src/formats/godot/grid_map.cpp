@@ -1,7 +1,6 @@
 #include <charconv>
 #include <unordered_set>
 
-#include "formats/gltf/model.hpp"
 #include "formats/godot/resources.hpp"
 
 namespace plumb {
@@ -20,6 +19,14 @@ Mat3 cell_orientation(std::uint32_t index) {
 
 }  // namespace
 
+void add_unread(const GodotShape& shape, const Bounds& extent, GodotShape& unknown) {
+    if (!shape.failure.empty()) unknown.failure = shape.failure;
+    if (shape.unchecked.empty()) return;
+    unknown.unchecked = shape.unchecked;
+    unknown.remedy = shape.remedy;
+    unknown.extent = merged(unknown.extent, extent);
+}
+
 GodotResources::Library& GodotResources::library(const GodotSection& resource) {
     const auto [known, is_new] = libraries_.try_emplace(&resource);
     if (!is_new) return known->second;
@@ -30,9 +37,9 @@ GodotResources::Library& GodotResources::library(const GodotSection& resource) {
         const char* const end = key.data() + key.size();
         const std::string_view field(std::from_chars(key.data() + prefix.size(), end, number).ptr, end);
         GodotTile& tile = known->second[number];
-        tile.library = &resource;
         if (field == "/name") tile.name = value.text();
         if (field == "/mesh") tile.mesh = value;
+        if (field == "/shapes") tile.shapes = value;
         if (field == "/mesh_transform") tile.frame = value.frame();
     }
     return known->second;
@@ -48,7 +55,7 @@ const std::vector<GodotCell>* GodotResources::cells_of(const GodotProperties& gr
         written.expected("three 32-bit integers for each cell");
     if (!size_.admits(numbers.size() / 3, sizeof(GodotCell))) written.fail(DecodedSize::refusal());
 
-    const Found found = find(grid.holder_of("mesh_library")->document->target_of(grid["mesh_library"]));
+    const Found found = find(grid, "mesh_library");
     Library* const tiles = found.section != nullptr ? &library(*found.section) : nullptr;
     const Vec3 size = grid["cell_size"].vector(Vec3(2));
     const Vec3 centring(grid["cell_center_x"].flag(true), grid["cell_center_y"].flag(true),
@@ -73,15 +80,19 @@ const std::vector<GodotCell>* GodotResources::cells_of(const GodotProperties& gr
             const auto entry = tiles->find(word(2) & 0xffffU);
             if (entry == tiles->end()) continue;
             GodotTile& tile = entry->second;
-            shape = tile.shape = tile.shape != nullptr ? tile.shape : &mesh(tile.library, tile.mesh);
-            if (shape->mesh)
-                cells.push_back({place, &tile, nested_in(nested_in(frame, tile.frame), shape->frame)});
+            if (tile.shape == nullptr) {
+                tile.shape = &mesh(found.section, tile.mesh);
+                // Each shape is followed by its transform.
+                const std::vector<GodotValue> list = tile.shapes.items();
+                for (std::size_t n = 0; n < list.size(); n += 2)
+                    add_collider(found.section, list[n], n + 1 < list.size() ? list[n + 1].frame() : Frame(),
+                                 tile.colliders);
+            }
+            shape = tile.shape;
+            if (shape->mesh || !tile.colliders.shapes.empty()) cells.push_back({place, &tile, frame});
         }
-        if (!shape->failure.empty()) unknown.failure = shape->failure;
-        if (shape->unchecked.empty()) continue;
-        unknown.unchecked = shape->unchecked;
         // A mesh may well be larger than its cell.
-        unknown.extent = merged(unknown.extent, grown(Bounds{frame.origin, frame.origin}, 2 * largest(size)));
+        add_unread(*shape, grown(Bounds{frame.origin, frame.origin}, 2 * largest(size)), unknown);
     }
     if (!unknown.failure.empty() || !unknown.unchecked.empty()) rest = keep(std::move(unknown));
     return &cells;

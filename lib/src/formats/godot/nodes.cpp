@@ -20,12 +20,6 @@ bool is_a_3d_type(std::string_view type) {
                             "FogVolume", "RootMotionView"});
 }
 
-/// What falls, walks, is picked up, or goes with the player's eyes.
-bool is_a_moving_type(std::string_view type) {
-    return is_one_of(type, {"RigidBody3D", "CharacterBody3D", "VehicleBody3D", "SoftBody3D", "PhysicalBone3D",
-                            "AnimatableBody3D", "Area3D", "PathFollow3D", "Camera3D", "XROrigin3D"});
-}
-
 /// Godot 4.0 drops from a name the characters that later ones turn into underscores.
 /// Returns the size of `nodes` if none is called `name` but for those.
 std::size_t place_among_imported(const std::vector<GodotNode*>& nodes, std::string name) {
@@ -37,6 +31,62 @@ std::size_t place_among_imported(const std::vector<GodotNode*>& nodes, std::stri
     }
     return nodes.size();
 }
+
+Vec3 scale_in(const Mat3& axes) {
+    return Vec3(glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2])) *
+           (glm::determinant(axes) < 0 ? -1.0 : 1.0);
+}
+
+/// The editor writes only `transform`, but Godot also takes its parts. Returns whether the property is one of
+/// these.
+bool set_transform(const GodotProperty& property, GodotNode& node) {
+    const auto& [key, value] = property;
+    Mat3& axes = node.frame.axes;
+    if (key == "transform") {
+        node.frame = value.frame();
+    } else if (value.type().empty() || value.type() == "Vector2") {
+        return false;
+    } else if (key == "position") {
+        node.frame.origin = value.vector(Vec3(0));
+    } else if (key == "basis") {
+        axes = value.frame().axes;
+    } else if (key == "scale") {
+        set_scale(value.vector(Vec3(1)), axes);
+    } else if (key == "quaternion") {
+        set_rotation(godot_quaternion(value), axes);
+    } else if (key == "rotation" || key == "rotation_degrees") {
+        const Vec3 angles = value.vector(Vec3(0));
+        set_rotation(
+            godot_euler_rotation(key == "rotation" ? angles : glm::radians(angles), node["rotation_order"]),
+            axes);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+/// Whether a property bears on what the node draws or gives physics. Scripts may have variables of the same
+/// names.
+bool changes_its_shape(std::string_view key, const GodotNode& node) {
+    if (node.type == "GridMap") return key.starts_with("cell_") || key == "mesh_library" || key == "data";
+    if (node.type == "CollisionShape3D") return key == "shape";
+    if (node.type == "CollisionPolygon3D") return key == "polygon" || key == "depth";
+    return node.type == "Sprite3D" || is_one_of(key, {"mesh", "multimesh"});
+}
+
+void find_shapes(GodotNode& node, GodotResources& resources) {
+    if (node.type == "GridMap") {
+        node.cells = resources.cells_of(node.all(), node.shape);
+    } else if (node.type == "MultiMeshInstance3D") {
+        node.cells = resources.instances_of(node.all(), node.shape);
+    } else if (node.type == "CollisionShape3D" || node.type == "CollisionPolygon3D") {
+        node.colliders = resources.colliders_of_node(node.type, node.all());
+    } else if (const GodotShape* const shape = resources.shape_of_node(node.type, node.all())) {
+        node.shape = shape;
+    }
+}
+
+}  // namespace
 
 Mat3 godot_euler_rotation(const Vec3& angles, const GodotValue& written_order) {
     constexpr std::array<std::string_view, 6> orders{"xyz", "xzy", "yxz", "yzx", "zxy", "zyx"};
@@ -51,39 +101,31 @@ Mat3 godot_euler_rotation(const Vec3& angles, const GodotValue& written_order) {
     return rotation;
 }
 
-/// The editor writes only `transform`, but Godot also takes its parts, each of which leaves the others be.
-void set_part_of_transform(const GodotProperty& property, GodotNode& node) {
-    const auto& [key, value] = property;
-    Mat3& axes = node.frame.axes;
-    if (key == "position") node.frame.origin = value.vector(Vec3(0));
-    if (key == "basis") axes = value.frame().axes;
-    if (!is_one_of(key, {"scale", "rotation", "rotation_degrees", "quaternion"})) return;
-    const Vec3 scale = Vec3(glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2])) *
-                       (glm::determinant(axes) < 0 ? -1.0 : 1.0);
-    if (key == "scale") {
-        const Vec3 wanted = value.vector(Vec3(1));
-        for (int axis = 0; axis < 3; ++axis)
-            axes[axis] = (scale[axis] == 0 ? Mat3(1)[axis] : axes[axis] / scale[axis]) * wanted[axis];
-        return;
-    }
-    if (key == "quaternion") {
-        const std::vector<double> n = value.numbers(4);
-        if (n == std::vector<double>(4)) value.expected("a quaternion that is not 0");
-        axes = quaternion_rotation({n[0], n[1], n[2]}, n[3]);
-    } else {
-        const Vec3 angles = value.vector(Vec3(0));
-        axes = godot_euler_rotation(key == "rotation" ? angles : glm::radians(angles),
-                                    (*node.properties)["rotation_order"]);
-    }
-    axes *= scaled_axes(scale, UpAxis::y);
+void set_scale(const Vec3& scale, Mat3& axes) {
+    const Vec3 before = scale_in(axes);
+    for (int axis = 0; axis < 3; ++axis)
+        axes[axis] = (before[axis] == 0 ? Mat3(1)[axis] : axes[axis] / before[axis]) * scale[axis];
 }
 
-}  // namespace
+void set_rotation(const Mat3& rotation, Mat3& axes) {
+    axes = rotation * scaled_axes(scale_in(axes), UpAxis::y);
+}
+
+Mat3 godot_quaternion(const GodotValue& value) {
+    const std::vector<double> n = value.numbers(4);
+    if (n == std::vector<double>(4)) value.expected("a quaternion that is not 0");
+    return quaternion_rotation({n[0], n[1], n[2]}, n[3]);
+}
+
+const GodotProperties& GodotNode::all() const {
+    static const GodotSection blank;
+    static const GodotProperties none{&blank};
+    return properties != nullptr ? *properties : none;
+}
 
 GodotNode& GodotNodes::make(GodotOwner owner, std::string name, std::string type) {
     GodotNode& node = nodes_.emplace_back(GodotNode{std::move(name), std::move(type), {}, owner});
     node.is_3d = is_a_3d_type(node.type);
-    node.moves = is_a_moving_type(node.type);
     return node;
 }
 
@@ -123,10 +165,10 @@ GodotNode* GodotNodes::child_to_edit(GodotNode& parent, std::string_view name) {
     return child;
 }
 
-void apply_section(const GodotSection& section, GodotNode& node, GodotNodes& nodes,
+void apply_section(const GodotSection& section, const GodotPlace& place, GodotNode& node, GodotNodes& nodes,
                    GodotResources& resources) {
-    const GodotProperties& all = *(node.properties = nodes.keep({&section, node.properties}));
-    bool changes_shape = all.earlier == nullptr && section.attribute("type");
+    node.properties = nodes.keep({&section, node.properties});
+    bool changes_shape = static_cast<bool>(section.attribute("type"));
     for (const GodotProperty& property : section.properties) {
         const auto& [key, value] = property;
         const std::string_view type = value.type();
@@ -136,8 +178,8 @@ void apply_section(const GodotSection& section, GodotNode& node, GodotNodes& nod
         if (key == "own_world_3d" && node.type == "SubViewport") node.is_elsewhere = value.flag(false);
         if (key == "world_3d" && node.type == "SubViewport" && !type.empty()) node.is_elsewhere = true;
         if (!node.is_3d) continue;
-        if (key == "transform") {
-            node.frame = value.frame();
+        if (set_transform(property, node)) {
+            node.placed = place;
         } else if (key == "visible") {
             node.is_visible = value.flag(true);
         } else if (key == "top_level") {
@@ -145,22 +187,24 @@ void apply_section(const GodotSection& section, GodotNode& node, GodotNodes& nod
         } else if (key == "cast_shadow" && (node.is_csg() || node.type.ends_with("MeshInstance3D"))) {
             constexpr std::int64_t shadows_only = 3;
             node.is_shadow_only = value.whole() == shadows_only;
-        } else if (key == "operation" && node.is_csg()) {
-            node.cuts = value.whole() != 0;
-        } else if (key == "skin" && node.type == "MeshInstance3D") {
-            node.is_skinned = static_cast<bool>(value);
+        } else if (key == "collision_layer" || key == "collision_mask") {
+            (key == "collision_layer" ? node.collision_layer : node.collision_mask) =
+                static_cast<std::uint32_t>(value.whole());
         } else {
-            if (!type.empty() && type != "Vector2") set_part_of_transform(property, node);
-            changes_shape |= node.is_csg() || key.starts_with("cell_") ||
-                             is_one_of(key, {"mesh", "multimesh", "mesh_library", "data"});
+            changes_shape |= changes_its_shape(key, node);
         }
     }
-    if (!changes_shape) return;
-    if (node.type == "GridMap") {
-        node.cells = resources.cells_of(all, node.shape);
-    } else if (const GodotShape* const shape = resources.shape_of_node(node.type, all)) {
-        node.shape = shape;
+    if (node.type == "Skeleton3D") {
+        std::vector<GodotBone>& bones =
+            nodes.keep_bones(node.bones != nullptr ? *node.bones : std::vector<GodotBone>());
+        set_bones(section, bones);
+        node.bones = &bones;
     }
+    if (node.type == "BoneAttachment3D") {
+        if (section["bone_name"]) node.bone = section["bone_name"].text();
+        if (node["override_pose"].flag(false) || node["use_external_skeleton"].flag(false)) node.bone.clear();
+    }
+    if (changes_shape && node.is_3d) find_shapes(node, resources);
 }
 
 }  // namespace plumb

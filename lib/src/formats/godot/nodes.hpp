@@ -20,6 +20,19 @@ struct GodotChildren {
     std::size_t indexed = 0;
 };
 
+/// Where something about a node is written.
+struct GodotPlace {
+    const std::string* file = nullptr;  ///< Its real path.
+    Source source;
+    std::uint32_t depth = 0;  ///< How far the node is under the root of that file.
+};
+
+struct GodotBone {
+    std::string name;
+    std::int64_t parent = -1;
+    Frame pose;  ///< In its parent's frame.
+};
+
 struct GodotNode {
     std::string name;
     std::string type;
@@ -28,22 +41,31 @@ struct GodotNode {
     GodotChildren* children = nullptr;
     const GodotProperties* properties = nullptr;
     const GodotShape* shape = nullptr;
+    const GodotColliders* colliders = nullptr;
     const std::vector<GodotCell>* cells = nullptr;
-    const GodotSection* item = nullptr;  ///< Its heading in the file being checked, if it is an object there.
+    const std::vector<GodotBone>* bones = nullptr;  ///< Of a skeleton.
+    std::string bone;                               ///< The one that it follows, if its parent is a skeleton.
+    GodotPlace declared;
+    GodotPlace placed;  ///< By the last file to give its transform.
+    std::int64_t unique_id = 0;
+    std::uint32_t collision_layer = 1;
+    std::uint32_t collision_mask = 1;
     bool is_3d = true;
     bool is_visible = true;
     bool is_top_level = false;
-    bool moves = false;  ///< By its type.
     bool is_animated = false;
-    bool is_opaque = false;  ///< A model or an unread file, so it may have children that plumb does not know.
+    bool is_instance = false;
+    bool is_unread =
+        false;  ///< The root of a file that was not read, so it may have children that plumb does not know.
     bool is_stand_in = false;   ///< For one of those, whose transform is not known.
     bool is_imported = false;   ///< From a model.
     bool is_elsewhere = false;  ///< A viewport with a world of its own.
     bool is_shadow_only = false;
-    bool is_skinned = false;
-    bool cuts = false;
+    bool is_skinned = false;  ///< By its model.
 
     [[nodiscard]] bool is_csg() const { return type.starts_with("CSG"); }
+    [[nodiscard]] const GodotProperties& all() const;
+    [[nodiscard]] GodotValue operator[](std::string_view key) const { return all()[key]; }
 };
 
 /// A scene's root, and how many nodes and cells it has once its instances are counted.
@@ -63,6 +85,9 @@ public:
     const GodotProperties* keep(const GodotProperties& properties) {
         return &properties_.emplace_back(properties);
     }
+    std::vector<GodotBone>& keep_bones(std::vector<GodotBone> bones) {
+        return skeletons_.emplace_back(std::move(bones));
+    }
 
 private:
     GodotChildren& children_to_edit(GodotNode& parent);
@@ -71,16 +96,29 @@ private:
     std::deque<GodotNode> nodes_;
     std::deque<GodotChildren> lists_;
     std::deque<GodotProperties> properties_;
+    std::deque<std::vector<GodotBone>> skeletons_;
 };
 
-/// Sets on `node` what `section` says of it.
-void apply_section(const GodotSection& section, GodotNode& node, GodotNodes& nodes,
+/// Sets on `node` what `section`, which is at `place`, says of it.
+void apply_section(const GodotSection& section, const GodotPlace& place, GodotNode& node, GodotNodes& nodes,
                    GodotResources& resources);
 
+/// Sets what the `bones/N/...` properties of a section say.
+void set_bones(const GodotSection& section, std::vector<GodotBone>& bones);
+/// In its skeleton's frame; nothing if there is no such bone.
+std::optional<Frame> pose_of_bone(std::span<const GodotBone> bones, std::string_view name);
+
+/// Godot's turn by Euler angles, in its usual order unless `written_order` gives another.
+Mat3 godot_euler_rotation(const Vec3& angles, const GodotValue& written_order = {});
+/// These change one part of a transform, and leave the others be.
+void set_scale(const Vec3& scale, Mat3& axes);
+void set_rotation(const Mat3& rotation, Mat3& axes);
+Mat3 godot_quaternion(const GodotValue& value);
+
 struct GltfModel;
-/// The nodes that Godot's importer makes of a model. `settings` are its import's, and `stem` is its file's
-/// name.
-GodotTree imported_tree(const GltfModel& model, const std::string& stem, const GodotSection& settings,
+/// The nodes that Godot's importer makes of a model. `settings` are its import's, and `path` is its own,
+/// which must last.
+GodotTree imported_tree(const GltfModel& model, const std::string& path, const GodotSection& settings,
                         GodotNodes& nodes, GodotResources& resources);
 
 }  // namespace plumb

@@ -1,144 +1,155 @@
 #include "formats/godot/objects.hpp"
 
-#include "formats/gltf/model.hpp"
+#include "base/disjoint_sets.hpp"
+#include "formats/mesh_items.hpp"
+#include "scene/nodes.hpp"
 
 namespace plumb {
 namespace {
 
-/// A node, with what it has from those above it.
-struct GodotVisit {
-    const GodotNode* node = nullptr;
-    Frame world;
-    std::optional<Frame> in_object;  ///< Unless it has broken free of the object's transform.
-    bool is_visible = true;
-    bool is_shadow_only = false;
-    bool moves = false;
-    bool is_animated = false;
-    bool is_cut = false;     ///< A CSG node in a tree that does not only add.
-    bool is_adrift = false;  ///< Under a node whose transform is not known.
-    bool is_in_a_skeleton = false;
-};
+/// Metres. Nothing longer than the first is one thing, and only something built of one piece is if it is
+/// longer than the second.
+constexpr double largest_single_thing = 15;
+constexpr double largest_assembled_prop = 4;
+/// Parts that are farther apart than this, seen from above, stand side by side.
+constexpr double parts_apart = 0.25;
 
-GodotVisit visit_below(const GodotVisit& above, const GodotNode& node) {
-    const bool is_linked = node.is_3d && above.node->is_3d;
-    const bool follows = is_linked && !node.is_top_level;
-    GodotVisit own{&node, follows ? nested_in(above.world, node.frame) : node.frame};
-    // An object whose root is not 3D has the scene's own frame.
-    if (above.in_object && (follows || (above.node->item != nullptr && !above.node->is_3d)))
-        own.in_object = nested_in(*above.in_object, node.frame);
-    own.is_visible = !node.is_3d || (node.is_visible && (!is_linked || above.is_visible));
-    own.moves = node.moves || (is_linked && above.moves);
-    own.is_animated = node.is_animated || (is_linked && above.is_animated);
-    own.is_adrift = node.is_stand_in || (follows && above.is_adrift);
-    own.is_in_a_skeleton = above.node->type == "Skeleton3D";
-    // A CSG tree is one mesh, which its root draws.
-    own.is_shadow_only = node.is_csg() && above.node->is_csg() ? above.is_shadow_only : node.is_shadow_only;
-    if (node.is_csg()) {
-        const auto cuts = [](const GodotNode* child) { return child->cuts && child->is_visible; };
-        own.is_cut =
-            above.is_cut || (node.children != nullptr &&
-                             std::any_of(node.children->nodes.begin(), node.children->nodes.end(), cuts));
+bool stand_side_by_side(std::vector<Bounds> boxes) {
+    std::sort(boxes.begin(), boxes.end(), [](const Bounds& a, const Bounds& b) { return a.min.x < b.min.x; });
+    DisjointSets things(boxes.size());
+    std::size_t count = boxes.size();
+    for (std::uint32_t a = 0; a < boxes.size() && count > 1; ++a) {
+        const Rect reach = grown(in_plan(boxes[a]), parts_apart);
+        for (std::uint32_t b = a + 1; b < boxes.size() && boxes[b].min.x <= reach.max.x; ++b) {
+            if (!meet(reach, in_plan(boxes[b])) || things.find(a) == things.find(b)) continue;
+            things.unite(a, b);
+            --count;
+        }
     }
-    return own;
+    return count > 1;
 }
 
-class GodotWalk {
+bool is_a_floor(const Bounds& part, const Bounds& whole) {
+    const Vec3 size = size_of(part);
+    return std::min(size.x, size.z) > std::max(largest_assembled_prop, size.y) &&
+           part.min.y < whole.min.y + size_of(whole).y / 4 + parts_apart;
+}
+
+class GodotGrouping {
 public:
-    void run(const GodotNode& root, FunctionRef<void(const GodotObject&)> visit) {
-        const GodotNode outside;
-        std::vector<GodotVisit> heads{visit_below({&outside}, root)};
-        while (!heads.empty()) {
-            object_ = {heads.back().node, heads.back().world};
-            free_parts_.clear();
-            pending_ = {heads.back()};
-            pending_[0].in_object = Frame();
-            heads.pop_back();
-            while (!pending_.empty()) {
-                const GodotVisit own = pending_.back();
-                pending_.pop_back();
-                if (own.is_visible && !own.is_shadow_only) draw(own);
-                if (own.node->children == nullptr || own.node->is_elsewhere) continue;
-                const std::vector<GodotNode*>& children = own.node->children->nodes;
-                for (auto child = children.rbegin(); child != children.rend(); ++child)
-                    ((*child)->item != nullptr ? heads : pending_).push_back(visit_below(own, **child));
+    explicit GodotGrouping(const GodotTable& table)
+        : nodes_(table.nodes), entries_(table.entries), is_a_part_(nodes_.size()) {}
+
+    void run(FunctionRef<void(const GodotObject&)> visit) {
+        for (std::uint32_t index = 0; index < nodes_.size(); ++index) {
+            if (is_a_part_[index]) continue;
+            gather(index, nodes_[index].is_instance ? entries_[index].end : index + 1);
+            if (holds_separate_things()) {
+                gather(index, index + 1);
+                object_.is_opened = true;
             }
-            join_free_parts();
+            for (const Member& member : members_) is_a_part_[member.index] = true;
             visit(object_);
         }
     }
 
 private:
-    void draw(const GodotVisit& own) {
-        const GodotNode& node = *own.node;
-        if (node.shape != nullptr) draw_shape(own, *node.shape);
-        if (node.cells == nullptr) return;
-        if (own.is_adrift) return add_gap(own, adrift_kind, {});
-        if (&node == object_.node) {
-            object_.grid_frame = own.world;
-            return;
+    struct Member {
+        std::uint32_t index;
+        std::optional<Frame> frame;  ///< In the object's, if it follows that.
+    };
+
+    /// Whether the file that instances `instance`, or one further out, wrote `place`.
+    [[nodiscard]] bool is_from_outside(std::uint32_t instance, const GodotPlace& place,
+                                       std::uint32_t root_of_its_file) const {
+        return root_of_its_file < instance || place.file == entries_[instance].node->declared.file;
+    }
+    [[nodiscard]] bool is_moved_from_outside(std::uint32_t instance, std::uint32_t index) const {
+        return is_from_outside(instance, entries_[index].node->placed, index_of(nodes_[index].owner));
+    }
+
+    void gather(std::uint32_t top, std::uint32_t end) {
+        object_ = {top};
+        members_.clear();
+        std::vector<std::size_t> way;
+        for (std::uint32_t index = top; index < end;) {
+            const Node& node = nodes_[index];
+            const GodotEntry& entry = entries_[index];
+            // What is added under an instance is an object of its own, and so is what an inherited scene
+            // moves.
+            if (index != top && (is_from_outside(top, entry.node->declared, entry.declarer) ||
+                                 (top == 0 && is_moved_from_outside(top, index)))) {
+                index = entry.end;
+                continue;
+            }
+            while (!way.empty() && NodeId{members_[way.back()].index} != node.parent) way.pop_back();
+            std::optional<Frame> frame = way.empty() ? Frame() : members_[way.back()].frame;
+            if (!way.empty() && frame)
+                frame =
+                    node.is_top_level ? std::nullopt : std::optional(nested_in(*frame, frame_of(node.local)));
+            way.push_back(members_.size());
+            members_.push_back({index, frame});
+            if (!node.is_hidden && entry.gap != nullptr) object_.gaps.push_back(index);
+            if (!node.is_hidden && node.mesh) {
+                object_.parts.push_back({index, frame.value_or(Frame())});
+                object_.has_free_parts |= !frame;
+            }
+            ++index;
         }
-        for (const GodotCell& cell : *node.cells) add_part(own, cell.tile->shape->mesh, cell.frame);
-    }
-
-    void draw_shape(const GodotVisit& own, const GodotShape& shape) {
-        if (!shape.failure.empty()) {
-            if (object_.failure.empty()) object_.failure = shape.failure;
-            return add_gap(own, "unreadable file", {});
+        for (GodotObject::Part& part : object_.parts) {
+            if (object_.has_free_parts) part.frame = entries_[part.index].world;
         }
-        if (!shape.unchecked.empty())
-            return add_gap(own, shape.unchecked, own.is_adrift ? Bounds() : shape.extent);
-        if (!shape.mesh) return;
-        if (own.is_adrift) return add_gap(own, adrift_kind, {});
-        const bool is_skinned = own.node->is_skinned || (shape.has_bones && own.is_in_a_skeleton);
-        if (!is_skinned && !own.is_cut) return add_part(own, shape.mesh, shape.frame);
-        const auto [known, is_new] = bounds_.try_emplace(&shape);
-        if (is_new) known->second = bounds_of(shape);
-        add_gap(own, is_skinned ? godot_skinned_kind : godot_csg_kind, known->second);
     }
 
-    void add_part(const GodotVisit& own, const std::shared_ptr<const Mesh>& mesh, const Frame& frame) {
-        (own.in_object ? object_.parts : free_parts_)
-            .push_back({&mesh, nested_in(own.in_object.value_or(own.world), frame)});
-        object_.moving_lead += std::ssize(mesh->geometry.triangles) * (own.moves ? 1 : -1);
-        object_.is_animated &= own.is_animated || own.moves;
-    }
-
-    void add_gap(const GodotVisit& own, std::string_view kind, const Bounds& local) {
-        Bounds extent = bounds_in(own.world, is_empty(local) ? unknown_godot_extent() : local);
-        if (is_empty(local)) {
-            // A whole level is modelled around the origin and left there. A MultiMesh there is its grass.
-            const bool may_be_a_level =
-                !own.moves && kind != godot_multi_mesh_kind && in_plan(own.world.origin) == Vec2(0);
-            const Bounds unscaled = moved(unknown_godot_extent(), own.world.origin);
-            extent = merged(extent, grown(unscaled, may_be_a_level ? limits::coordinate : 0));
+    /// It is measured along its own axes, so that turning it changes nothing.
+    bool holds_separate_things() {
+        const std::uint32_t top = object_.index;
+        const auto count_of = [&](const auto& test) {
+            return std::count_if(members_.begin() + 1, members_.end(),
+                                 [&](const Member& member) { return test(member.index); });
+        };
+        const auto is_laid_out = [&](std::uint32_t index) {
+            const GodotShape* const gap = entries_[index].gap;
+            return nodes_[index].is_generated || (gap != nullptr && gap->unchecked == godot_terrain_kind);
+        };
+        if (count_of(is_laid_out) > 0) return true;
+        if (object_.parts.size() < 2) return false;
+        const Mat3& axes = entries_[top].world.axes;
+        const Frame scale{Vec3(0), object_.has_free_parts
+                                       ? Mat3(1)
+                                       : Mat3(glm::length(axes[0]), 0, 0, 0, glm::length(axes[1]), 0, 0, 0,
+                                              glm::length(axes[2]))};
+        std::vector<Bounds> boxes;
+        Bounds whole;
+        for (const auto& [index, frame] : object_.parts) {
+            const auto [known, is_new] = bounds_.try_emplace(nodes_[index].mesh.get());
+            if (is_new) known->second = bounds_of(nodes_[index].mesh->geometry);
+            whole = merged(whole, boxes.emplace_back(bounds_in(nested_in(scale, frame), known->second)));
         }
-        auto gap = std::find_if(object_.gaps.begin(), object_.gaps.end(),
-                                [&](const GodotObject::Gap& other) { return other.kind == kind; });
-        if (gap == object_.gaps.end()) gap = object_.gaps.insert(gap, {kind, own.node->name});
-        // What cuts only takes away.
-        if (!own.node->cuts || !own.is_cut) gap->extent = merged(gap->extent, extent);
+        const double length = largest(size_of(whole));
+        if (!(length <= largest_single_thing)) return true;
+        if (is_a_body(nodes_[top].kind) && nodes_[top].kind != NodeKind::static_body) return false;
+        if (length > largest_assembled_prop &&
+            (std::any_of(boxes.begin(), boxes.end(),
+                         [&](const Bounds& box) { return is_a_floor(box, whole); }) ||
+             count_of([&](std::uint32_t index) { return nodes_[index].is_instance; }) > 1 ||
+             count_of([&](std::uint32_t index) { return is_moved_from_outside(top, index); }) > 0))
+            return true;
+        return stand_side_by_side(std::move(boxes));
     }
 
-    void join_free_parts() {
-        if (free_parts_.empty()) return;
-        for (const GodotObject::Part& part : object_.parts)
-            free_parts_.push_back({part.mesh, nested_in(object_.frame, part.frame)});
-        object_.parts = free_parts_;
-        object_.frame = {};
-    }
-
-    static constexpr std::string_view adrift_kind = "node under an unknown one";
-
+    std::span<const Node> nodes_;
+    std::span<const GodotEntry> entries_;
+    std::vector<bool> is_a_part_;
     GodotObject object_;
-    std::vector<GodotVisit> pending_;
-    std::vector<GodotObject::Part> free_parts_;  ///< In the scene's frame.
-    std::unordered_map<const GodotShape*, Bounds> bounds_;
+    std::vector<Member> members_;
+    std::unordered_map<const Mesh*, Bounds> bounds_;
 };
 
 }  // namespace
 
-void for_godot_objects(const GodotNode& root, FunctionRef<void(const GodotObject&)> visit) {
-    GodotWalk().run(root, visit);
+void for_godot_objects(const GodotTable& table, FunctionRef<void(const GodotObject&)> visit) {
+    GodotGrouping(table).run(visit);
 }
 
 }  // namespace plumb

@@ -1,34 +1,26 @@
 #pragma once
 
-#include "base/function_ref.hpp"
-#include "formats/godot/nodes.hpp"
+#include "formats/godot/node_table.hpp"
 
 namespace plumb {
 
-/// All that one node of the checked file draws, with what it instances.
+/// A node of the table that is an object, with the nodes under it that it stands for.
 struct GodotObject {
     struct Part {
-        const std::shared_ptr<const Mesh>* mesh = nullptr;
-        Frame frame;
-    };
-    /// The parts of one kind that have no shape.
-    struct Gap {
-        std::string_view kind;
-        std::string_view first_name;
-        Bounds extent;  ///< In the scene's frame.
+        std::uint32_t index = 0;
+        Frame frame;  ///< In the object's, unless that `has_free_parts`.
     };
 
-    const GodotNode* node = nullptr;
-    Frame frame;                      ///< In the scene's.
-    std::vector<Part> parts;          ///< In `frame`. The node's own cells are not among them.
-    std::optional<Frame> grid_frame;  ///< That of those cells, if they show.
-    std::int64_t moving_lead = 0;     ///< The triangles of the parts that move, less those of the others.
-    bool is_animated = true;          ///< All of it is, unlike a door in its frame.
-    std::vector<Gap> gaps;
-    std::string_view failure;
+    std::uint32_t index = 0;
+    std::vector<Part> parts;          ///< Those that show a mesh.
+    std::vector<std::uint32_t> gaps;  ///< Those that show something with no mesh.
+    /// Some do not follow its transform, so all are given in the scene's frame.
+    bool has_free_parts = false;
+    bool is_opened = false;  ///< An instance whose contents are objects of their own.
 };
 
-/// Expands the tree, one object at a time.
-void for_godot_objects(const GodotNode& root, FunctionRef<void(const GodotObject&)> visit);
+/// In the table's order. An instance is one object if it is a single prop, and is opened if it holds separate
+/// things.
+void for_godot_objects(const GodotTable& table, FunctionRef<void(const GodotObject&)> visit);
 
 }  // namespace plumb

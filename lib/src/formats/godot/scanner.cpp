@@ -5,7 +5,7 @@
 
 #include "base/limits.hpp"
 #include "base/output.hpp"
-#include "formats/godot/value.hpp"
+#include "formats/godot/text_file.hpp"
 #include "formats/text/tokens.hpp"
 
 namespace plumb {
@@ -33,8 +33,8 @@ std::size_t godot_arity(std::string_view type) {
 
 }  // namespace
 
-void GodotText::fail(const char* at, const std::string& cause) const {
-    const std::string_view before(bytes.data(), static_cast<std::size_t>(at - bytes.data()));
+void GodotText::fail_at(const char* at, const std::string& cause) const {
+    const std::string_view before(contents.data(), static_cast<std::size_t>(at - contents.data()));
     const std::string_view line = before.substr(before.rfind('\n') + 1);
     throw Error(path, std::count(before.begin(), before.end(), '\n') + 1, count_characters(line) + 1, cause);
 }
@@ -64,15 +64,15 @@ void GodotScanner::require(char mark) {
 }
 
 void GodotScanner::expected(std::string_view what) {
-    if (is_at_end()) source_.fail(at_, fmt::format("the file ends where {} should be", what));
+    if (is_at_end()) source_.fail_at(at_, fmt::format("the file ends where {} should be", what));
     std::string_view rest(at_, std::find(at_, end_, '\n'));
     for (const std::string_view marker : {"<<<<<<<", "=======", ">>>>>>>"}) {
-        if (rest.starts_with(marker)) source_.fail(at_, "this marks a merge conflict: resolve it first");
+        if (rest.starts_with(marker)) source_.fail_at(at_, "this marks a merge conflict: resolve it first");
     }
     constexpr std::size_t most_shown = 24;
     std::size_t shown = 0;
     while (shown < std::min(rest.size(), most_shown)) shown += first_character(rest.substr(shown)).bytes;
-    source_.fail(at_, fmt::format("expected {}, not {}", what, in_quotes(rest.substr(0, shown))));
+    source_.fail_at(at_, fmt::format("expected {}, not {}", what, in_quotes(rest.substr(0, shown))));
 }
 
 std::string_view GodotScanner::word() {
@@ -101,7 +101,7 @@ GodotValue GodotScanner::value(unsigned depth) {
     const char mark = peek();
     const char* const first = at_;
     if (depth > limits::json_nesting)
-        source_.fail(at_, fmt::format("values are nested more than {} deep", limits::json_nesting));
+        source_.fail_at(at_, fmt::format("values are nested more than {} deep", limits::json_nesting));
     if (take('[') || take('{')) {
         skip_entries(mark == '[' ? ']' : '}', depth);
     } else if (mark == '"' || take('&') || take('^') || take('@')) {
@@ -120,7 +120,7 @@ void GodotScanner::skip_string() {
     for (; at_ != end_ && *at_ != '"'; ++at_) {
         if (*at_ == '\\' && at_ + 1 != end_) ++at_;
     }
-    if (at_ == end_) source_.fail(first, "this string is never closed");
+    if (at_ == end_) source_.fail_at(first, "this string is never closed");
     ++at_;
 }
 
@@ -129,7 +129,7 @@ void GodotScanner::skip_named(unsigned depth) {
     if (name.empty()) expected("a value");
     if (!starts_a_godot_name(name[0])) {
         if (parse_number(name) || is_godot_constant(name)) return;
-        source_.fail(name.data(), why_not_a_number(name));
+        source_.fail_at(name.data(), why_not_a_number(name));
     }
     if (is_godot_constant(name)) return;
     if (name == "Array" || name == "Dictionary") skip_classes(depth);
@@ -148,8 +148,10 @@ void GodotScanner::skip_named(unsigned depth) {
         return require(')');
     }
     const std::size_t count = skip_entries(')', depth);
+    if (references != nullptr && (name == "ExtResource" || name == "SubResource"))
+        references->emplace_back(source_, std::string_view(name.data(), at_));
     if (const std::size_t wanted = godot_arity(name); wanted != 0 && count != wanted)
-        source_.fail(name.data(), fmt::format("{} takes {} numbers, not {}", name, wanted, count));
+        source_.fail_at(name.data(), fmt::format("{} takes {} numbers, not {}", name, wanted, count));
 }
 
 bool GodotScanner::skip_classes(unsigned depth) {

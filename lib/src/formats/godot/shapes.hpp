@@ -3,6 +3,8 @@
 #include <memory>
 #include <plumb/scene.hpp>
 
+#include "base/function_ref.hpp"
+#include "formats/collider_shapes.hpp"
 #include "formats/decoded_size.hpp"
 #include "formats/godot/document.hpp"
 
@@ -11,11 +13,17 @@ namespace plumb {
 /// What a node draws, in its own frame: a mesh, something `unchecked`, a `failure`, or nothing.
 struct GodotShape {
     std::shared_ptr<const Mesh> mesh;
-    Frame frame;                 ///< Of the mesh.
     std::string_view unchecked;  ///< The kind of thing that it is, if plumb has no shape for it.
     Bounds extent;               ///< Where that may be; empty if its size is not known.
+    std::string remedy;          ///< As in `Unchecked`.
     std::string failure;         ///< Why it cannot be read, in words that follow a node's name.
     bool has_bones = false;      ///< So a skeleton would bend it.
+};
+
+/// What a node gives physics, in its own frame.
+struct GodotColliders {
+    std::vector<ColliderShape> shapes;
+    const GodotShape* unread = nullptr;  ///< Why some are missing, if they are.
 };
 
 /// The properties of a node or resource, over those that it had in the scene that it comes from.
@@ -37,23 +45,26 @@ struct GodotProperties {
 };
 
 inline constexpr std::string_view godot_3_kind = "Godot 3 resource";
-inline constexpr std::string_view godot_binary_kind = "binary resource";
-inline constexpr std::string_view godot_csg_kind = "CSG shape";
-inline constexpr std::string_view godot_multi_mesh_kind = "MultiMesh";
-inline constexpr std::string_view godot_skinned_kind = "skinned mesh";
+inline constexpr std::string_view godot_terrain_kind = "terrain";
 
 /// Each of these winds its triangles counter-clockwise, and counts what it takes in `size`.
-/// A primitive mesh, or a CSG node by itself.
-GodotShape primitive_shape(std::string_view type, const GodotProperties& properties, DecodedSize& size);
-GodotShape array_mesh_shape(const GodotSection& resource, DecodedSize& size);
+GodotShape primitive_shape(std::string_view type, const GodotProperties& properties, const Material& material,
+                           DecodedSize& size);
+GodotShape array_mesh_shape(const GodotSection& resource,
+                            FunctionRef<Material(const GodotValue&)> material_named, DecodedSize& size);
+/// A `Shape3D`, or a `CollisionPolygon3D`. Nothing for one that has no volume or faces.
+std::optional<ColliderShape> collider_shape(std::string_view type, const GodotProperties& properties,
+                                            DecodedSize& size);
 
 /// A shape with this mesh, or with none if it has no triangles.
-GodotShape shape_with(TriangleMesh mesh);
+GodotShape shape_with(Mesh mesh);
 /// How far a thing whose size is not known is taken to reach from its origin: as far as the largest prop.
 inline Bounds unknown_godot_extent() {
     return {Vec3(-4), Vec3(4)};
 }
-/// Around its mesh, or else its extent.
-Bounds bounds_of(const GodotShape& shape);
+/// The same for a sign or a sprite.
+inline Bounds small_godot_extent() {
+    return {Vec3(-0.5), Vec3(0.5)};
+}
 
 }  // namespace plumb

@@ -7,14 +7,14 @@ namespace plumb {
 /// Builds the tree of a scene and of all that it instances, each file once and without expanding any.
 class GodotTrees {
 public:
-    GodotTrees(const std::string& scene_path, MeshCache& meshes)
-        : project_(scene_path), meshes_(meshes), resources_(project_, meshes) {}
+    GodotTrees(const GodotDocument& checked, MeshCache& cache)
+        : checked_(checked), project_(checked.file().path, cache), resources_(project_, checked) {}
 
-    /// The tree of the file being checked, with its objects marked. Throws `Error`, at a line of that file.
-    GodotTree read(const GodotDocument& document);
+    /// The tree of the file being checked. Throws `Error`, at a line of that file.
+    GodotTree read();
 
-    [[nodiscard]] const GodotProject& project() const { return project_; }
-    DecodedSize& size() { return resources_.size(); }
+    GodotProject& project() { return project_; }
+    GodotResources& resources() { return resources_; }
 
 private:
     class Builder;
@@ -23,8 +23,8 @@ private:
     GodotTree read_instance(const GodotSection& resource, const std::string& path);
     GodotTree leaf(const GodotShape* shape);
 
+    const GodotDocument& checked_;
     GodotProject project_;
-    MeshCache& meshes_;
     GodotResources resources_;
     GodotNodes nodes_;
     /// By real path. One with no root is being built.

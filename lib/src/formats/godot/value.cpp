@@ -2,35 +2,29 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
+#include <algorithm>
 #include <glm/matrix.hpp>
-
-#include "formats/gltf/tinygltf.hpp"
-#include "formats/text/tokens.hpp"
 
 namespace plumb {
 
-void GodotValue::expected(std::string_view what) const {
-    GodotScanner(*source_, text_).expected(what);
+void GodotValue::fail(const std::string& cause) const {
+    source_->fail(written_, cause);
+    std::terminate();
 }
 
-std::string_view GodotValue::type() const {
-    if (!text_.ends_with(')')) return {};
-    return GodotScanner(*source_, text_).word();
+void GodotValue::expected(std::string_view what) const {
+    source_->expected(written_, what);
+    std::terminate();
 }
 
 bool GodotValue::flag(bool absent) const {
-    if (!*this) return absent;
-    if (text_ == "true" || text_ == "false") return text_ == "true";
-    const std::optional<double> read = parse_number(text_);
-    if (!read) expected("true or false");
-    return *read != 0;
+    return *this ? required(source_->number(written_), "true or false") != 0 : absent;
 }
 
 double GodotValue::number(double absent) const {
     if (!*this) return absent;
-    const std::optional<double> read = parse_number(text_);
-    if (!read) expected("a finite number");
+    const std::optional<double> read = source_->number(written_);
+    if (!read || !std::isfinite(*read)) expected("a finite number");
     return *read;
 }
 
@@ -41,46 +35,17 @@ std::int64_t GodotValue::whole(std::int64_t absent) const {
 }
 
 std::string GodotValue::text() const {
-    if (!*this) return {};
-    if (!text_.ends_with('"')) {
-        if (!parse_number(text_)) expected("a string");
-        return std::string(text_);
-    }
-    std::string_view rest = text_.substr(text_.find('"') + 1);
-    rest.remove_suffix(1);
-    std::string plain;
-    for (std::size_t slash = 0; (slash = rest.find('\\')) != std::string_view::npos;) {
-        plain += rest.substr(0, slash);
-        const char letter = rest[slash + 1];
-        rest.remove_prefix(slash + 2);
-        const std::size_t control = std::string_view("btnfr").find(letter);
-        if (letter != 'u' && letter != 'U') {
-            plain += control == std::string_view::npos ? letter : "\b\t\n\f\r"[control];
-            continue;
-        }
-        const std::string_view digits = rest.substr(0, letter == 'u' ? 4 : 6);
-        std::uint32_t code = 0;
-        const char* const end = digits.data() + digits.size();
-        if (std::from_chars(digits.data(), end, code, 16).ptr != end) fail("this string has a bad escape");
-        append_utf8(plain, code > 0x10ffff || (code >> 11U) == 0x1b ? replacement_character : code);
-        rest.remove_prefix(digits.size());
-    }
-    return plain += rest;
+    return *this ? required(source_->text(written_), "a string") : "";
+}
+
+std::vector<double> GodotValue::any_numbers() const {
+    return *this ? required(source_->numbers(written_), "a list of numbers") : std::vector<double>();
 }
 
 std::vector<double> GodotValue::numbers() const {
-    std::vector<double> all;
-    if (!*this) return all;
-    GodotScanner scanner(*source_, text_);
-    scanner.word();
-    if (!scanner.take('(') && !scanner.take('[')) expected("a list of numbers");
-    for (; scanner.peek() != ')' && scanner.peek() != ']'; scanner.take(',')) {
-        const std::string_view word = scanner.word();
-        const std::optional<double> read = parse_number(word);
-        if (!read)
-            GodotScanner(*source_, {word.data(), text_.data() + text_.size()}).expected("a finite number");
-        all.push_back(*read);
-    }
+    std::vector<double> all = any_numbers();
+    if (!std::all_of(all.begin(), all.end(), [](double one) { return std::isfinite(one); }))
+        expected("finite numbers");
     return all;
 }
 
@@ -106,44 +71,26 @@ Vec3 GodotValue::vector(const Vec3& absent) const {
 
 Frame GodotValue::frame() const {
     if (!*this) return {};
-    if (type() != "Transform3D" && type() != "Transform" && type() != "Basis") expected("a Transform3D");
-    std::vector<double> n = numbers(type() == "Basis" ? 9 : 12);
+    const std::string_view name = type();
+    std::vector<double> n = name == "Transform3D" || name == "Transform" || name == "Basis"
+                                ? any_numbers()
+                                : std::vector<double>();
+    if (n.size() != (name == "Basis" ? 9 : 12)) expected("a Transform3D");
     n.resize(12);
     return {{n[9], n[10], n[11]}, glm::transpose(Mat3(n[0], n[1], n[2], n[3], n[4], n[5], n[6], n[7], n[8]))};
 }
 
 std::string GodotValue::bytes() const {
-    if (const std::size_t quote = text_.find('"'); quote != std::string_view::npos)
-        return decoded_base64(text_.substr(quote + 1));
-    std::string all;
-    for (const double byte : numbers()) {
-        if (byte < 0 || byte > 255) expected("bytes from 0 to 255");
-        all += static_cast<char>(static_cast<unsigned char>(byte));
-    }
-    return all;
+    return *this ? required(source_->bytes(written_), "bytes from 0 to 255") : "";
 }
 
 std::vector<GodotValue> GodotValue::items() const {
-    std::vector<GodotValue> all;
-    if (!*this) return all;
-    GodotScanner scanner(*source_, text_);
-    const std::string_view name = scanner.word();
-    if (!name.empty() && scanner.skip_classes()) scanner.require('(');
-    if (!scanner.take('(') && !scanner.take('[') && !scanner.take('{')) expected("a list");
-    while (!scanner.take(')') && !scanner.take(']') && !scanner.take('}')) {
-        all.push_back(scanner.value());
-        if (!scanner.take(',')) scanner.take(':');
-    }
-    return all;
-}
-
-GodotValue GodotValue::operator[](std::string_view key) const {
-    return entry_in(items(), key);
+    return *this ? required(source_->items(written_), "a list") : std::vector<GodotValue>();
 }
 
 GodotValue GodotValue::entry_in(std::span<const GodotValue> pairs, std::string_view key) {
     for (std::size_t at = 0; at + 1 < pairs.size(); at += 2) {
-        if (pairs[at].text_.ends_with('"') && pairs[at].text() == key) return pairs[at + 1];
+        if (pairs[at].source_->text(pairs[at].written_) == key) return pairs[at + 1];
     }
     return {};
 }

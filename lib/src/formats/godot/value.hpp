@@ -1,104 +1,95 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <plumb/runtime.hpp>
 #include <span>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "geometry/frame.hpp"
 
 namespace plumb {
 
-/// The whole of one of Godot's text files.
-struct GodotText {
-    std::string path;
-    std::string bytes;
+class GodotValue;
 
-    /// Throws "path:line:column: cause". `at` points into `bytes`.
-    [[noreturn]] void fail(const char* at, const std::string& cause) const;
+/// One of Godot's files, text or binary, which knows how its values are written. Each `value` below is a view
+/// of one whose syntax has been checked. What a value of another type is asked for gives nothing.
+class GodotEncoding {
+public:
+    explicit GodotEncoding(std::string file_path) : path(std::move(file_path)) {}
+    GodotEncoding(const GodotEncoding&) = delete;
+    GodotEncoding& operator=(const GodotEncoding&) = delete;
+    virtual ~GodotEncoding() = default;
+
+    const std::string path;
+
+    [[nodiscard]] virtual bool is_null(std::string_view value) const = 0;
+    [[nodiscard]] virtual std::string_view type(std::string_view value) const = 0;
+    /// A boolean is 0 or 1.
+    [[nodiscard]] virtual std::optional<double> number(std::string_view value) const = 0;
+    [[nodiscard]] virtual std::optional<std::string> text(std::string_view value) const = 0;
+    [[nodiscard]] virtual std::optional<std::vector<double>> numbers(std::string_view value) const = 0;
+    [[nodiscard]] virtual std::optional<std::string> bytes(std::string_view value) const = 0;
+    [[nodiscard]] virtual std::optional<std::vector<GodotValue>> items(std::string_view value) const = 0;
+
+    /// These throw `Error`, with the place of `value` as far as the file has places.
+    [[noreturn]] virtual void fail(std::string_view value, const std::string& cause) const = 0;
+    [[noreturn]] virtual void expected(std::string_view value, std::string_view what) const = 0;
 };
 
-/// A value as Godot writes it, such as `Vector3(0, 1, 0)`. It is a view of text whose syntax has been
-/// checked, and is decoded only when asked, since most of a scene is of no interest. Asking for the wrong
-/// type throws `Error` with its place. The default one is absent.
+/// A value such as `Vector3(0, 1, 0)`. It is decoded only when asked, since most of a scene is of no
+/// interest. Asking for the wrong type throws `Error` with its place. The default one is absent.
 class GodotValue {
 public:
     GodotValue() = default;
-    GodotValue(const GodotText& source, std::string_view text) : source_(&source), text_(text) {}
+    GodotValue(const GodotEncoding& source, std::string_view written) : source_(&source), written_(written) {}
 
     /// Whether it is present and not `null`.
-    explicit operator bool() const { return !text_.empty() && text_ != "null"; }
-    [[nodiscard]] bool is_present() const { return !text_.empty(); }
-    /// "Vector3" for a `Vector3(...)`; empty for what has no constructor.
-    [[nodiscard]] std::string_view type() const;
+    explicit operator bool() const { return is_present() && !source_->is_null(written_); }
+    [[nodiscard]] bool is_present() const { return !written_.empty(); }
+    /// "Vector3" for a `Vector3(...)`; empty for what has no constructor in a text file.
+    [[nodiscard]] std::string_view type() const { return is_present() ? source_->type(written_) : ""; }
+    [[nodiscard]] bool is_a_resource() const { return type() == "SubResource" || type() == "ExtResource"; }
+    /// Its bytes in the file. Values that have the same are the same.
+    [[nodiscard]] std::string_view written() const { return written_; }
 
     [[nodiscard]] bool flag(bool absent) const;
-    /// Finite, as are all the numbers below.
+    /// Finite, as are all the numbers below unless it says otherwise.
     [[nodiscard]] double number(double absent = 0) const;
     [[nodiscard]] std::int64_t whole(std::int64_t absent = 0) const;
-    /// A string without its quotes and escapes, or a number as it is written, as an id may be either.
+    /// A string, a node's path, a resource's id, or a number as it is written.
     [[nodiscard]] std::string text() const;
-    /// The arguments of a constructor.
+    /// The parts of a vector, a transform or a packed array. These need not be finite.
+    [[nodiscard]] std::vector<double> any_numbers() const;
     [[nodiscard]] std::vector<double> numbers() const;
     [[nodiscard]] std::vector<double> numbers(std::size_t count) const;
     [[nodiscard]] Vec2 vector(const Vec2& absent) const;
     [[nodiscard]] Vec3 vector(const Vec3& absent) const;
-    /// A `Transform3D`, or a `Basis`.
+    /// A `Transform3D`, or a `Basis`. It need not be finite, as the editor saves those too.
     [[nodiscard]] Frame frame() const;
-    /// A `PackedByteArray`, in numbers or in base64.
+    /// A `PackedByteArray`.
     [[nodiscard]] std::string bytes() const;
-    /// The entries of a list, typed or not, or the arguments of a constructor. A dictionary gives its keys
-    /// and values in turn.
+    /// The entries of a list, typed or not. A dictionary gives its keys and values in turn.
     [[nodiscard]] std::vector<GodotValue> items() const;
     /// From a dictionary. Absent if it lacks the key.
-    [[nodiscard]] GodotValue operator[](std::string_view key) const;
+    [[nodiscard]] GodotValue operator[](std::string_view key) const { return entry_in(items(), key); }
     /// The same from its `items`, which spares a long one from being scanned for each key.
     static GodotValue entry_in(std::span<const GodotValue> pairs, std::string_view key);
 
-    [[noreturn]] void fail(const std::string& cause) const { source_->fail(text_.data(), cause); }
+    [[noreturn]] void fail(const std::string& cause) const;
     [[noreturn]] void expected(std::string_view what) const;
 
 private:
-    const GodotText* source_ = nullptr;
-    std::string_view text_;
-};
+    template <class Value>
+    Value required(std::optional<Value> read, std::string_view what) const {
+        if (!read) expected(what);
+        return std::move(*read);
+    }
 
-/// Steps through the text, and throws `Error` where its syntax is wrong.
-class GodotScanner {
-public:
-    GodotScanner(const GodotText& source, std::string_view text)
-        : source_(source), at_(text.data()), end_(text.data() + text.size()) {}
-
-    /// The next character after blanks and comments, which is not taken; 0 at the end.
-    char peek();
-    bool take(char mark);
-    void require(char mark);
-    [[nodiscard]] const char* place() const { return at_; }
-    [[nodiscard]] bool is_at_end() { return peek() == 0 && at_ == end_; }
-
-    /// Letters, digits and the signs of a number. May be empty.
-    std::string_view word();
-    /// A property's name, and the "=" after it.
-    std::string_view key();
-    GodotValue value(unsigned depth = 0);
-    /// Passes the square brackets of `Array[Node]([])` or `Dictionary[int, ExtResource("1")]({})`, if they
-    /// come next.
-    bool skip_classes(unsigned depth = 0);
-
-    [[noreturn]] void expected(std::string_view what);
-
-private:
-    void skip_string();
-    void skip_named(unsigned depth);
-    /// From just inside a bracket to past its `close`. Returns how many values that was.
-    std::size_t skip_entries(char close, unsigned depth);
-
-    const GodotText& source_;
-    const char* at_;
-    const char* end_;
+    const GodotEncoding* source_ = nullptr;
+    std::string_view written_;
 };
 
 }  // namespace plumb

@@ -9,6 +9,7 @@
 #include "base/utf8.hpp"
 #include "formats/bare_scene.hpp"
 #include "formats/doubtful_encoding.hpp"
+#include "formats/name_hints.hpp"
 #include "formats/obj/parts.hpp"
 #include "geometry/bounds.hpp"
 
@@ -64,6 +65,7 @@ Scene read_obj_scene(ByteInput& bytes, const LoadOptions& load) {
     }
     scene.ground = lowest_vertex(scene);
     finish_bare_scene(scene, options, "an OBJ file");
+    add_nodes_by_labels(scene);
     // Any scale but the default shows that the user has seen to it.
     if (file.unit && file.unit->unit.metres != 1 && options.scale == 1)
         scene.flaws.push_back(stated_unit_warning(*file.unit));

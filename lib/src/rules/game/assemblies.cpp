@@ -25,29 +25,15 @@ std::optional<Kinship> kin_by_pose(const Solid& solid) {
     return Kinship{hash};
 }
 
-/// Whether its id is its name after those of its ancestors, as in a Godot scene.
-bool has_a_path_for_id(const Item& item) {
-    return item.labels && item.id.ends_with('/' + item.labels->name);
-}
-
-/// That of the item's siblings, and that of its children. Unless ids are paths, an item's tags are its
-/// ancestors' names, as in a model.
-std::array<std::optional<Kinship>, 2> kin_by_family(const WorldState& world, BodyId body, bool by_path) {
-    const Item& item = item_of(world, body);
-    const auto step = [](std::uint64_t path, std::string_view name) {
-        return mix_bits(stable_hash(name, path));
-    };
-    if (!item.parent.empty() || !item.labels)
-        return {item.parent.empty() ? std::nullopt : std::optional(Kinship{step(1, item.parent)}),
-                Kinship{step(1, item.id)}};
-    if (by_path) {
-        const std::size_t slash = item.id.rfind('/');
-        return {Kinship{step(2, slash == std::string::npos ? "." : item.id.substr(0, slash))},
-                Kinship{step(2, item.id)}};
-    }
-    std::uint64_t path = 0;
-    for (const std::string& tag : item.labels->tags) path = step(path, tag);
-    return {path == 0 ? std::nullopt : std::optional(Kinship{path}), Kinship{step(path, item.labels->name)}};
+/// That of the item's siblings, and that of its children.
+std::array<std::optional<Kinship>, 2> kin_by_family(const WorldState& world, BodyId body) {
+    const auto of_body = [](BodyId id) { return Kinship{mix_bits(2 * std::uint64_t{id} + 1)}; };
+    const auto of_node = [](NodeId id) { return Kinship{mix_bits(2 * static_cast<std::uint64_t>(id) + 2)}; };
+    const Node* const node = node_of(world, body);
+    if (const BodyId parent = parent_of(world, body); parent != no_body || node == nullptr)
+        return {parent == no_body ? std::nullopt : std::optional(of_body(parent)), of_body(body)};
+    return {node->parent == NodeId::none ? std::nullopt : std::optional(of_node(node->parent)),
+            of_node(node_id_of(world, body))};
 }
 
 /// A parent may be only a folder, so its children must do more than be near, and two barrels are not one.
@@ -95,10 +81,8 @@ std::vector<std::uint8_t> ties_that_bind(std::span<const BodyId> items, std::spa
 std::vector<Prop> assemble(const WorldState& world, std::span<const BodyId> items,
                            std::span<const Bounds> bounds) {
     std::vector<Kin> kin(bounds.size());
-    const bool by_path = std::any_of(items.begin(), items.end(),
-                                     [&](BodyId item) { return has_a_path_for_id(item_of(world, item)); });
     for (const BodyId item : items) {
-        const auto [siblings, children] = kin_by_family(world, item, by_path);
+        const auto [siblings, children] = kin_by_family(world, item);
         kin[item] = {kin_by_pose(solid_of(world, {item})), siblings, children};
     }
     const std::vector<std::uint8_t> binding = ties_that_bind(items, kin, bounds);

@@ -13,42 +13,6 @@
 namespace plumb {
 namespace {
 
-/// In lower case, and without the number that Blender gives a copy, as in "wall-colonly.001".
-std::string plain_name(std::string name) {
-    std::transform(name.begin(), name.end(), name.begin(), lower_case);
-    const std::size_t dot = name.rfind('.');
-    if (dot != std::string::npos && name.find_first_not_of("0123456789", dot + 1) == std::string::npos)
-        name.erase(dot);
-    return name;
-}
-
-std::string_view last_word(std::string_view name) {
-    return name.substr(name.find_last_of("-_$ ") + 1);
-}
-
-/// Whether `test` holds for the plain name of the object, or of one of its ancestors.
-template <class Test>
-bool has_a_name_that(const Object& object, const Test& test) {
-    const auto passes = [&](const std::string& name) { return test(plain_name(name)); };
-    if (!object.labels) return passes(object.id);
-    return passes(object.labels->name.empty() ? object.id : object.labels->name) ||
-           std::any_of(object.labels->tags.begin(), object.labels->tags.end(), passes);
-}
-
-/// Unreal's prefixes, Godot's suffixes, the words that Unity's users add, and the coarser levels of detail.
-bool is_a_proxy_name(std::string_view name) {
-    for (const std::string_view prefix : {"ucx_", "ubx_", "usp_", "ucp_", "mcdcx_"}) {
-        if (name.starts_with(prefix)) return true;
-    }
-    const std::string_view word = last_word(name);
-    const bool is_a_coarser_level =
-        word.size() == 4 && word.starts_with("lod") && word[3] >= '1' && word[3] <= '9';
-    constexpr std::array<std::string_view, 9> words{"colonly",   "convcolonly", "occonly",
-                                                    "navmesh",   "noimp",       "collider",
-                                                    "colliders", "collision",   "collisions"};
-    return is_a_coarser_level || std::find(words.begin(), words.end(), word) != words.end();
-}
-
 /// What the file or the settings say that an item is, if they say.
 std::optional<Part> part_given(const Item& item, const CheckSettings& settings) {
     const auto is_in = [&](const std::vector<Selector>& list) {
@@ -90,14 +54,14 @@ double length_of(const WorldState& world, const Prop& thing) {
 
 }  // namespace
 
-bool is_a_proxy(const Object& object) {
-    return has_a_name_that(object, is_a_proxy_name);
+bool is_a_proxy(const WorldState& world, BodyId body) {
+    const Node* const node = node_of(world, body);
+    return node != nullptr && (node->is_proxy || node->is_level_of_detail);
 }
 
-bool starts_anywhere(const Item& item) {
-    return item.moves || has_a_name_that(item, [](std::string_view name) {
-               return last_word(name) == "rigid" && name != "rigid";
-           });
+bool starts_anywhere(const WorldState& world, BodyId item) {
+    const Node* const node = node_of(world, item);
+    return item_of(world, item).moves || (node != nullptr && node->moves);
 }
 
 ObjectRoles::ObjectRoles(const WorldState& world, const CheckSettings& settings)
@@ -116,7 +80,7 @@ ObjectRoles::ObjectRoles(const WorldState& world, const CheckSettings& settings)
         if (!has_solid(world, body)) continue;
         parts_[body] = Part::scenery;
         if (role_of(world, body) != Role::item) continue;
-        proxies_[body] = is_a_proxy(item_of(world, body));
+        proxies_[body] = is_a_proxy(world, body);
         const std::optional<Part> given = part_given(item_of(world, body), settings);
         if (proxies_[body])
             parts_[body] = given.value_or(

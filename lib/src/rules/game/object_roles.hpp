@@ -51,9 +51,9 @@ private:
     double lowest_unknown_floor_ = infinity;
 };
 
-/// Whether its name, or an ancestor's, is one by which engines know a mesh that is not drawn.
-bool is_a_proxy(const Object& object);
-/// Whether an animation or physics moves it, as its file says or as an engine would take from its name.
-bool starts_anywhere(const Item& item);
+/// Whether its mesh is never drawn, or only in place of another.
+bool is_a_proxy(const WorldState& world, BodyId body);
+/// Whether an animation or physics moves it.
+bool starts_anywhere(const WorldState& world, BodyId item);
 
 }  // namespace plumb

@@ -81,7 +81,9 @@ private:
                            [&](BodyId part) { return test(item_of(world_, part)); });
     }
     [[nodiscard]] bool moves(std::size_t prop) const {
-        return has_a_part(prop, [](const Item& item) { return starts_anywhere(item); });
+        const std::vector<BodyId>& parts = roles_.props()[prop].parts;
+        return std::any_of(parts.begin(), parts.end(),
+                           [&](BodyId part) { return starts_anywhere(world_, part); });
     }
 
     [[nodiscard]] std::optional<Excuse> excuse_for(std::size_t prop, PlacementFault fault) const {

@@ -39,6 +39,18 @@ inline const Object& object_of(const WorldState& world, BodyId body) {
 inline const Item& item_of(const WorldState& world, BodyId body) {
     return world.item(body);
 }
+/// Of an item or a collider; else `NodeId::none`.
+inline NodeId node_id_of(const WorldState& world, BodyId body) {
+    const Role role = world.bodies[body].role;
+    return (role == Role::item || role == Role::collider) && !world.scene.nodes.empty()
+               ? world.item(body).node
+               : NodeId::none;
+}
+/// Null if it has none.
+inline const Node* node_of(const WorldState& world, BodyId body) {
+    const auto index = static_cast<std::size_t>(node_id_of(world, body));
+    return index < world.scene.nodes.size() ? &world.scene.nodes[index] : nullptr;
+}
 inline const Wall& wall_of(const WorldState& world, BodyId body) {
     return world.wall(body);
 }

@@ -1,0 +1,121 @@
+#include "formats/godot/csg.hpp"
+#include "formats/godot/node_table.hpp"
+#include "formats/mesh_items.hpp"
+#include "scene/nodes.hpp"
+
+namespace plumb {
+namespace {
+
+/// Each in its own node's frame, or null.
+struct CsgParts {
+    std::vector<std::shared_ptr<const Mesh>> meshes;
+};
+
+/// One CSG tree of a table.
+class CsgTreeOfTable {
+public:
+    CsgTreeOfTable(GodotResources& resources, GodotTable& table, std::uint32_t root)
+        : resources_(resources), table_(table) {
+        std::unordered_map<std::uint32_t, std::uint32_t> places;
+        for (std::uint32_t index = root; index < table.entries[root].end;) {
+            const GodotEntry& entry = table.entries[index];
+            if (!entry.node->is_csg() || (index != root && !entry.node->is_visible) ||
+                !is_finite(entry.world)) {
+                index = entry.end;
+                continue;
+            }
+            const std::uint32_t parent = index == root ? 0 : places.at(index_of(table.nodes[index].parent));
+            places[index] = static_cast<std::uint32_t>(members_.size());
+            add(index++, parent);
+        }
+    }
+
+    /// Trees that are written alike share their meshes.
+    void build(MeshCache& built) {
+        if (members_.empty()) return;
+        const auto parts = built.once<CsgParts>(key_, [&] {
+            auto made = std::make_shared<CsgParts>();
+            const std::vector<TriangleMesh> meshes = build_csg(brushes_, resources_.size());
+            for (std::size_t at = 0; at < meshes.size(); ++at) {
+                Mesh own;
+                if (glm::determinant(brushes_[at].frame.axes) != 0)
+                    add_placed_copy(meshes[at], inverse_of(brushes_[at].frame), own.geometry);
+                made->meshes.push_back(shape_with(std::move(own)).mesh);
+            }
+            return made;
+        });
+        const GodotNode& root = *table_.entries[members_[0]].node;
+        const Node top = table_.nodes[members_[0]];
+        const std::optional<Material> over_all = resources_.material(root.all(), "material_override");
+        for (std::size_t at = 0; at < members_.size(); ++at) {
+            Node& node = table_.nodes[members_[at]];
+            GodotEntry& entry = table_.entries[members_[at]];
+            if (!(node.mesh = parts->meshes[at])) continue;
+            const std::optional<Material> material =
+                over_all ? over_all : resources_.material(entry.node->all(), "material");
+            if (material) node.materials = std::make_shared<const std::vector<Material>>(1, *material);
+            // The root draws the whole tree, and is its body.
+            node.is_hidden = top.is_hidden;
+            entry.is_solid_csg = root["use_collision"].flag(false);
+            if (!entry.is_solid_csg) continue;
+            node.kind = NodeKind::static_body;
+            node.collision_layers = top.collision_layers;
+            node.collision_mask = top.collision_mask;
+        }
+    }
+
+private:
+    template <class Plain>
+    void add_to_key(const Plain& value) {
+        key_.append(reinterpret_cast<const char*>(&value), sizeof value);
+    }
+
+    void add(std::uint32_t index, std::uint32_t parent) {
+        const GodotNode& node = *table_.entries[index].node;
+        GodotCsgNode brush{node.type, &node.all(), parent,
+                           members_.empty() ? Frame() : nested_in(brushes_[parent].frame, node.frame)};
+        if (node.shape != nullptr && node.shape->mesh) brush.mesh = &node.shape->mesh->geometry;
+        if (const auto path =
+                node["path_node"] ? table_.find(index, node["path_node"].text()) : std::nullopt) {
+            brush.curve = resources_.curve_of(table_.entries[*path].node->all());
+            brush.path_frame = table_.entries[*path].world;
+        }
+        key_ += fmt::format("\n{} {} {} {}", node.type, parent, fmt::ptr(brush.mesh), fmt::ptr(brush.curve));
+        add_to_key(brush.frame);
+        add_to_key(brush.path_frame);
+        for (const GodotProperties* at = node.properties; at != nullptr; at = at->earlier) {
+            for (const auto& [key, value] : at->section->properties) {
+                if (key != "transform" && !value.is_a_resource()) key_.append(key).append(value.written());
+            }
+        }
+        members_.push_back(index);
+        brushes_.push_back(brush);
+    }
+
+    GodotResources& resources_;
+    GodotTable& table_;
+    std::vector<std::uint32_t> members_;
+    std::vector<GodotCsgNode> brushes_;
+    std::string key_;
+};
+
+}  // namespace
+
+void add_csg_meshes(GodotResources& resources, GodotTable& table) {
+    MeshCache built;
+    for (std::uint32_t index = 0; index < table.nodes.size(); ++index) {
+        const NodeId parent = table.nodes[index].parent;
+        const GodotEntry& entry = table.entries[index];
+        if (!entry.node->is_csg() || entry.is_adrift ||
+            (parent != NodeId::none && table.entries[index_of(parent)].node->is_csg()))
+            continue;
+        try {
+            CsgTreeOfTable(resources, table, index).build(built);
+        } catch (const Error& error) {
+            if (!error.path().empty()) throw;
+            table.fail(index, error);
+        }
+    }
+}
+
+}  // namespace plumb

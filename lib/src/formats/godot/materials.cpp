@@ -1,0 +1,55 @@
+#include "base/hash.hpp"
+#include "formats/godot/resources.hpp"
+
+namespace plumb {
+namespace {
+
+/// Of what a resource says, whatever ids its file gives to those that it uses.
+std::uint64_t hash_of_contents(const GodotSection& section, unsigned depth = 0) {
+    std::uint64_t hash = stable_hash(section.attribute("path").text());
+    for (const auto& [key, value] : section.properties) {
+        if (key.starts_with("resource_") || (value.is_a_resource() && depth > 1)) continue;
+        hash +=
+            mix_bits(stable_hash(key) + (value.is_a_resource()
+                                             ? hash_of_contents(section.document->target_of(value), depth + 1)
+                                             : stable_hash(value.written())));
+    }
+    return hash;
+}
+
+Material standard_material(const GodotSection& own) {
+    // Each of these settles which of two faces in one plane is drawn.
+    const bool gives_way = own["transparency"].whole() != 0 || own["blend_mode"].whole() != 0 ||
+                           own["no_depth_test"].flag(false) || own["grow"].flag(false) ||
+                           own["billboard_mode"].whole() != 0 || own["depth_draw_mode"].whole() == 2;
+    // A texture that is laid out in the world looks the same on every face that is in one place.
+    const bool is_laid_in_the_world =
+        own["uv1_triplanar"].flag(false) && own["uv1_world_triplanar"].flag(false);
+    return {hash_of_contents(own), !gives_way, own["albedo_texture"] && !is_laid_in_the_world};
+}
+
+}  // namespace
+
+Material GodotResources::material(const GodotSection* holder, const GodotValue& reference) {
+    if (!reference.is_a_resource()) return {};
+    const GodotSection& heading = holder->document->target_of(reference);
+    const auto [known, is_new] = materials_.try_emplace(&heading);
+    if (!is_new) return known->second;
+    // What a shader does is not known, nor is a material that cannot be read, which harms no geometry.
+    known->second = {hash_of_contents(heading), false};
+    try {
+        const Found found = find(heading);
+        if (found.type == "StandardMaterial3D" || found.type == "ORMMaterial3D")
+            known->second = standard_material(*found.section);
+    } catch (const Error&) {
+        return known->second;
+    }
+    return known->second;
+}
+
+std::optional<Material> GodotResources::material(const GodotProperties& properties, std::string_view key) {
+    return properties[key] ? std::optional(material(properties.holder_of(key), properties[key]))
+                           : std::nullopt;
+}
+
+}  // namespace plumb
