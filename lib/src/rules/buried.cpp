@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "rules/analyses/evidence.hpp"
 #include "rules/analyses/support_graph.hpp"
 #include "rules/analyses/terrain.hpp"
 
@@ -19,6 +20,7 @@ void check_buried(CheckContext& context) {
         if (!finding) return;
         finding->message = fmt::format("{} is buried {}", context.label({item}),
                                        describe_cover(context, {item}, *cover, *finding));
+        set_evidence(context.world, {item}, {cover->terrain}, body_bounds(context.world, item), *finding);
         findings.push_back(std::move(*finding));
     });
 }

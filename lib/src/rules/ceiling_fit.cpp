@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "rules/analyses/evidence.hpp"
 #include "rules/analyses/moves.hpp"
 #include "world/queries/host_fit.hpp"
 
@@ -35,6 +36,7 @@ void check_ceiling_fit(CheckContext& context) {
             fmt::format("{} {} {}", context.label({body}),
                         fit == CeilingFit::outside ? "reaches past the edge of" : "hangs under a hole in",
                         context.label({ceiling}));
+        set_evidence(world, {body}, {ceiling}, body_bounds(world, body), *finding);
         findings.push_back(std::move(*finding));
     });
 }

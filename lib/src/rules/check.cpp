@@ -29,6 +29,10 @@ CheckResult run_rules(const World& checked, const CheckSettings& settings) {
 
 }  // namespace
 
+std::string_view name_of(SceneKind kind) {
+    return kind == SceneKind::level ? "level" : "part";
+}
+
 CheckResult check(const World& checked, const CheckSettings& settings) {
     if (!(settings.distances.tolerance >= 0 && settings.distances.gap >= 0 &&
           settings.clearance.value_or(0) >= 0)) {

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "base/words.hpp"
+#include "rules/analyses/evidence.hpp"
 #include "rules/analyses/moves.hpp"
 #include "solids/drop.hpp"
 #include "world/queries/pair_policy.hpp"
@@ -75,6 +76,7 @@ void check_clearance(CheckContext& context) {
             finding->message = fmt::format("{} is {} from {}; move them {} farther apart",
                                            context.label(first.ref), spoken_length(distance),
                                            context.label(second.ref), spoken_length(clearance - distance));
+            set_evidence(world, first.ref, second.ref, region_between(own.bounds, kept.bounds), *finding);
             findings.push_back(std::move(*finding));
             return true;
         });

@@ -21,6 +21,7 @@ void report_flaw(const CheckContext& context, const Flaw& flaw, Findings& findin
     if (flaw.level && *flaw.level < authored(world).levels.size())
         finding.level = authored(world).levels[*flaw.level].id;
     finding.message = flaw.message;
+    finding.kind = flaw.cause;
     finding.subject = flaw.id;
     finding.location = finding.subject_location = context.location_of(flaw.source, flaw.id);
 }
@@ -60,7 +61,7 @@ void check_data(CheckContext& context) {
         const Object& object = object_of(world, body);
         report_flaw(context,
                     {Severity::warning, object.id, level_of(world, body),
-                     fault_sentence(name_of(kind_of(world, body)), object, *doubt), object.source},
+                     fault_sentence(name_of(kind_of(world, body)), object, *doubt), object.source, *doubt},
                     findings);
     });
 }

@@ -3,27 +3,14 @@
 #include <map>
 
 #include "base/words.hpp"
+#include "rules/analyses/evidence.hpp"
 #include "rules/analyses/moves.hpp"
 #include "scene/names.hpp"
 #include "solids/overlap.hpp"
-#include "world/queries/host_fit.hpp"
+#include "world/queries/building.hpp"
 
 namespace plumb {
 namespace {
-
-/// In front of the wall for a `side` of 1 and behind it for -1. With 0 it is both, and the doorway between.
-Solid door_space(const WorldState& world, BodyId door, double side) {
-    const Opening& opening = opening_of(world, door);
-    const BodyId wall = parent_of(world, door);
-    const Frame frame = wall_frame(world, wall, opening.offset);
-    const double length =
-        side != 0 ? tolerances::door_space : 2 * tolerances::door_space + wall_of(world, wall).thickness;
-    const Vec3 half = Vec3(opening.width, opening.height, length) / 2.0;
-    return box_solid(
-        {frame.point({0, opening.sill + half.y, side * (wall_of(world, wall).thickness / 2 + half.z)}),
-         frame.axes},
-        half);
-}
 
 /// Stairs, columns, fences and blocks are part of the building, and what is on the door's own wall is
 /// `collision`'s to judge.
@@ -71,6 +58,7 @@ void check_door_blocked(CheckContext& context) {
             finding->message =
                 fmt::format("{} stands {} inside the space that {} needs", context.label({item}),
                             spoken_length(overlap.depth), context.label({door}));
+            set_evidence(world, {item}, {door}, region_between(subject.solid.bounds, way.bounds), *finding);
             findings.push_back(std::move(*finding));
         }
     });

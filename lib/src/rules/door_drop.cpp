@@ -54,10 +54,13 @@ void check_door_drop(CheckContext& context) {
         std::optional<Finding> finding = context.begin(Rule::door_drop, {Ref{door}});
         if (!finding) return;
         finding->point = step.point;
+        finding->region = grown(Bounds{step.point, step.point}, tolerances::first_step);
         std::string drop = "nothing";
         if (step.gap < infinity) {
             finding->gap = step.gap;
             finding->below = step.on ? id_of(world, *step.on) : std::string(ground_id);
+            finding->other = *finding->below;
+            extend(*finding->region, step.point - Vec3(0, step.gap, 0));
             drop = fmt::format("a drop of {} to {}", spoken_length(step.gap),
                                step.on ? context.label(*step.on) : "the ground");
         }

@@ -1,9 +1,11 @@
 #include <fmt/format.h>
 
 #include "base/words.hpp"
+#include "rules/analyses/evidence.hpp"
 #include "rules/analyses/fall.hpp"
 #include "rules/analyses/support_graph.hpp"
 #include "rules/analyses/terrain.hpp"
+#include "scene/names.hpp"
 
 namespace plumb {
 namespace {
@@ -22,6 +24,8 @@ std::string floating_advice(const CheckContext& context, const Terrains& terrain
     if (const std::optional<Terrains::Cover> cover =
             is_over_an_object ? std::nullopt : terrains.cover_of(bottom)) {
         context.blame(bottom, finding);
+        finding.other = id_of(context.world, Ref{cover->terrain});
+        finding.region = support_of(context.world, bottom).bounds;
         return describe_cover(context, bottom, *cover, finding);
     }
     if (height) return fmt::format("{}; lower {} {}", *height, them, spoken_length(finding.gap.value_or(0)));
@@ -31,6 +35,8 @@ std::string floating_advice(const CheckContext& context, const Terrains& terrain
     if (depth <= 0) return fmt::format("with nothing below; move {0} over a floor, or mark {0} static", them);
     context.blame(bottom, finding);
     finding.move = Vec3(0, depth, 0);
+    finding.other = ground_id;
+    finding.region = support_of(context.world, bottom).bounds;
     return fmt::format("under the ground, with nothing below; raise {} {}", them, spoken_length(depth));
 }
 
@@ -52,6 +58,7 @@ void check_floating(CheckContext& context) {
             return supports.group_of({body, cell != nullptr ? *cell : Cell{}}) != group;
         });
         const std::string advice = floating_advice(context, terrains, members, fall, *finding);
+        set_moved(context.world, members, *finding);
         const std::string others = members.size() == 1
                                        ? "floats"
                                        : fmt::format("and {} float", counted(members.size() - 1, "other"));

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "base/words.hpp"
+#include "rules/analyses/evidence.hpp"
 #include "rules/analyses/fall.hpp"
 #include "rules/analyses/support_graph.hpp"
 #include "rules/analyses/terrain.hpp"
@@ -28,6 +29,7 @@ void report_hanging(const CheckContext& context, std::span<const Ref> patch, Fin
             fmt::format("{} over nothing, held only from the side or above; move {} over a floor, or {}",
                         subject, them, or_else);
     }
+    set_moved(context.world, patch, *finding);
     findings.push_back(std::move(*finding));
 }
 

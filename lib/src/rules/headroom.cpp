@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "base/words.hpp"
+#include "rules/analyses/evidence.hpp"
 #include "rules/context.hpp"
 #include "world/queries/building.hpp"
 
@@ -60,6 +61,7 @@ void check_headroom(CheckContext& context) {
                                                                           spoken_length(squeeze.distance));
             finding->message = fmt::format("{} {} {}; {}", context.label({stair}), fault, context.label(over),
                                            remedy_for_headroom(context, over, treads));
+            set_evidence(world, {stair}, over, {squeeze.tread, squeeze.tread + Vec3(0, needed, 0)}, *finding);
             findings.push_back(std::move(*finding));
         }
     });

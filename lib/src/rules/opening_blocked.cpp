@@ -2,6 +2,7 @@
 
 #include "base/words.hpp"
 #include "geometry/clipping.hpp"
+#include "rules/analyses/evidence.hpp"
 #include "rules/analyses/moves.hpp"
 #include "scene/pose.hpp"
 #include "solids/surface.hpp"
@@ -123,6 +124,7 @@ void check_opening_blocked(CheckContext& context) {
                 fmt::format("{} is blocked by {} over {} of its width; {}{}", context.label({opening}),
                             context.label({body}), spoken_length(width), along,
                             kind == Kind::column ? "move the column" : "move or open the other wall");
+            set_evidence(world, {opening}, {body}, region_between(way.bounds(), other.bounds), *finding);
             findings.push_back(std::move(*finding));
             return true;
         });

@@ -124,6 +124,9 @@ void check_sealed_room(CheckContext& context) {
         std::optional<Finding> finding = context.begin(Rule::sealed_room, walls);
         if (!finding) return;
         finding->point = point;
+        finding->area = room.area;
+        const Bounds wall = body_bounds(world, walls.front().body);
+        finding->region = at_heights(rect_of(room.outline), wall.min.y, wall.max.y);
         finding->message =
             fmt::format("{} ({:.1f} m², with {} in it) has no way in; put a door in one of its walls",
                         room_name(world, room.level, in_plan(point)), room.area, context.label(*item));

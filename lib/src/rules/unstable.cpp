@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "base/words.hpp"
+#include "rules/analyses/evidence.hpp"
 #include "rules/analyses/support_graph.hpp"
 #include "solids/same_surface.hpp"
 #include "solids/surface.hpp"
@@ -105,6 +106,9 @@ void check_unstable(CheckContext& context) {
         const std::optional<Vec2> move = move_to_balance(context, supports, item, solid, *way);
         finding->point = foot;
         if (move) finding->move = at_height(*move, 0);
+        if (support) finding->other = id_of(world, *support);
+        finding->region = solid.bounds;
+        set_moved(world, std::array{Ref{item}}, *finding);
         finding->message = fmt::format("{} would tip {}; {}", context.label({item}),
                                        support && support->on ? "off " + context.label(*support->on) : "over",
                                        move ? "move it at least " + spoken_heading(*move)

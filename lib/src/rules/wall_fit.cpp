@@ -1,8 +1,10 @@
 #include <fmt/format.h>
 
 #include "base/words.hpp"
+#include "rules/analyses/evidence.hpp"
 #include "rules/context.hpp"
 #include "scene/pose.hpp"
+#include "world/queries/drawing.hpp"
 #include "world/queries/host_fit.hpp"
 
 namespace plumb {
@@ -67,6 +69,7 @@ void check_wall_fit(CheckContext& context) {
         const std::optional<Vec2> move = move_to_fit(context, thing, patch, fit);
         if (move) finding->move = move_in_world(world, wall, patch, *move);
         finding->message = misfit_message(context, thing, patch, fit, move);
+        set_evidence(world, thing.ref, {wall}, visible_solid(world, thing.ref).bounds, *finding);
         findings.push_back(std::move(*finding));
     });
 }

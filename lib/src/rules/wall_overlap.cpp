@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "base/words.hpp"
+#include "rules/analyses/evidence.hpp"
 #include "rules/context.hpp"
 #include "scene/pose.hpp"
 #include "solids/overlap.hpp"
@@ -116,6 +117,7 @@ void check_wall_overlap(CheckContext& context) {
             finding->point = at_height(run.middle, middle_of(shared).y);
             finding->message = fmt::format("{} and {} run inside each other for {}", context.label({first}),
                                            context.label({second}), spoken_length(run.length));
+            set_evidence(world, {subject}, {kept}, shared, *finding);
             findings.push_back(std::move(*finding));
             return true;
         });

@@ -152,6 +152,7 @@ void NativeReader::report_bad_cells(const Blocks& blocks) {
     }
     for (Flaw& flaw : std::exchange(bad_cells_, {})) {
         flaw.id = blocks.id;
+        flaw.cause = flaw.message;
         flaw.message = fmt::format("A cell of {} {}: {}", label_of(blocks), left_out, flaw.message);
         scene_.flaws.push_back(std::move(flaw));
     }
@@ -177,12 +178,14 @@ void NativeReader::report(const Fields& fields, Flaw flaw, const std::string& na
                           std::string_view verdict) {
     if (fields.problem()) {
         flaw.message = fmt::format("{} {}: {}", name, verdict, fields.problem()->message);
+        flaw.cause = fields.problem()->message;
         scene_.flaws.push_back(flaw);
     }
     if (scene_.flaws.size() > limits::findings) return;
     flaw.severity = Severity::warning;
     for (const Fields::Problem& unknown : fields.unknown_keys()) {
         flaw.message = fmt::format("{} has an {}", name, unknown.message);
+        flaw.cause = unknown.message;
         scene_.flaws.push_back(flaw);
     }
 }

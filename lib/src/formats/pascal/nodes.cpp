@@ -114,10 +114,12 @@ void NodeInput::add_flaw(Severity severity, std::string_view fault) const {
     const bool is_plain = !type.empty() && std::all_of(type.begin(), type.end(), [](char letter) {
         return letter >= 'a' && letter <= 'z';
     });
-    draft.node_flaws.emplace(
-        node,
-        Flaw{
-            severity, object.id, {}, fault_sentence(is_plain ? type : "node", object, fault), object.source});
+    draft.node_flaws.emplace(node, Flaw{severity,
+                                        object.id,
+                                        {},
+                                        fault_sentence(is_plain ? type : "node", object, fault),
+                                        object.source,
+                                        std::string(fault)});
 }
 
 void NodeInput::adopt_problem(const Fields& inner, std::string_view key) const {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/words.hpp"
+#include "rules/analyses/evidence.hpp"
 #include "rules/analyses/moves.hpp"
 #include "solids/deepest_point.hpp"
 #include "solids/surface.hpp"
@@ -91,6 +92,8 @@ void describe_clash(const CheckContext& context, const PlacedSolid& subject, con
             return !overlaps(moved(subject.solid, move), other.solid, context.tolerance / 100);
         });
     }
+    set_evidence(context.world, subject.ref, other.ref,
+                 region_between(subject.solid.bounds, other.solid.bounds), finding);
     finding.message = clash_message(context, subject, other, finding);
 }
 

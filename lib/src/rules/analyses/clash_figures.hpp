@@ -11,7 +11,7 @@ enum class Figures : std::uint8_t {
             ///< is worth.
 };
 
-/// Fills in the figures and the message of a `collision` or a `graze`.
+/// Fills in the figures, the evidence and the message of a `collision` or a `graze`.
 void describe_clash(const CheckContext& context, const PlacedSolid& subject, const PlacedSolid& other,
                     Figures figures, Finding& finding);
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/words.hpp"
+#include "rules/analyses/evidence.hpp"
 
 namespace plumb {
 namespace {
@@ -47,11 +48,16 @@ Fall shortest_fall(const CheckContext& context, std::span<const Ref> things, Cou
 
 std::optional<std::string> describe_fall(const CheckContext& context, const Fall& fall, Finding& finding) {
     context.blame(fall.lowest, finding);
-    finding.point = underside_middle(support_of(context.world, fall.lowest));
+    const Solid lowest = support_of(context.world, fall.lowest);
+    finding.point = underside_middle(lowest);
+    finding.region = lowest.bounds;
     if (!fall.support) return std::nullopt;
     finding.gap = fall.support->landing.gap;
     finding.move = Vec3(0, -*finding.gap, 0);
     finding.below = id_of(context.world, *fall.support);
+    finding.other = *finding.below;
+    finding.region = at_heights(in_plan(lowest.bounds), finding.point->y - *finding.gap, finding.point->y);
+    set_moved(context.world, {&fall.lowest, 1}, finding);
     return fmt::format("{} above {}", spoken_length(*finding.gap),
                        fall.support->on ? context.label(*fall.support->on) : "the ground");
 }

@@ -12,8 +12,9 @@ struct Fall {
 };
 /// The shortest fall of any of `things`, onto what `counts`.
 Fall shortest_fall(const CheckContext& context, std::span<const Ref> things, Counts counts);
-/// Fills in a finding's subject, `gap`, `below`, `point` and `move`, and returns "30 cm above Table (table)",
-/// or nothing if the fall is endless.
+/// Fills in a finding's subject, `gap`, `below`, `point`, `move` and evidence, and returns "30 cm above Table
+/// (table)", or nothing if the fall is endless. The move is of `fall.lowest`, until a group calls
+/// `set_moved`.
 std::optional<std::string> describe_fall(const CheckContext& context, const Fall& fall, Finding& finding);
 
 }  // namespace plumb

@@ -49,8 +49,9 @@ private:
     void add_flaw(Severity severity, Kind kind, const Object& object, std::uint32_t level,
                   std::string_view fault) {
         const auto known_level = level < scene_.levels.size() ? std::optional(level) : std::nullopt;
-        scene_.flaws.push_back(
-            {severity, object.id, known_level, fault_sentence(name_of(kind), object, fault), object.source});
+        scene_.flaws.push_back({severity, object.id, known_level,
+                                fault_sentence(name_of(kind), object, fault), object.source,
+                                std::string(fault)});
     }
 
     /// Turns away a body that has no links, and whose id is not entered.

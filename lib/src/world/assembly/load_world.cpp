@@ -30,8 +30,8 @@ void stack_levels(WorldState& world) {
     for (std::uint32_t index = 0; index < scene.levels.size(); ++index) {
         Level& level = scene.levels[index];
         const auto add_flaw = [&](std::string_view fault) {
-            scene.flaws.push_back(
-                {Severity::error, level.id, index, fault_sentence("level", level, fault), level.source});
+            scene.flaws.push_back({Severity::error, level.id, index, fault_sentence("level", level, fault),
+                                   level.source, std::string(fault)});
         };
         if (!ids.insert(level.id).second) add_flaw("has the id of another level");
         if (const Fault fault = fault_in(level)) {
@@ -58,7 +58,7 @@ void fill_grids(WorldState& world) {
         const std::string fault = fmt::format("lists cell {} twice{}", block_id("", repeated[0]), others);
         const auto level = blocks.level < world.levels.size() ? std::optional(blocks.level) : std::nullopt;
         world.scene.flaws.push_back({Severity::warning, blocks.id, level,
-                                     fault_sentence("block grid", blocks, fault), blocks.source});
+                                     fault_sentence("block grid", blocks, fault), blocks.source, fault});
     }
 }
 

@@ -5,6 +5,8 @@
 #include "base/disjoint_sets.hpp"
 #include "solids/ray_crossings.hpp"
 #include "solids/surface.hpp"
+#include "world/queries/host_fit.hpp"
+#include "world/queries/objects.hpp"
 #include "world/queries/ray_walk.hpp"
 
 namespace plumb {
@@ -75,6 +77,19 @@ WallPatch clear_patch(const Opening& opening) {
     patch.along = {patch.along.low + side, patch.along.high - side};
     patch.up.high -= std::min(opening.margin, opening.height / 4);
     return patch;
+}
+
+Solid door_space(const WorldState& world, BodyId door, double side) {
+    const Opening& opening = opening_of(world, door);
+    const BodyId wall = parent_of(world, door);
+    const Frame frame = wall_frame(world, wall, opening.offset);
+    const double length =
+        side != 0 ? tolerances::door_space : 2 * tolerances::door_space + wall_of(world, wall).thickness;
+    const Vec3 half = Vec3(opening.width, opening.height, length) / 2.0;
+    return box_solid(
+        {frame.point({0, opening.sill + half.y, side * (wall_of(world, wall).thickness / 2 + half.z)}),
+         frame.axes},
+        half);
 }
 
 }  // namespace plumb

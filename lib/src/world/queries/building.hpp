@@ -24,6 +24,10 @@ std::span<const Polygon> holes_of(const WorldState& world, BodyId body);
 /// The way through an opening. Where it was stored with a margin, that is left off its sides and top.
 WallPatch clear_patch(const Opening& opening);
 
+/// The box that a door needs clear: in front of its wall for a `side` of 1 and behind it for -1. With 0 it is
+/// both, and the doorway between.
+Solid door_space(const WorldState& world, BodyId door, double side);
+
 /// World Y of a level's plane.
 inline double plane_of(const WorldState& world, std::uint32_t level) {
     return world.levels[level].plane;

@@ -31,6 +31,15 @@ inline std::uint32_t level_of(const WorldState& world, BodyId body) {
 inline BodyId parent_of(const WorldState& world, BodyId body) {
     return world.bodies[body].parent;
 }
+inline bool has_children(const WorldState& world, BodyId body) {
+    return world.bodies[body].first_child != no_body;
+}
+template <class Visit>
+void for_children_of(const WorldState& world, BodyId body, const Visit& visit) {
+    for (BodyId child = world.bodies[body].first_child; child != no_body;
+         child = world.bodies[child].next_sibling)
+        visit(child);
+}
 
 /// Each as it was authored. The body has that role.
 inline const Object& object_of(const WorldState& world, BodyId body) {
