@@ -110,4 +110,11 @@ void ByteInput::fail(const std::string& cause) const {
     throw Error(name_, 0, 0, cause);
 }
 
+void refuse_lfs_pointer(ByteInput& input) {
+    constexpr std::string_view start = "version https://git-lfs";
+    if (input.look_ahead([&] { return input.read_whole(start.size()).starts_with(start); }))
+        throw LfsPointer(input.name(), 0, 0,
+                         "this is a Git LFS pointer, not the file it stands for: run \"git lfs pull\"");
+}
+
 }  // namespace plumb

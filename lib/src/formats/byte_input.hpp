@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <plumb/runtime.hpp>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -70,5 +71,14 @@ private:
     bool is_looking_ = false;
     bool is_drained_ = false;  ///< A terminal tells of its end only once.
 };
+
+/// The file is the stub that Git LFS leaves where it has not fetched the real one.
+class LfsPointer : public Error {
+public:
+    using Error::Error;
+};
+
+/// Throws `LfsPointer` if the input is one. Only before other reading, which it does not disturb.
+void refuse_lfs_pointer(ByteInput& input);
 
 }  // namespace plumb

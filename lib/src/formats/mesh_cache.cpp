@@ -35,6 +35,7 @@ std::shared_ptr<const GltfModel> MeshCache::load_model(const std::string& path) 
     const std::string real_path = real_path_of(path);
     return once<GltfModel>(real_path, [&] {
         ByteInput input = ByteInput::open(real_path, InputKind::regular_file);
+        refuse_lfs_pointer(input);
         return std::make_shared<const GltfModel>(read_gltf_model(input));
     });
 }

@@ -31,6 +31,7 @@ constexpr std::array readers{
 
 template <class Read>
 Read reader_of(ByteInput& input, Read Reader::*job) {
+    refuse_lfs_pointer(input);
     const auto takes_it = [&](const Reader& reader) {
         return reader.*job != nullptr && input.look_ahead([&] { return reader.recognises(input); });
     };
