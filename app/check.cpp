@@ -15,7 +15,7 @@ constexpr const char* check_examples = R"(  plumb check flat.json
   plumb check levels/ --baseline known.json           report only new and worse ones
   plumb check levels/ --format github --output sarif=plumb.sarif --output html=plumb.html
   plumb check maps/ --include '*.glb'                 GLB levels too
-  plumb check game/ --include '*.tscn'                a Godot project
+  plumb check game/ --exclude 'tests/*'               a Godot project, without its tests
   plumb check castle.obj --up z --scale 0.01 --split --static 'name:wall*')";
 
 struct CheckFlags {
@@ -26,6 +26,7 @@ struct CheckFlags {
     std::set<Rule> ignored;
     std::string level;
     std::vector<std::string> include;
+    std::vector<std::string> exclude;
 };
 
 ReportTarget read_report_target(const std::string& text) {
@@ -66,6 +67,7 @@ void run_check(CheckFlags& flags) {
     flags.common.adjust([&flags](Settings& settings) {
         narrow_settings(flags, settings.check);
         settings.include.insert(settings.include.end(), flags.include.begin(), flags.include.end());
+        settings.exclude.insert(settings.exclude.end(), flags.exclude.begin(), flags.exclude.end());
     });
     flags.lint.settings = flags.common.settings();
     flags.lint.reports.push_back({flags.format, {}});
@@ -89,11 +91,14 @@ Command check_command() {
     LintOptions& options = flags->lint;
     return {"check", "Report the faults in scenes", check_examples,
             flags->common.after({
-                {"PATH", "", "Scene files, and folders of JSON scenes; - is standard input",
+                {"PATH", "", "Scene files, Godot projects and folders of JSON scenes; - is standard input",
                  [&options](const std::string& path) { options.paths.push_back(read_text(path)); },
                  Times::at_least_once},
                 {"--include", "PATTERN", "In folders, also check these files, as in '*.glb'; repeatable",
                  [&include = flags->include](const std::string& text) { include.push_back(read_text(text)); },
+                 Times::any},
+                {"--exclude", "PATTERN", "In folders, leave these files out, as in 'tests/*'; repeatable",
+                 [&exclude = flags->exclude](const std::string& text) { exclude.push_back(read_text(text)); },
                  Times::any},
                 choice_option("--format", report_formats, "What to print (default text)", flags->format),
                 {"--output", "FORMAT=FILE", "Also write a report to a file; repeatable",
@@ -102,6 +107,7 @@ Command check_command() {
                 flags->common.tolerance(),
                 flags->common.gap(),
                 flags->common.clearance(),
+                flags->common.scene_kind(),
                 rules_option("--select", "Run only these rules (see plumb rules)", flags->selected),
                 rules_option("--ignore", "Leave these rules out", flags->ignored),
                 {"--level", "ID", "Report only what concerns this level", into(flags->level, read_text)},

@@ -29,6 +29,7 @@ Command objects_command() {
                 flags->common.scene(),
                 choice_option("--format", "text|json", "What to print (default text)", flags->format),
                 colliders_option(flags->colliders),
+                flags->common.scene_kind(),
             }),
             [flags] { run_objects(*flags); }};
 }

@@ -33,6 +33,7 @@ Command plan_command() {
                 flags->common.tolerance(),
                 flags->common.gap(),
                 flags->common.clearance(),
+                flags->common.scene_kind(),
             }),
             [flags] { run_plan(*flags); }};
 }

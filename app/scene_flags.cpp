@@ -55,6 +55,13 @@ Argument SceneFlags::clearance() {
             setting(read_length, [](Settings& all, double metres) { all.check.clearance = metres; })};
 }
 
+Argument SceneFlags::scene_kind() {
+    return {"--as", "level|part",
+            "Game profile: what to take a scene for (default: what it shows itself to be)",
+            setting([](std::string_view text) { return read_choice<SceneKind>(text, "level|part"); },
+                    [](Settings& all, SceneKind kind) { all.check.scene_kind = kind; })};
+}
+
 std::vector<Argument> SceneFlags::after(std::vector<Argument> own) {
     const std::vector<Argument> shared{
         {"--config", "FILE", "Settings to use in place of the nearest plumb.json", into(config_, read_text)},

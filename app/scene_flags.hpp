@@ -17,6 +17,7 @@ public:
     Argument tolerance();
     Argument gap();
     Argument clearance();
+    Argument scene_kind();
     /// `own`, and then the options that every such command takes.
     std::vector<Argument> after(std::vector<Argument> own);
 

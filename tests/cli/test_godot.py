@@ -29,8 +29,8 @@ class Godot(CliTest):
 
     def test_a_project_is_checked_whole_without_its_menus(self):
         self.write("game/menu.tscn", '[gd_scene format=3]\n\n[node name="Menu" type="Control"]\n')
-        self.refused("check", "game", saying="--include")
-        report = self.json("check", "game", "--include", "*.tscn", status=1)
+        report = self.json("check", "game", status=1)
+        self.assertEqual(self.json("check", "game", "--include", "*.tscn", status=1), report)
         self.assertEqual([scene["path"] for scene in report["scenes"]], ["game/props/coin.tscn", "game/props/crate.tscn", YARD])
         self.assertEqual(labels(report), ["floating Props/Crate4"])
         self.refused("check", "game/menu.tscn", saying="none of its nodes shows 3D geometry")

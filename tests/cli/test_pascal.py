@@ -19,7 +19,7 @@ class Exports(CliTest):
         orphans = [{"id": f"lost_{tag}", "type": "item", "parentId": f"gone_{tag}", "asset": {}} for tag in "xy"]
         self.write("s.json", export(*storey(0, "ab"), *storey(1, "kq"), *storey(2, "zt"), *orphans))
         lines = self.plumb("check", "s.json", "--select", "collision,data", status=1).stdout.splitlines()
-        self.assertEqual(len(lines), 4, lines)
+        self.assertEqual(len(lines), 5, lines)
         self.assertIn("and 2 more like it", lines[1])
         self.assertRegex(lines[2], "lost_x is left out.*; and 1 more like it")
         self.assertEqual(len(labels(self.json("check", "s.json", "--select", "collision,data", status=1))), 5)

@@ -45,7 +45,8 @@ class Settings(CliTest):
                              ('{"tolerance": -1}', '"tolerance" must be'), ('{"obj": {"scale": 0}}', '"scale" must be'),
                              ('{"obj": {"spilt": true}}', '"split"'), ('{"allow": [{"rule": "graze"}]}', '"match"'),
                              ('{"allow": [{"match": "sofa"}]}', "selector"), ('{"version": 2}', "version 2"),
-                             ("[]", "object"), ("{", "plumb.json:1:")):
+                             ('{"player": "Hero"}', "selector"), ('{"player": {"radius": 0}}', '"radius" must be'),
+                             ('{"player": {"hieght": 2}}', '"height"'), ("[]", "object"), ("{", "plumb.json:1:")):
             with self.subTest(text):
                 self.write("plumb.json", text)
                 self.refused("check", "s.json", saying=saying)
@@ -55,7 +56,8 @@ class Settings(CliTest):
         report = self.json("check", "team/yard.json", "--baseline", "team/baseline.json", "--fail-on", "info", status=0)
         self.assertEqual(report["summary"]["baseline"], {"hidden": 3, "gone": 0})
         self.plumb("check", "team/yard.json", "--write-baseline", "again.json", status=0)
-        self.assertEqual(json.loads(self.read("again.json")), {**json.loads(self.read("team/baseline.json")), "root": "."})
+        for now, then in zip(*[json.loads(self.read(name))["findings"] for name in ("again.json", "team/baseline.json")], strict=True):
+            self.assertEqual({key: now[key] for key in then}, then)
 
 
 class Baselines(CliTest):

@@ -7,6 +7,7 @@
 
 #include "report/close_ups/tiles.hpp"
 #include "report/page/embedding.hpp"
+#include "report/pictures/pictures.hpp"
 
 namespace plumb {
 namespace {
@@ -56,6 +57,43 @@ TEST_CASE("a mesh is embedded once, and only near findings") {
     CHECK(bytes_of_tiles(crates_over(rough_sheet(22), 5)) == of_small);
     // It has 16 times the triangles.
     CHECK(bytes_of_tiles(crates_over(rough_sheet(88), 1)) < 2 * of_small);
+}
+
+TEST_CASE("a fault that is only a place, or is about a collider, has a close-up and a mark of its own") {
+    Scene scene;
+    scene.levels.push_back({{"main"}});
+    scene.items.push_back({{{"Wall"}}, Vec3(0), Vec3(4)});
+    scene.nodes.push_back({.name = "Wall", .kind = NodeKind::static_body});
+    scene.colliders.push_back({{{"Wall"}}, Vec3(1, 0, 0), Vec3(4)});
+    scene.colliders[0].node = NodeId{0};
+    const World world(std::move(scene));
+    const Bounds hole{Vec3(1), Vec3(2)};
+    SceneReport report{.path = "s.tscn"};
+    report.result.findings = {
+        {.rule = Rule::truncated, .point = Vec3(0)},
+        {.rule = Rule::truncated, .region = hole},
+        {.rule = Rule::stray, .ids = {"Start"}, .point = Vec3(1), .subject = "Start", .other = "Wall"},
+        {.rule = Rule::data, .ids = {"Wall"}, .subject = "Wall", .other = "Wall", .region = hole}};
+    const SceneCloseUps staged = stage_close_ups(world, {}, worst_first(report.result));
+    std::vector<std::string> casts;
+    for (const Finding& finding : report.result.findings) {
+        const std::string& view =
+            staged.records[staged.by_finding.at(close_up_key(finding)).value_or(CloseUp()).view];
+        std::string& cast = casts.emplace_back();
+        for (const char* role : {"subject", "other", "space"})
+            cast += view.find(fmt::format(R"("{}":)", role)) != std::string::npos ? role[0] : '-';
+    }
+    CHECK(staged.by_finding.size() == 4);
+    CHECK(casts == std::vector<std::string>{"--s", "--s", "-os", "sos"});
+
+    report.close_ups = std::make_shared<SceneCloseUps>(staged);
+    report.pictures =
+        std::make_shared<ScenePictures>(draw_pictures(world, report.result.findings, Viewer::zooming));
+    Printer page;
+    write_html_report(page, {{report}});
+    for (int number = 1; number <= 4; ++number)
+        CHECK(page.pending().find(fmt::format(R"(data-number="{}")", number)) != std::string::npos);
+    CHECK(page.pending().find(R"(data-level="none")") == std::string::npos);
 }
 
 TEST_CASE("a thinned mesh has the triangles asked for, and says how far it is off") {

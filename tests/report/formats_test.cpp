@@ -3,6 +3,7 @@
 #include <set>
 
 #include "formats/json/document.hpp"
+#include "report/digest.hpp"
 #include "report/fingerprint.hpp"
 #include "report/json_parts.hpp"
 #include "report/report.hpp"
@@ -17,7 +18,9 @@ Finding collision_of(const std::string& a, const std::string& b, double depth, s
             .message = fmt::format("{} is {} m inside {}", a, depth, b),
             .location = {line, 3, line, 9},
             .depth = depth,
-            .subject_location = {line, 3, line, 9}};
+            .subject = a,
+            .subject_location = {line, 3, line, 9},
+            .other = b};
 }
 
 Report report_of(std::vector<Finding> findings, const std::string& path = "s.json") {
@@ -76,7 +79,23 @@ TEST_CASE("text puts the worst first, groups repeats and only counts infos") {
           "b.json:2:3: error[collision] cup is 0.01 m inside jug\n"
           "a.json: warning[hanging] shelf hangs\n"
           "Not listed: 1 unchecked (2 roof). --format json lists all.\n"
-          "12 errors, 1 warning, 1 info in 2 scenes\n");
+          "12 errors, 1 warning, 1 info in 2 scenes; 0 objects judged\n");
+}
+
+TEST_CASE("text groups by names, figures and causes, whatever the messages say") {
+    std::vector<Finding> findings;
+    for (const char* id : {"k", "q", "x", "z"}) {
+        findings.push_back(collision_of(id, "table", 0.1));
+        findings.back().message = id;
+        findings.push_back({.rule = Rule::data, .ids = {id}, .message = id, .kind = "has no size"});
+    }
+    Report report = report_of(findings);
+    const auto groups = [&] { return digest_of(findings_of(report), Severity::info, 50).entries.size(); };
+    CHECK(groups() == 5);
+    report.scenes[0].names = {{"k", "Chair"}, {"q", "Chair"}, {"x", "Chair"}, {"z", "Chair"}};
+    CHECK(groups() == 2);
+    report.scenes[0].result.findings[0].depth = 0.2;
+    CHECK(groups() == 5);
 }
 
 TEST_CASE("text keeps the largest faults of each rule and counts the overflow") {
@@ -110,7 +129,8 @@ TEST_CASE("names cannot give orders to a terminal, a CI service or a parser") {
         "\\::a,b c.json:1:3: error[collision] \\x1b[2J\\n::stop:: is 1 m inside ##\\[error]"));
     CHECK(written(write_github_report, report) ==
           "::error file=%3A%3Aa%2Cb c.json,line=1,endLine=1,col=3,endColumn=9,title=plumb (collision)::"
-          "::a,b c.json:1:3: \\x1b[2J%0A::stop:: is 1 m inside ##[error]<a href=\"x\">&{0}[a](b)%25\n");
+          "::a,b c.json:1:3: \\x1b[2J%0A::stop:: is 1 m inside ##[error]<a href=\"x\">&{0}[a](b)%25\n"
+          "1 error, 0 warnings in 1 scene; 0 objects judged\n");
     CHECK(has(written(write_junit_report, report), "&lt;a href=&quot;x&quot;&gt;&amp;"));
     const std::string sarif = written(write_sarif_report, report);
     CHECK(has(sarif, "&{{0}}[a] (b)"));
@@ -148,11 +168,9 @@ TEST_CASE("JUnit fails what fails the run, and passes a clean scene") {
     Report report =
         report_of({collision_of("a", "b", 1), {.rule = Rule::hanging, .severity = Severity::warning}});
     report.scenes.push_back({.path = "clean.json"});
-    CHECK(has(written(write_junit_report, report),
-              R"(name="plumb" tests="3" failures="1" errors="0" skipped="1")"));
+    CHECK(has(written(write_junit_report, report), R"(name="plumb" tests="3" failures="1" errors="0">)"));
     report.fail_on = Severity::warning;
-    CHECK(has(written(write_junit_report, report),
-              R"(name="plumb" tests="3" failures="2" errors="0" skipped="0")"));
+    CHECK(has(written(write_junit_report, report), R"(name="plumb" tests="3" failures="2" errors="0">)"));
 }
 
 TEST_CASE("SARIF keeps the worst 25,000 results and says so") {

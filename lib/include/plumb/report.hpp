@@ -21,6 +21,11 @@ struct Settings {
     ObjOptions obj;
     std::vector<std::string> include;  ///< Patterns for what a folder stands for besides its JSON scenes.
     std::string assets;                ///< As in `LoadOptions`.
+    std::vector<std::string> exclude;  ///< Patterns for what is left out of a folder.
+    /// Patterns for the scenes of each kind, which give `check.scene_kind` where it is not set. Of those that
+    /// fit a scene, the longest counts.
+    std::vector<std::string> levels;
+    std::vector<std::string> parts;
 };
 
 /// Where a scene's settings come from.
@@ -50,7 +55,8 @@ struct LintOptions {
     bool list_infos = false;  ///< Text lists infos, and does not only count them.
     std::string baseline;
     std::string write_baseline;
-    /// If set, is told how many files are done and how many there are, by one thread at a time.
+    /// If set, is told how many files are done and how many there are, at the start and after each, by one
+    /// thread at a time.
     std::function<void(std::size_t, std::size_t)> progress;
 };
 

@@ -9,6 +9,7 @@
 #include "base/words.hpp"
 #include "commands/settings.hpp"
 #include "commands/stopwatch.hpp"
+#include "report/paths.hpp"
 #include "report/wording.hpp"
 #include "scene/names.hpp"
 #include "world/store/state.hpp"
@@ -21,9 +22,11 @@ void refuse_data_errors(const World& world, const std::string& path) {
     std::size_t errors = 0;
     for (const Flaw& flaw : world.flaws()) {
         if (flaw.severity != Severity::error || ++errors > most_listed) continue;
+        const std::vector<std::string>& files = world.state().scene.files;
         const Location at{.line = flaw.source.line,
                           .column = flaw.source.column,
-                          .pointer = pointer_of(world.state().scene, flaw.source, flaw.id)};
+                          .pointer = pointer_of(world.state().scene, flaw.source, flaw.id),
+                          .path = flaw.source.file < files.size() ? files[flaw.source.file] : std::string()};
         print_remark(fmt::format("{}: error[data] {}", place_of(path, at), flaw.message));
     }
     if (errors == 0) return;
@@ -35,7 +38,7 @@ void refuse_data_errors(const World& world, const std::string& path) {
 }  // namespace
 
 World load_world(const std::string& path, const LoadOptions& options, const IndexOptions& index,
-                 std::vector<std::string>& inputs, Timings& timings) {
+                 std::vector<std::string>& inputs, Timings& timings, ShapeCache* shapes) {
     Scene scene = timed(timings.load_seconds, [&] { return load_scene(path, options); });
     // These are lists that the user has to work through, so only their longest words are cut.
     for (const std::string& remark : scene.remarks)
@@ -47,7 +50,7 @@ World load_world(const std::string& path, const LoadOptions& options, const Inde
         inputs.insert(inputs.end(), item.mesh->inputs.begin(), item.mesh->inputs.end());
     }
     inputs.insert(inputs.end(), scene.inputs.begin(), scene.inputs.end());
-    return timed(timings.build_seconds, [&] { return World(std::move(scene), index); });
+    return timed(timings.build_seconds, [&] { return World(std::move(scene), index, shapes); });
 }
 
 OpenScene open_scene(const std::string& path, const SettingsSource& source, const IndexOptions& index) {
@@ -55,6 +58,7 @@ OpenScene open_scene(const std::string& path, const SettingsSource& source, cons
     const std::string settings_path = settings_path_for(path, source);
     if (!settings_path.empty()) inputs.push_back(settings_path);
     Settings settings = load_settings(settings_path, source);
+    settings.check = settings_for_scene(settings, scene_key(path, settings_path));
     Timings timings;
     World world = load_world(path, {settings.obj, nullptr, settings.assets}, index, inputs, timings);
     refuse_data_errors(world, path);

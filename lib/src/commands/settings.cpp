@@ -4,6 +4,7 @@
 
 #include "base/limits.hpp"
 #include "commands/file_version.hpp"
+#include "commands/scene_files.hpp"
 #include "formats/json/document.hpp"
 #include "formats/native/allow.hpp"
 #include "report/paths.hpp"
@@ -69,13 +70,32 @@ ObjOptions read_obj_options(JsonValue object, const std::string& path) {
     return options;
 }
 
+/// A selector stands for an object with only that.
+PlayerSettings take_player(Fields& outer, const std::string& path) {
+    PlayerSettings player;
+    const JsonValue value = outer.take("player");
+    if (!value.is_object()) {
+        if (value) outer.convert(value, player.match.emplace());
+        return player;
+    }
+    Fields fields(value);
+    fields.read("match", player.match);
+    for (const auto& [key, size] :
+         {std::pair("radius", &player.radius), std::pair("height", &player.height)}) {
+        *size = take_length(fields, key);
+        if (*size == 0.0) fields.report(fmt::format("\"{}\" must be more than 0", key), value[key]);
+    }
+    fields.finish(path);
+    return player;
+}
+
 /// The nearest plumb.json in or above the scene's folder, or nothing. Standard input is in the current one.
 std::string nearest_settings(const std::string& scene_path) {
     for (std::filesystem::path folder = real_folder_of(scene_path);; folder = folder.parent_path()) {
         const std::filesystem::path settings = folder / "plumb.json";
         std::error_code unreadable;
         if (std::filesystem::exists(std::filesystem::symlink_status(settings, unreadable)))
-            return repository_path(settings);
+            return path_from_here(settings);
         if (!folder.has_relative_path()) return {};
     }
 }
@@ -103,7 +123,11 @@ Settings read_settings(TextInput& input) {
     fields.read("profile", settings.check.profile);
     settings.check.scenery = take_selectors(fields, "scenery");
     settings.check.props = take_selectors(fields, "props");
+    settings.check.player = take_player(fields, path);
     fields.read("include", settings.include);
+    fields.read("exclude", settings.exclude);
+    fields.read("levels", settings.levels);
+    fields.read("parts", settings.parts);
     if (fields.read("assets", settings.assets) && !settings.assets.empty())
         settings.assets = std::filesystem::path(path).parent_path() / settings.assets;
     fields.finish(path);
@@ -124,6 +148,22 @@ Settings load_settings(const std::string& path, const SettingsSource& source) {
     }
     if (source.adjust) source.adjust(settings);
     return settings;
+}
+
+CheckSettings settings_for_scene(const Settings& settings, const std::string& scene_key) {
+    const auto longest_fit = [&](const std::vector<std::string>& patterns) {
+        std::size_t longest = 0;
+        for (const std::string& pattern : patterns) {
+            if (fits_end_of_path(pattern, scene_key)) longest = std::max(longest, pattern.size());
+        }
+        return longest;
+    };
+    CheckSettings own = settings.check;
+    const std::size_t as_level = longest_fit(settings.levels);
+    const std::size_t as_part = longest_fit(settings.parts);
+    if (!own.scene_kind && as_level + as_part > 0)
+        own.scene_kind = as_level >= as_part ? SceneKind::level : SceneKind::part;
+    return own;
 }
 
 }  // namespace plumb

@@ -16,4 +16,7 @@ std::string settings_path_for(const std::string& scene_path, const SettingsSourc
 /// What the file at `path` says, or the defaults if `path` is empty, as `source` adjusts it.
 Settings load_settings(const std::string& path, const SettingsSource& source);
 
+/// `settings.check`, with the kind that `levels` and `parts` give the scene.
+CheckSettings settings_for_scene(const Settings& settings, const std::string& scene_key);
+
 }  // namespace plumb

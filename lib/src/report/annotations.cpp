@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "base/hash.hpp"
+#include "report/faults.hpp"
 #include "report/fingerprint.hpp"
 #include "report/paths.hpp"
 #include "report/wording.hpp"
@@ -37,15 +38,18 @@ Annotation truncation_annotation(const SceneReport& scene) {
             .message = std::string(truncation_notice)};
 }
 
-Annotation finding_annotation(const SceneReport& scene, const Finding& finding) {
-    const Location& at = finding.subject_location;
+Annotation finding_annotation(const SceneFinding& fault) {
+    const Finding& finding = *fault.finding;
+    const Location& at = location_of_fault(finding);
     const std::string_view pointer = at.line == 0 ? at.pointer : std::string_view();
-    return {.scene = &scene,
+    return {.scene = fault.scene,
             .finding = &finding,
+            .more_places = fault.more_places,
             .name = name_of(finding.rule),
             .severity = finding.severity,
-            .message =
-                abridged(pointer.empty() ? finding.message : fmt::format("{}: {}", pointer, finding.message)),
+            .message = abridged(pointer.empty() ? finding.message
+                                                : fmt::format("{}: {}", pointer, finding.message)) +
+                       where_it_shows(fault),
             .region = whole_region({at.line, at.column, at.end_line, at.end_column}),
             .pointer = pointer};
 }
@@ -53,8 +57,16 @@ Annotation finding_annotation(const SceneReport& scene, const Finding& finding) 
 }  // namespace
 
 void for_each_annotation(const Report& report, const std::function<void(const Annotation&)>& each) {
-    std::unordered_map<const SceneReport*, std::string> paths;
-    for (const SceneReport& scene : report.scenes) paths[&scene] = repository_path(scene.path);
+    std::unordered_map<std::string_view, std::string> paths;
+    const auto path_of = [&](const Annotation& note) -> const std::string& {
+        const bool is_elsewhere = note.finding != nullptr && !location_of_fault(*note.finding).path.empty();
+        const std::string& file = is_elsewhere ? location_of_fault(*note.finding).path : note.scene->path;
+        const auto [known, is_new] = paths.try_emplace(file);
+        if (is_new)
+            known->second = repository_path(
+                is_elsewhere ? file_of(location_of_fault(*note.finding), note.scene->path) : file);
+        return known->second;
+    };
 
     std::unordered_map<Fingerprint, std::size_t> times_seen;
     const auto emit = [&](Annotation annotation) {
@@ -65,7 +77,7 @@ void for_each_annotation(const Report& report, const std::function<void(const An
         annotation.identity = to_string(print);
         if (const std::size_t nth = ++times_seen[print]; nth > 1)
             annotation.identity += fmt::format("-{}", nth);
-        annotation.path = paths[annotation.scene];
+        annotation.path = path_of(annotation);
         each(annotation);
     };
     for (const SceneReport& scene : report.scenes) {
@@ -74,7 +86,7 @@ void for_each_annotation(const Report& report, const std::function<void(const An
     for (const SceneReport& scene : report.scenes) {
         if (scene.result.truncated) emit(truncation_annotation(scene));
     }
-    for (const auto& [scene, finding] : worst_first(report)) emit(finding_annotation(*scene, *finding));
+    for (const SceneFinding& fault : worst_first(faults_of(report))) emit(finding_annotation(fault));
 }
 
 }  // namespace plumb

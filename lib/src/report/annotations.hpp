@@ -25,6 +25,7 @@ struct Annotation {
     Subject subject = Subject::finding;
     const SceneReport* scene = nullptr;
     const Finding* finding = nullptr;  ///< Null for the other subjects.
+    std::size_t more_places = 0;       ///< As in `SceneFinding`.
     std::string_view name;             ///< The rule's, "unusable-file" or "truncated".
     Severity severity = Severity::error;
     std::string message;    ///< Abridged.
@@ -38,7 +39,7 @@ struct Annotation {
     std::string identity;
 };
 
-/// Unusable files, then truncated scenes, then the findings, worst first.
+/// Unusable files, then truncated scenes, then each fault once, worst first.
 void for_each_annotation(const Report& report, const std::function<void(const Annotation&)>& each);
 
 }  // namespace plumb

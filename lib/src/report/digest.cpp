@@ -1,13 +1,15 @@
 #include "report/digest.hpp"
 
 #include <algorithm>
+#include <array>
+#include <glm/geometric.hpp>
 #include <set>
 #include <span>
 #include <tuple>
 #include <unordered_map>
 
 #include "base/hash.hpp"
-#include "report/wording.hpp"
+#include "base/words.hpp"
 #include "scene/pascal_tags.hpp"
 
 namespace plumb {
@@ -16,50 +18,64 @@ namespace {
 /// Up to this many findings that read alike are each shown.
 constexpr std::size_t most_ungrouped = 3;
 
-/// "Chair (chair-7)" and "Chair (k3Xq)" become the same, as do "chair-7" and "chair-12".
-std::string without_id(const std::string& message, const std::string& id) {
-    const bool follows_name = message.find("(" + id + ")") != std::string::npos;
-    if (follows_name) return replace_all(message, "(" + id + ")", "");
-    std::string stem = id;
+/// The objects that a reader sees named in a finding: the subject, and the other or the first copy.
+std::array<std::string_view, 2> objects_named_in(const Finding& finding) {
+    std::array<std::string_view, 2> named{finding.subject, finding.other};
+    if (finding.rule == Rule::duplicate && finding.ids.size() == 2) named = {finding.ids[0], finding.ids[1]};
+    return named;
+}
+
+const std::string* name_in(const SceneReport& scene, std::string_view id) {
+    const auto found = scene.names.find(std::string(id));
+    return found == scene.names.end() ? nullptr : &found->second;
+}
+
+/// The same for "Chair (chair-7)" and "Chair (k3Xq)", and for the nameless "chair-7" and "chair-12".
+std::uint64_t likeness_of_object(const SceneReport& scene, std::string_view id) {
+    if (const std::string* name = name_in(scene, id)) return stable_hash(*name);
+    std::string stem(id);
     std::erase_if(stem, [](char letter) { return letter >= '0' && letter <= '9'; });
-    return stem.size() == id.size() ? message : replace_all(message, id, stem);
+    return stable_hash(stem);
 }
 
-/// Equal for findings that read the same but for their ids, or are about copies of one shape.
-std::uint64_t likeness_of(const Finding& finding) {
-    if (finding.shape != 0) return mix_bits(finding.shape);
-    constexpr std::size_t most_named = 4;
-    std::vector<std::string> ids(finding.ids.begin(),
-                                 finding.ids.begin() + std::min<long>(std::ssize(finding.ids), most_named));
-    if (finding.below) ids.push_back(*finding.below);
-    // Longest first, as one id may start another.
-    std::sort(ids.begin(), ids.end(), [](const auto& a, const auto& b) { return a.size() > b.size(); });
-    std::string pattern = finding.message;
-    for (const std::string& id : ids) pattern = without_id(pattern, id);
-    return stable_hash(pattern);
+/// Equal for figures that a message gives in the same words.
+std::uint64_t likeness_of_figures(const Finding& finding) {
+    std::uint64_t hash = finding.exact ? 1 : 2;
+    bool has_a_figure = false;
+    for (const auto& figure :
+         {finding.depth, finding.gap, finding.overhang, finding.length, finding.distance, finding.area}) {
+        hash = stable_hash(figure ? spoken_length(*figure) : "", mix_bits(hash));
+        has_a_figure |= figure.has_value();
+    }
+    return has_a_figure || !finding.move ? hash
+                                         : stable_hash(spoken_length(glm::length(*finding.move)), hash);
 }
 
-/// The words of a finding, in any order and without its ids and figures.
-std::uint64_t jumbled_words_of(const Finding& finding) {
-    constexpr std::size_t most_named = 4;
-    std::string words = finding.message;
-    for (std::size_t i = 0; i < std::min(finding.ids.size(), most_named); ++i)
-        words = replace_all(words, finding.ids[i], "");
-    if (finding.below) words = replace_all(words, *finding.below, "");
-    std::uint64_t hash = 0;
-    for (const char letter : words)
-        hash += letter >= '0' && letter <= '9' ? 0 : mix_bits(static_cast<unsigned char>(letter));
+/// Equal for findings of one rule that differ only in their ids, or are about copies of one shape.
+std::uint64_t likeness_of(const SceneReport& scene, const Finding& finding) {
+    // A group is listed by its lines, so it is of one file.
+    const std::uint64_t file = stable_hash(location_of_fault(finding).path);
+    if (finding.shape != 0) return mix_bits(file + finding.shape);
+    if (finding.rule == Rule::data && finding.kind.empty()) return stable_hash(finding.message, file);
+    std::uint64_t hash = stable_hash(finding.kind, file);
+    if (finding.rule == Rule::data) return hash;
+    hash = mix_bits(hash + likeness_of_figures(finding)) + finding.ids.size();
+    for (const std::string_view id : objects_named_in(finding))
+        hash = mix_bits(hash + likeness_of_object(scene, id));
     return hash;
 }
 
 /// Equal for one fault on copied storeys: by its size and its place in the plan or, if that is only a guess,
-/// its words.
-std::uint64_t storey_likeness_of(const Finding& finding) {
+/// its objects' names in either order.
+std::uint64_t storey_likeness_of(const SceneReport& scene, const Finding& finding) {
     const bool has_a_place = finding.exact && finding.point;
     const Vec3 place = has_a_place ? finding.point.value_or(Vec3(0)) : Vec3(0);
     // The drop out of a door grows with each storey.
     const double size = finding.rule == Rule::door_drop ? 0 : size_of_fault(finding);
-    std::uint64_t hash = has_a_place ? 1 : jumbled_words_of(finding);
+    std::uint64_t hash = 1;
+    for (const std::string_view id : objects_named_in(finding)) {
+        if (const std::string* name = has_a_place ? nullptr : name_in(scene, id)) hash += stable_hash(*name);
+    }
     for (const double figure : {size, place.x, place.z})
         hash = mix_bits(hash + std::hash<double>()(std::round(figure * 1000 + 0.01)));
     return hash;
@@ -70,13 +86,13 @@ std::uint64_t storey_likeness_of(const Finding& finding) {
 std::vector<std::uint64_t> families_of(std::span<const SceneFinding> section) {
     constexpr std::size_t least_storeys = 3;
     std::map<const SceneReport*, std::set<std::string_view>> levels_of_scene;
-    for (const auto& [scene, finding] : section) levels_of_scene[scene].insert(finding->level);
+    for (const SceneFinding& each : section) levels_of_scene[each.scene].insert(each.finding->level);
     std::vector<std::uint64_t> families(section.size());
     std::map<std::pair<const SceneReport*, std::uint64_t>, std::set<std::string_view>> levels;
     for (std::size_t i = 0; i < section.size(); ++i) {
-        const auto& [scene, finding] = section[i];
+        const auto& [scene, finding, more_places] = section[i];
         if (levels_of_scene[scene].size() < least_storeys || finding->rule == Rule::data) continue;
-        families[i] = storey_likeness_of(*finding);
+        families[i] = storey_likeness_of(*scene, *finding);
         levels[{scene, families[i]}].insert(finding->level);
     }
     for (std::size_t i = 0; i < section.size(); ++i) {
@@ -100,23 +116,22 @@ std::vector<DigestEntry> group_repeats(std::span<const SceneFinding> section) {
             group_of = {};
             likeness_of_family = {};
         }
-        std::uint64_t likeness = likeness_of(*next.finding);
+        std::uint64_t likeness = likeness_of(*next.scene, *next.finding);
         if (families[index] != 0)
             likeness = likeness_of_family.try_emplace(families[index], likeness).first->second;
         const auto [found, is_new] = group_of.try_emplace(likeness, groups.size());
         if (is_new) groups.push_back({next, {}});
-        if (!is_new) groups[found->second].repeats.push_back(next.finding);
+        if (!is_new) groups[found->second].repeats.push_back(next);
         has_a_family.resize(groups.size());
         if (families[index] != 0) has_a_family[found->second] = true;
     }
     std::vector<DigestEntry> entries;
     for (std::size_t index = 0; index < groups.size(); ++index) {
         DigestEntry& group = groups[index];
-        std::vector<const Finding*> apart;
+        std::vector<SceneFinding> apart;
         if (group.repeats.size() < most_ungrouped && !has_a_family[index]) apart.swap(group.repeats);
-        const SceneReport* scene = group.shown.scene;
         entries.push_back(std::move(group));
-        for (const Finding* finding : apart) entries.push_back({{scene, finding}, {}});
+        for (const SceneFinding& each : apart) entries.push_back({each, {}});
     }
     return entries;
 }
@@ -124,7 +139,7 @@ std::vector<DigestEntry> group_repeats(std::span<const SceneFinding> section) {
 bool is_larger_fault(const DigestEntry& a, const DigestEntry& b) {
     const auto order = [](const DigestEntry& entry) {
         const Finding* finding = entry.shown.finding;
-        return std::tuple(-size_of_fault(*finding), entry.shown.scene, finding->subject_location.line,
+        return std::tuple(-size_of_fault(*finding), entry.shown.scene, location_of_fault(*finding).line,
                           finding);
     };
     return order(a) < order(b);
@@ -133,17 +148,19 @@ bool is_larger_fault(const DigestEntry& a, const DigestEntry& b) {
 }  // namespace
 
 bool is_about_an_orphan(const Finding& finding) {
-    return finding.rule == Rule::data && finding.message.find(pascal::orphan_words) != std::string::npos;
+    return finding.rule == Rule::data && finding.kind == pascal::orphan_cause;
 }
 
-Digest digest_of(const Report& report, Severity least, std::size_t most_per_rule) {
+Digest digest_of(std::span<const SceneFinding> faults, Severity least, std::size_t most_per_rule) {
+    std::vector<SceneFinding> listed;
+    std::copy_if(faults.begin(), faults.end(), std::back_inserter(listed),
+                 [&](const SceneFinding& fault) { return fault.finding->severity >= least; });
+    listed = worst_first(std::move(listed));
+    std::stable_sort(listed.begin(), listed.end(),
+                     [](const SceneFinding& a, const SceneFinding& b) { return a.scene < b.scene; });
     std::map<std::pair<Severity, Rule>, std::vector<SceneFinding>> sections;
-    for (const SceneReport& scene : report.scenes) {
-        for (const Finding* finding : worst_first(scene.result)) {
-            if (finding->severity >= least)
-                sections[{finding->severity, finding->rule}].push_back({&scene, finding});
-        }
-    }
+    for (const SceneFinding& fault : listed)
+        sections[{fault.finding->severity, fault.finding->rule}].push_back(fault);
 
     Digest digest;
     for (const auto& [heading, section] : sections) {

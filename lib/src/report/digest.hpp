@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <span>
 #include <vector>
 
 #include "report/report.hpp"
@@ -12,8 +13,8 @@ namespace plumb {
 
 struct DigestEntry {
     SceneFinding shown;
-    /// Findings of the same scene that read the same but for their ids, and are only counted.
-    std::vector<const Finding*> repeats;
+    /// Findings of the same scene that are the same but for their ids, and are only counted.
+    std::vector<SceneFinding> repeats;
 };
 
 struct Digest {
@@ -26,6 +27,6 @@ struct Digest {
 bool is_about_an_orphan(const Finding& finding);
 
 /// Of the findings of severity `least` or more, at most `most_per_rule` entries for each rule and severity.
-Digest digest_of(const Report& report, Severity least, std::size_t most_per_rule);
+Digest digest_of(std::span<const SceneFinding> faults, Severity least, std::size_t most_per_rule);
 
 }  // namespace plumb

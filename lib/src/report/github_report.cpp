@@ -27,6 +27,9 @@ void write_github_report(Printer& out, const Report& report) {
         out.print(",title=plumb ({})::{}:{}:{}: {}\n", note.name, workflow_data(note.path), region.line,
                   region.column, workflow_data(note.message));
     });
+    // Plain lines of the log, which take none of the few annotations that a step may have.
+    for (const std::string& note : notes_on(report)) out.print("{}\n", log_safe(note));
+    out.print("{}\n", summary_line(report));
 }
 
 }  // namespace plumb

@@ -1,6 +1,7 @@
 #include "report/json_parts.hpp"
 
 #include "report/fingerprint.hpp"
+#include "report/paths.hpp"
 #include "report/report.hpp"
 
 namespace plumb {
@@ -25,17 +26,29 @@ void write_figures(JsonWriter& json, const Finding& finding) {
     if (finding.adjusted_y) json.key("adjustedY").figure(*finding.adjusted_y);
     if (finding.length) json.key("length").figure(*finding.length);
     if (finding.distance) json.key("distance").figure(*finding.distance);
+    if (finding.area) json.key("area").figure(*finding.area);
     if (finding.rule == Rule::unchecked)
         json.key("kind").string(finding.kind).key("count").count(finding.count);
     if (finding.point) json.key("point").figure(*finding.point);
     if (finding.move) json.key("move").figure(*finding.move);
 }
 
-void write_location(JsonWriter& json, const Location& location) {
+void write_evidence(JsonWriter& json, const Finding& finding) {
+    if (!finding.moved.empty()) json.key("moved").strings(finding.moved);
+    if (!finding.other.empty()) json.key("other").string(finding.other);
+    if (!finding.region) return;
+    json.key("region").begin_object().key("min").figure(finding.region->min);
+    json.key("max").figure(finding.region->max).end_object();
+}
+
+void write_location(JsonWriter& json, const Location& location, const std::string& scene_path) {
     json.begin_object(JsonWriter::Layout::one_line);
     json.key("line").count(location.line).key("column").count(location.column);
     json.key("endLine").count(location.end_line).key("endColumn").count(location.end_column);
-    json.key("pointer").string(location.pointer).end_object();
+    json.key("pointer").string(location.pointer);
+    if (!location.path.empty()) json.key("path").string(file_of(location, scene_path));
+    if (!location.node.empty()) json.key("node").string(location.node);
+    json.end_object();
 }
 
 void write_slab_elevation(JsonWriter& json, const SlabElevation& base) {
@@ -45,18 +58,20 @@ void write_slab_elevation(JsonWriter& json, const SlabElevation& base) {
 
 }  // namespace
 
-void write_finding(JsonWriter& json, const Finding& finding, std::string_view scene_key) {
+void write_finding(JsonWriter& json, const Finding& finding, std::string_view scene_key,
+                   const std::string& scene_path) {
     json.begin_object(JsonWriter::Layout::one_line);
     json.key("rule").string(name_of(finding.rule)).key("severity").string(name_of(finding.severity));
     json.key("ids").strings(finding.ids).key("level");
     finding.level.empty() ? json.null() : json.string(finding.level);
     json.key("message").string(finding.message);
     write_figures(json, finding);
+    write_evidence(json, finding);
     json.key("fingerprint").string(to_string(fingerprint_of(finding, scene_key)));
-    write_location(json.key("location"), finding.location);
+    write_location(json.key("location"), finding.location, scene_path);
     if (!finding.subject.empty())
         write_location(json.key("subject").string(finding.subject).key("subjectLocation"),
-                       finding.subject_location);
+                       finding.subject_location, scene_path);
     json.end_object();
 }
 

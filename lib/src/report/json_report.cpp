@@ -13,15 +13,23 @@ void write_checked_scene(Printer& out, JsonWriter& json, const SceneReport& scen
     if (scene.result.profile == Profile::game) {
         json.key("profile")
             .string(name_of(scene.result.profile))
+            .key("sceneKind")
+            .string(name_of(scene.result.scene_kind))
             .key("excused")
             .begin_object(JsonWriter::Layout::one_line);
         for (const auto& [reason, count] : scene.result.excused) json.key(name_of(reason)).count(count);
         json.end_object();
     }
+    json.key("judged").count(scene.result.judged);
+    if (!scene.rules_off.empty()) {
+        json.key("rulesOff").begin_array(JsonWriter::Layout::one_line);
+        for (const Rule rule : scene.rules_off) json.string(name_of(rule));
+        json.end_array();
+    }
     if (scene.result.truncated) json.key("truncated").boolean(true);
     json.key("findings").begin_array();
     for (const Finding& finding : scene.result.findings) {
-        write_finding(json, finding, scene.key);
+        write_finding(json, finding, scene.key, scene.path);
         out.pass_on();
     }
     json.end_array();
@@ -32,13 +40,14 @@ void write_json_summary(JsonWriter& json, const Report& report) {
     json.key("summary").begin_object(JsonWriter::Layout::one_line);
     json.key("errors").count(totals.errors).key("warnings").count(totals.warnings);
     json.key("infos").count(totals.infos).key("failed").count(totals.failed_files);
-    if (report.passed_over > 0) json.key("passedOver").count(report.passed_over);
+    if (!report.passed_over.empty()) json.key("passedOver").count(report.passed_over.size());
     if (report.baseline) {
         json.key("baseline").begin_object();
         json.key("hidden").count(report.baseline->hidden).key("gone").count(report.baseline->gone);
         json.end_object();
     }
     json.end_object();
+    if (!report.passed_over.empty()) json.key("passedOver").strings(report.passed_over);
     if (totals.truncated) json.key("truncated").boolean(true);
 }
 

@@ -14,8 +14,7 @@ struct JunitCounts {
     std::size_t skipped = 0;
 
     [[nodiscard]] std::string attributes() const {
-        return fmt::format(R"(tests="{}" failures="{}" errors="{}" skipped="{}")", tests, failures, errors,
-                           skipped);
+        return fmt::format(R"(tests="{}" failures="{}" errors="{}")", tests, failures, errors);
     }
 };
 
@@ -40,15 +39,22 @@ std::string junit_case(const Annotation& note, std::string_view element) {
     std::string name(note.name);
     if (note.finding != nullptr && !note.finding->ids.empty()) name += " " + first_few(note.finding->ids);
     return fmt::format(
-        "    <testcase classname=\"{0}\" name=\"{1} [{2}]\" file=\"{0}\" line=\"{3}\">\n"
+        "    <testcase classname=\"{0}\" name=\"{1} [{2}]\">\n"
         "      <{4} message=\"{5}\">{0}:{3}:{6}: {7}[{8}] {5}</{4}>\n"
         "    </testcase>\n",
         markup_safe(note.path), markup_safe(name), note.identity, note.region.line, element,
         markup_safe(note.message), note.region.column, name_of(note.severity), note.name);
 }
 
+void write_junit_notes(Printer& out, const Report& report) {
+    out.write("    <system-out>");
+    for (const std::string& note : notes_on(report)) out.print("{}\n", markup_safe(note));
+    out.print("{}</system-out>\n", summary_line(report));
+}
+
 }  // namespace
 
+/// It keeps to the strictest schema in use, junit-10.xsd of Jenkins's xUnit plug-in.
 void write_junit_report(Printer& out, const Report& report) {
     std::unordered_map<const SceneReport*, JunitSuite> suites;
     JunitCounts all;
@@ -70,12 +76,14 @@ void write_junit_report(Printer& out, const Report& report) {
         const std::string path = markup_safe(repository_path(scene.path));
         JunitSuite& suite = suites[&scene];
         if (suite.cases.empty()) {
-            suite = {
-                {.tests = 1},
-                fmt::format("    <testcase classname=\"{0}\" name=\"no findings\" file=\"{0}\"/>\n", path)};
+            suite = {{.tests = 1},
+                     fmt::format("    <testcase classname=\"{0}\" name=\"no findings\"/>\n", path)};
         }
-        out.print("  <testsuite name=\"{}\" {}>\n{}  </testsuite>\n", path, suite.counts.attributes(),
-                  suite.cases);
+        out.print("  <testsuite name=\"{0}\" {1} skipped=\"{2}\" file=\"{0}\">\n{3}", path,
+                  suite.counts.attributes(), suite.counts.skipped, suite.cases);
+        // The schema has no place for what concerns the whole run.
+        if (&scene == report.scenes.data()) write_junit_notes(out, report);
+        out.write("  </testsuite>\n");
     }
     out.write("</testsuites>\n");
 }

@@ -1,11 +1,15 @@
 #include "report/report.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
 #include <glm/geometric.hpp>
 #include <tuple>
 
 #include "base/words.hpp"
+#include "report/faults.hpp"
+#include "report/wording.hpp"
 
 namespace plumb {
 namespace {
@@ -54,12 +58,14 @@ Totals totals_of(const Report& report) {
         totals.failed_files += scene.error ? 1 : 0;
         totals.truncated |= scene.result.truncated;
         for (const auto& [kind, count] : scene.result.counts) totals.counts[kind] += count;
-        for (const Finding& finding : scene.result.findings) {
-            totals.errors += finding.severity == Severity::error ? 1 : 0;
-            totals.warnings += finding.severity == Severity::warning ? 1 : 0;
-            totals.infos += finding.severity == Severity::info ? 1 : 0;
-            totals.failing += finding.severity >= report.fail_on ? 1 : 0;
-        }
+        totals.judged += scene.result.judged;
+    }
+    for (const SceneFinding& fault : faults_of(report)) {
+        const Severity severity = fault.finding->severity;
+        totals.errors += severity == Severity::error ? 1 : 0;
+        totals.warnings += severity == Severity::warning ? 1 : 0;
+        totals.infos += severity == Severity::info ? 1 : 0;
+        totals.failing += severity >= report.fail_on ? 1 : 0;
     }
     return totals;
 }
@@ -74,15 +80,26 @@ std::string summary_line(const Report& report) {
     if (totals.infos > 0) line += ", " + counted(totals.infos, "info");
     line += " in " + counted(checked, "scene");
     if (const std::string counts = spoken_counts(totals.counts); !counts.empty()) line += " (" + counts + ")";
+    line += "; " + counted(totals.judged, "object") + " judged";
     if (totals.failed_files > 0) line += "; " + failed;
     return line;
 }
 
 std::string files_passed_over(const Report& report) {
-    return counted(report.passed_over, "other JSON or model file") +
-           (report.passed_over_models > 0 ? "; to check a model as a level, name it, or add --include "
-                                            "'*.glb' or '*.tscn', or \"include\" in plumb.json"
-                                          : "");
+    return counted(report.passed_over.size(), "file") + (report.passed_over.empty() ? "" : ": ") +
+           first_few(report.passed_over) +
+           (report.has_models_to_include ? "; to check a model as a level, name it, or add --include "
+                                           "'*.glb', or \"include\" in plumb.json"
+                                         : "");
+}
+
+std::vector<std::string> rules_off_in(const Report& report) {
+    std::set<Rule> off;
+    for (const SceneReport& scene : report.scenes) off.insert(scene.rules_off.begin(), scene.rules_off.end());
+    std::vector<std::string> names;
+    names.reserve(off.size());
+    for (const Rule rule : off) names.emplace_back(name_of(rule));
+    return names;
 }
 
 std::vector<std::string> notes_on(const Report& report) {
@@ -92,9 +109,17 @@ std::vector<std::string> notes_on(const Report& report) {
     }
     if (const std::string excused = spoken_excuses(report); !excused.empty())
         notes.push_back(fmt::format("Taken as meant: {}. --profile strict judges them all.", excused));
-    if (report.passed_over > 0) {
+    const auto parts = static_cast<std::size_t>(
+        std::count_if(report.scenes.begin(), report.scenes.end(),
+                      [](const SceneReport& scene) { return scene.result.scene_kind == SceneKind::part; }));
+    if (parts > 0)
+        notes.push_back(fmt::format(
+            "Taken as parts, in which no place is judged: {}. \"levels\" in plumb.json overrules that.",
+            counted(parts, "scene")));
+    if (const std::vector<std::string> off = rules_off_in(report); !off.empty())
+        notes.push_back(fmt::format("Rules off: {}.", fmt::join(off, ", ")));
+    if (!report.passed_over.empty())
         notes.push_back(fmt::format("Passed over {}.", files_passed_over(report)));
-    }
     if (report.baseline) {
         notes.push_back(fmt::format("Baseline: {} hidden, {} gone.",
                                     counted(report.baseline->hidden, "known finding"),
@@ -131,7 +156,7 @@ std::vector<const Finding*> worst_first(const CheckResult& result) {
     std::vector<std::tuple<Rank, std::uint32_t, const Finding*>> order;
     order.reserve(result.findings.size());
     for (const Finding& finding : result.findings) {
-        order.emplace_back(rank_of(finding), finding.subject_location.line, &finding);
+        order.emplace_back(rank_of(finding), location_of_fault(finding).line, &finding);
     }
     std::sort(order.begin(), order.end());
     std::vector<const Finding*> listed;
@@ -140,15 +165,24 @@ std::vector<const Finding*> worst_first(const CheckResult& result) {
     return listed;
 }
 
-std::vector<SceneFinding> worst_first(const Report& report) {
-    std::vector<SceneFinding> listed;
+std::vector<SceneFinding> findings_of(const Report& report) {
+    std::vector<SceneFinding> all;
     for (const SceneReport& scene : report.scenes) {
-        for (const Finding* finding : worst_first(scene.result)) listed.push_back({&scene, finding});
+        for (const Finding& finding : scene.result.findings) all.push_back({&scene, &finding});
     }
-    std::stable_sort(listed.begin(), listed.end(), [](const SceneFinding& a, const SceneFinding& b) {
-        return rank_of(*a.finding) < rank_of(*b.finding);
-    });
-    return listed;
+    return all;
+}
+
+std::vector<SceneFinding> worst_first(std::vector<SceneFinding> findings) {
+    std::vector<std::tuple<Rank, const SceneReport*, std::uint32_t, const Finding*, std::size_t>> order;
+    order.reserve(findings.size());
+    for (const auto& [scene, finding, more_places] : findings)
+        order.emplace_back(rank_of(*finding), scene, location_of_fault(*finding).line, finding, more_places);
+    std::sort(order.begin(), order.end());
+    findings.clear();
+    for (const auto& [rank, scene, line, finding, more_places] : order)
+        findings.push_back({scene, finding, more_places});
+    return findings;
 }
 
 }  // namespace plumb

@@ -122,11 +122,15 @@ void write_sarif_report(Printer& out, const Report& report) {
     json.key("columnKind").string("unicodeCodePoints");
     const std::vector<std::string> notifications = write_sarif_results(out, json, report);
 
+    const Totals totals = totals_of(report);
     json.key("invocations").begin_array().begin_object();
-    json.key("executionSuccessful").boolean(totals_of(report).failed_files == 0);
+    json.key("executionSuccessful").boolean(totals.failed_files == 0);
     json.key("toolExecutionNotifications").begin_array();
     for (const std::string& notification : notifications) json.raw(notification);
-    json.end_array().end_object().end_array();
+    json.end_array().key("properties").begin_object(JsonWriter::Layout::one_line);
+    json.key("judged").count(totals.judged).key("rulesOff").strings(rules_off_in(report));
+    json.key("passedOver").strings(report.passed_over).end_object();
+    json.end_object().end_array();
     json.end_object().end_array().end_object();
     out.write("\n");
 }

@@ -3,6 +3,7 @@
 
 #include "base/words.hpp"
 #include "report/digest.hpp"
+#include "report/faults.hpp"
 #include "report/report.hpp"
 #include "report/wording.hpp"
 
@@ -24,11 +25,11 @@ std::string inked(const std::string& text, Ink ink, const TextStyle& style) {
 }
 
 /// "and 39 more like it, at lines 15, 16, 17, …", or at pointers in a file that has no lines.
-std::string repeats_line(const std::vector<const Finding*>& repeats) {
+std::string repeats_line(std::span<const SceneFinding> repeats) {
     constexpr std::size_t most_listed = 6;
     std::set<std::uint32_t> lines;
-    for (const Finding* finding : repeats) {
-        if (finding->subject_location.line != 0) lines.insert(finding->subject_location.line);
+    for (const SceneFinding& each : repeats) {
+        if (const std::uint32_t line = location_of_fault(*each.finding).line; line != 0) lines.insert(line);
         if (lines.size() > most_listed + 1) lines.erase(*lines.rbegin());
     }
     std::string text = fmt::format("and {} more like it", repeats.size());
@@ -39,8 +40,8 @@ std::string repeats_line(const std::vector<const Finding*>& repeats) {
     }
     if (!lines.empty()) return text;
     std::set<std::string_view> pointers;
-    for (const Finding* finding : repeats) {
-        const std::string& pointer = finding->subject_location.pointer;
+    for (const SceneFinding& each : repeats) {
+        const std::string& pointer = location_of_fault(*each.finding).pointer;
         if (pointer.empty() || !pointers.insert(pointer).second) continue;
         text += pointers.size() == 1 ? ", at " : ", ";
         if (pointers.size() > most_listed) return text + "…";
@@ -52,9 +53,11 @@ std::string repeats_line(const std::vector<const Finding*>& repeats) {
 void print_entry(Printer& out, const DigestEntry& entry, const TextStyle& style) {
     const Finding& finding = *entry.shown.finding;
     const std::string label = fmt::format("{}[{}]", name_of(finding.severity), name_of(finding.rule));
-    out.print("{}: {} {}",
-              inked(log_safe(place_of(entry.shown.scene->path, finding.subject_location)), Ink::bold, style),
-              inked(label, ink_of(finding.severity), style), log_safe(abridged(finding.message)));
+    out.print(
+        "{}: {} {}",
+        inked(log_safe(place_of(entry.shown.scene->path, location_of_fault(finding))), Ink::bold, style),
+        inked(label, ink_of(finding.severity), style),
+        log_safe(abridged(finding.message) + where_it_shows(entry.shown)));
     if (!entry.repeats.empty()) {
         const bool runs_on = is_about_an_orphan(finding);
         out.print("{}{}", runs_on ? "" : "\n",
@@ -64,12 +67,10 @@ void print_entry(Printer& out, const DigestEntry& entry, const TextStyle& style)
 }
 
 /// What the scenes hold that plumb cannot shape, such as "2 roof, 1 duct".
-std::string unchecked_kinds(const Report& report) {
+std::string unchecked_kinds(std::span<const SceneFinding> faults) {
     std::map<std::string, std::size_t> kinds;
-    for (const SceneReport& scene : report.scenes) {
-        for (const Finding& finding : scene.result.findings) {
-            if (finding.rule == Rule::unchecked) kinds[finding.kind] += finding.count;
-        }
+    for (const SceneFinding& fault : faults) {
+        if (fault.finding->rule == Rule::unchecked) kinds[fault.finding->kind] += fault.finding->count;
     }
     std::string text;
     for (const auto& [kind, count] : kinds)
@@ -78,16 +79,15 @@ std::string unchecked_kinds(const Report& report) {
 }
 
 /// "Not listed: 120 collision, 3 graze (--format json lists all)".
-std::string unlisted_line(const Report& report, std::map<Rule, std::size_t> unlisted, Severity least) {
-    for (const SceneReport& scene : report.scenes) {
-        for (const Finding& finding : scene.result.findings) {
-            if (finding.severity < least) ++unlisted[finding.rule];
-        }
+std::string unlisted_line(std::span<const SceneFinding> faults, std::map<Rule, std::size_t> unlisted,
+                          Severity least) {
+    for (const SceneFinding& fault : faults) {
+        if (fault.finding->severity < least) ++unlisted[fault.finding->rule];
     }
     std::string text;
     for (const auto& [rule, count] : unlisted) {
         text += fmt::format("{}{} {}", text.empty() ? "Not listed: " : ", ", count, name_of(rule));
-        if (rule == Rule::unchecked) text += fmt::format(" ({})", unchecked_kinds(report));
+        if (rule == Rule::unchecked) text += fmt::format(" ({})", unchecked_kinds(faults));
     }
     return text.empty() ? text : text + ". --format json lists all.";
 }
@@ -96,10 +96,11 @@ std::string unlisted_line(const Report& report, std::map<Rule, std::size_t> unli
 
 void write_text_report(Printer& out, const Report& report, const TextStyle& style) {
     const Severity least = style.list_infos ? Severity::info : Severity::warning;
-    const Digest digest = digest_of(report, least, most_lines_per_rule);
+    const std::vector<SceneFinding> faults = faults_of(report);
+    const Digest digest = digest_of(faults, least, most_lines_per_rule);
     for (const DigestEntry& entry : digest.entries) print_entry(out, entry, style);
 
-    if (const std::string line = unlisted_line(report, digest.overflow, least); !line.empty()) {
+    if (const std::string line = unlisted_line(faults, digest.overflow, least); !line.empty()) {
         out.print("{}\n", inked(line, Ink::faint, style));
     }
     for (const std::string& note : notes_on(report)) out.print("{}\n", log_safe(note));

@@ -6,6 +6,7 @@
 
 #include "base/output.hpp"
 #include "base/utf8.hpp"
+#include "report/paths.hpp"
 
 namespace plumb {
 namespace {
@@ -76,7 +77,8 @@ std::string first_few(const std::vector<std::string>& ids) {
     return ids.size() > most_listed ? fmt::format("{} and {} more", text, ids.size() - most_listed) : text;
 }
 
-std::string place_of(std::string_view path, const Location& location) {
+std::string place_of(const std::string& scene_path, const Location& location) {
+    const std::string path = file_of(location, scene_path);
     if (location.line == 0)
         return fmt::format("{}{}{}", path, location.pointer.empty() ? "" : "#", location.pointer);
     if (location.column == 0) return fmt::format("{}:{}", path, location.line);

@@ -25,7 +25,8 @@ std::string markup_safe(std::string_view text);
 std::string first_few(const std::vector<std::string>& ids);
 
 /// "flat.json:14:7", without the parts that are not known; "yard.glb#/nodes/3" in a file that has no lines.
-std::string place_of(std::string_view path, const Location& location);
+/// The file is the location's own, if it has one.
+std::string place_of(const std::string& scene_path, const Location& location);
 
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 

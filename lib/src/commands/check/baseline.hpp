@@ -2,8 +2,7 @@
 
 #include <map>
 
-#include "commands/check/baseline_file.hpp"
-#include "commands/check/since_first_release.hpp"
+#include "commands/check/scene_match.hpp"
 
 namespace plumb {
 
@@ -14,28 +13,25 @@ public:
     explicit Baseline(TextInput& input);
 
     /// Takes the known findings out of `scene`, but not those that have grown.
-    void hide_known(SceneReport& scene, const CheckSettings& settings, bool has_settings_file,
-                    const SinceFirstRelease& changes);
+    void hide_known(SceneReport& scene, const CheckSettings& settings, const std::string& settings_path,
+                    const SceneFacts& facts);
 
     /// For each of the scene's findings, whether `hide_known` will take it out. It changes nothing, so
     /// several threads may ask at once.
-    std::vector<bool> known_in(const SceneReport& scene, bool has_settings_file,
-                               const SinceFirstRelease& changes);
+    std::vector<bool> known_in(const SceneReport& scene, const std::string& settings_path,
+                               const SceneFacts& facts);
 
     /// An entry is gone if nothing matched it although its scene was searched in full for its rule.
     [[nodiscard]] BaselineTally tally() const;
 
-    struct Entry : KnownFinding {
-        bool looked_for = false;
-        bool matched = false;
-    };
-
 private:
-    std::vector<Entry*> entries_about(const SceneReport& scene, bool has_settings_file);
+    std::vector<BaselineEntry*> entries_about(const std::string& path, const std::string& settings_path);
+    SceneMatches match(const SceneReport& scene, std::span<BaselineEntry* const> own,
+                       const std::string& settings_path, const SceneFacts& facts);
 
-    bool is_of_first_release_ = false;
+    WrittenBy written_by_ = WrittenBy::this_release;
     bool is_run_from_within_ = false;  ///< Whether the current folder is known to be the root, or under it.
-    std::map<std::string, std::vector<Entry>> by_key_;
+    std::map<std::string, std::vector<BaselineEntry>> by_key_;
     /// The file of each key, if it counts from the baseline's root, and the other way round.
     std::map<std::string, std::string> file_of_key_;
     std::multimap<std::string, std::string> keys_of_file_;

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "commands/check/since_first_release.hpp"
+#include "commands/check/scene_facts.hpp"
 #include "report/report.hpp"
 
 namespace plumb {
@@ -19,7 +19,7 @@ struct Batch {
     /// The settings files that held for them, by path; the empty path stands for the defaults.
     std::map<std::string, Settings> settings;
     std::vector<std::string> settings_paths;  ///< For each scene of the report.
-    std::vector<SinceFirstRelease> changes;   ///< Likewise, if a baseline is to be read.
+    std::vector<SceneFacts> facts;            ///< Likewise, if a baseline is to be read or written.
     std::vector<std::string> inputs;          ///< Every file that was read.
     Timings timings;
     std::unique_ptr<World>

@@ -102,19 +102,27 @@ void record_baseline(const Batch& batch, const std::string& path) {
     const Totals totals = totals_of(report);
     if (totals.truncated) throw Error(path, 0, 0, "was not written, as the report is truncated");
     if (totals.failed_files > 0)
-        throw Error(path, 0, 0, "was not written, as some files could not be checked");
-    write_output(path, [&](Printer& out) { write_baseline(out, report, path, batch.settings_paths); });
-    print_remark(fmt::format("{}: recorded {}", path,
-                             counted(totals.errors + totals.warnings + totals.infos, "finding")));
+        throw Error(path, 0, 0,
+                    "was not written, as some files could not be checked: mend them, or leave them out with "
+                    "--exclude PATTERN or \"exclude\" in plumb.json");
+    write_output(path,
+                 [&](Printer& out) { write_baseline(out, report, path, batch.settings_paths, batch.facts); });
+    print_remark(fmt::format("{}: recorded {}", path, counted(findings_of(report).size(), "finding")));
 }
 
 void apply_baseline(Baseline& baseline, Batch& batch) {
     for (std::size_t scene = 0; scene < batch.report.scenes.size(); ++scene) {
         const std::string& settings = batch.settings_paths[scene];
-        baseline.hide_known(batch.report.scenes[scene], batch.settings.at(settings).check, !settings.empty(),
-                            batch.changes[scene]);
+        baseline.hide_known(batch.report.scenes[scene], batch.settings.at(settings).check, settings,
+                            batch.facts[scene]);
     }
     batch.report.baseline = baseline.tally();
+}
+
+/// GitLab's format is a bare list of faults, so what it has no place for goes to the job's log.
+void remark_on_coverage(const Report& report) {
+    for (const std::string& note : notes_on(report)) print_remark(note);
+    print_remark(summary_line(report));
 }
 
 /// One output that fails does not cost the others. The last failure is thrown, and any before it mentioned.
@@ -138,6 +146,7 @@ void write_outputs(Batch& batch, std::optional<Baseline>& baseline, const LintOp
                 write_report(out, batch.report, target, options.list_infos);
             };
             attempt([&] { write_output(target.path, fill); });
+            if (!to_files && target.format == ReportFormat::gitlab) remark_on_coverage(batch.report);
         }
     }
     if (failure) throw Error(*failure);

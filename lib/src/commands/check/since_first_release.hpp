@@ -7,7 +7,8 @@
 
 namespace plumb {
 
-/// How release 1.0 saw the objects of a scene's findings, for matching a baseline that it wrote.
+/// How release 1.0 saw the objects of a scene's findings, for matching a baseline that it wrote. Later
+/// upgrades need no such table, as entries now record where their objects were.
 struct SinceFirstRelease {
     SinceFirstRelease() = default;
     SinceFirstRelease(const World& world, const CheckResult& result);

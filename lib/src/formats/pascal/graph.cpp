@@ -35,7 +35,8 @@ void Graph::settle_parents(std::vector<Flaw>& flaws) {
                  std::string(lister),
                  {},
                  fmt::format("Node {} lists the child \"{}\", which is not in the file", lister, id_of(id)),
-                 nodes_[node.listed_by].source});
+                 nodes_[node.listed_by].source,
+                 "lists a missing child"});
         }
         if (node.parent == no_node) node.parent = node.listed_by;
         const bool is_a_top =
@@ -54,8 +55,10 @@ Flaw Graph::left_out(NodeId node) const {
     return {Severity::warning,
             std::string(id_of(node)),
             {},
-            fmt::format("Node {} {}: {}", id_of(node), orphan_words, why),
-            nodes_[node].source};
+            fmt::format("Node {} is left out with all that is on it, as the editor leaves it out: {}",
+                        id_of(node), why),
+            nodes_[node].source,
+            std::string(orphan_cause)};
 }
 
 std::vector<NodeId> Graph::resolve(std::vector<Flaw>& flaws) {

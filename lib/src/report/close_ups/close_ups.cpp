@@ -10,6 +10,7 @@
 #include "base/words.hpp"
 #include "report/close_ups/finding_view.hpp"
 #include "report/close_ups/records.hpp"
+#include "report/pictures/pictures.hpp"
 #include "report/wording.hpp"
 #include "world/queries/drawing.hpp"
 #include "world/queries/nearby.hpp"
@@ -177,6 +178,10 @@ private:
 };
 
 }  // namespace
+
+Fingerprint close_up_key(const Finding& finding) {
+    return fingerprint_of(finding, point_json(point_of(finding).value_or(Vec3(0))));
+}
 
 SceneCloseUps stage_close_ups(const World& world, const CheckSettings& settings,
                               std::span<const Finding* const> findings) {

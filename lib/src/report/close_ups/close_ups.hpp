@@ -34,9 +34,8 @@ struct SceneCloseUps {
     std::unordered_map<Fingerprint, std::optional<CloseUp>> by_finding;
 };
 
-inline Fingerprint close_up_key(const Finding& finding) {
-    return fingerprint_of(finding, {});
-}
+/// Findings of a rule may have the same ids, or none, and differ only in their place.
+Fingerprint close_up_key(const Finding& finding);
 
 /// `findings` are those that a page may list, worst first.
 SceneCloseUps stage_close_ups(const World& world, const CheckSettings& settings,

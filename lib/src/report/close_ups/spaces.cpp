@@ -13,11 +13,18 @@
 
 namespace plumb {
 
-Prism way_through(const WorldState& world, BodyId opening, const WallPatch& patch, double out) {
+Prism prism_of_box(const Solid& box) {
+    return {rotated_rectangle(in_plan(box.frame.origin), in_plan(box.frame.axes[0]), in_plan(box.half)),
+            {box.bounds.min.y, box.bounds.max.y}};
+}
+
+Prism way_through(const WorldState& world, BodyId opening) {
+    const WallPatch patch = clear_patch(opening_of(world, opening));
     const BodyId wall = parent_of(world, opening);
     const Frame frame = wall_frame(world, wall, (patch.along.low + patch.along.high) / 2);
     return {rotated_rectangle(in_plan(frame.origin), in_plan(frame.axes[0]),
-                              {patch.along.length() / 2, wall_of(world, wall).thickness / 2 + out}),
+                              {patch.along.length() / 2,
+                               wall_of(world, wall).thickness / 2 + tolerances::in_front_of_an_opening}),
             {frame.origin.y + patch.up.low, frame.origin.y + patch.up.high}};
 }
 

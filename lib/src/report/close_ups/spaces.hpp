@@ -5,8 +5,10 @@
 /// The spaces that rules need, as prisms. Each `add` is for a view that has its subject and its point.
 namespace plumb {
 
-/// Over `patch` of an opening's wall, and `out` from each of its faces.
-Prism way_through(const WorldState& world, BodyId opening, const WallPatch& patch, double out);
+/// In an opening, and just before each of its faces.
+Prism way_through(const WorldState& world, BodyId opening);
+/// `box` is upright.
+Prism prism_of_box(const Solid& box);
 
 void add_area(const Ring& outline, const Interval& heights, FindingView& view);
 void add_missing_landing(const WorldState& world, const Finding& finding, FindingView& view);

@@ -9,7 +9,8 @@ namespace plumb {
 Embedding::Embedding(std::span<const SceneFinding> listed) : shares_(listed.size()) {
     std::vector<const CloseUp*> close_ups(listed.size());
     for (std::size_t i = 0; i < listed.size(); ++i) {
-        const auto& [scene, finding] = listed[i];
+        const SceneReport* const scene = listed[i].scene;
+        const Finding* const finding = listed[i].finding;
         if (finding == nullptr || !scene->close_ups) continue;
         const auto found = scene->close_ups->by_finding.find(close_up_key(*finding));
         if (found != scene->close_ups->by_finding.end() && !found->second) continue;

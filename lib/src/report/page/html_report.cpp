@@ -2,6 +2,7 @@
 
 #include "base/words.hpp"
 #include "report/annotations.hpp"
+#include "report/faults.hpp"
 #include "report/page/embedding.hpp"
 #include "report/page/page_assets.hpp"
 #include "report/page/storeys.hpp"
@@ -24,7 +25,7 @@ PageRows page_rows(const Report& report) {
         if (note.subject == Annotation::Subject::truncation) return;
         if (note.finding != nullptr && ++findings > most_html_findings) return;
         rows.notes.push_back(note);
-        rows.findings.push_back({note.scene, note.finding});
+        rows.findings.push_back({note.scene, note.finding, note.more_places});
     });
     rows.unlisted = findings - std::min(findings, most_html_findings);
     return rows;
@@ -125,9 +126,10 @@ void write_html_list(Printer& out, const Report& report, const PageRows& rows, c
             "</li>\n",
             i + 1, name_of(note.severity), note.name,
             with_axes_tied(
-                markup_safe(abridged(is_a_finding ? note.finding->message : note.scene->error->what()))),
+                markup_safe(is_a_finding ? abridged(note.finding->message) + where_it_shows(rows.findings[i])
+                                         : abridged(note.scene->error->what()))),
             markup_safe(
-                place_of(note.scene->path, is_a_finding ? note.finding->subject_location : Location())));
+                place_of(note.scene->path, is_a_finding ? location_of_fault(*note.finding) : Location())));
     }
     out.write("</ol></div>\n");
 }

@@ -69,7 +69,12 @@ Storeys::Storeys(const Report& report, std::span<const SceneFinding> listed)
 
 std::optional<std::size_t> Storeys::index_of(const SceneFinding& each) const {
     if (each.finding == nullptr) return std::nullopt;
-    const auto found = indices_.find({each.scene, each.finding->level});
+    std::string_view level = each.finding->level;
+    // What has a place and no level is marked on the first.
+    if (level.empty() && point_of(*each.finding) && each.scene->pictures &&
+        !each.scene->pictures->levels.empty())
+        level = each.scene->pictures->levels.front().id;
+    const auto found = indices_.find({each.scene, level});
     return found == indices_.end() ? std::nullopt : std::optional(found->second);
 }
 

@@ -28,7 +28,7 @@ Tint tint_of(const Finding& finding, const ScenePictures& pictures, std::size_t 
     const Sheet& sheet = pictures.levels[level].sheet;
     std::vector<const Spot*> spots;
     double least_span = infinity;
-    for (const std::string& id : marked_ids(finding)) {
+    for (const std::string& id : marked_ids(finding.ids)) {
         const auto found = pictures.spots.find(id);
         if (found == pictures.spots.end()) continue;
         least_span = std::min(least_span, span_of(found->second.rect));
@@ -46,7 +46,8 @@ Tint tint_of(const Finding& finding, const ScenePictures& pictures, std::size_t 
         tint.rect = merged(tint.rect, spot->rect);
     }
     if (!tint.spots.empty()) tint.point = (tint.rect.min + tint.rect.max) * 0.5;
-    if (finding.point) tint.point = sheet.at(in_plan(*finding.point));
+    if (tint.spots.empty() && finding.region) tint.rect = sheet.at(in_plan(*finding.region));
+    if (const std::optional<Vec3> point = point_of(finding)) tint.point = sheet.at(in_plan(*point));
     if (tint.point) extend(tint.rect, *tint.point);
     return tint;
 }
@@ -138,7 +139,7 @@ std::vector<std::vector<Mark>> marks_by_level(const ScenePictures& pictures, std
     if (by_level.empty()) return by_level;
     for (const Mark& mark : marks) {
         std::set<std::size_t> levels{level_named[mark.finding->level]};
-        for (const std::string& id : marked_ids(*mark.finding)) {
+        for (const std::string& id : marked_ids(mark.finding->ids)) {
             if (const auto spot = pictures.spots.find(id); spot != pictures.spots.end())
                 levels.insert(spot->second.level);
         }

@@ -60,7 +60,7 @@ class SpotFinder {
 public:
     SpotFinder(std::span<const Finding> findings, ScenePictures& pictures) : pictures_(pictures) {
         for (const Finding& finding : findings) {
-            for (const std::string& id : marked_ids(finding)) {
+            for (const std::string& id : marked_ids(finding.ids)) {
                 if (!wanted_.insert(id).second) continue;
                 if (const auto block = parse_block_id(id)) cells_[block->grid].push_back(block->cell);
             }
@@ -115,16 +115,21 @@ private:
 
 }  // namespace
 
-std::span<const std::string> marked_ids(const Finding& finding) {
+std::span<const std::string> marked_ids(const std::vector<std::string>& ids) {
     constexpr std::size_t most_marked = 2000;
-    return {finding.ids.data(), std::min(finding.ids.size(), most_marked)};
+    return {ids.data(), std::min(ids.size(), most_marked)};
+}
+
+std::optional<Vec3> point_of(const Finding& finding) {
+    return finding.point || !finding.region ? finding.point : middle_of(*finding.region);
 }
 
 ScenePictures draw_pictures(const World& world, std::span<const Finding> findings, Viewer viewer) {
     ScenePictures pictures;
     std::unordered_map<std::string_view, std::vector<Vec2>> points;
     for (const Finding& finding : findings) {
-        if (finding.point) points[finding.level].push_back(in_plan(*finding.point));
+        if (const std::optional<Vec3> point = point_of(finding))
+            points[finding.level].push_back(in_plan(*point));
     }
     SpotFinder finder(findings, pictures);
     for (const LevelDrawing& level : draw_levels(world)) {

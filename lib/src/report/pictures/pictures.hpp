@@ -48,6 +48,9 @@ enum class Viewer : std::uint8_t { still, zooming };
 ScenePictures draw_pictures(const World& world, std::span<const Finding> findings, Viewer viewer);
 
 /// The ids whose objects are tinted: not all, for a huge group.
-std::span<const std::string> marked_ids(const Finding& finding);
+std::span<const std::string> marked_ids(const std::vector<std::string>& ids);
+
+/// Where to look: its point, or else the middle of its region.
+std::optional<Vec3> point_of(const Finding& finding);
 
 }  // namespace plumb

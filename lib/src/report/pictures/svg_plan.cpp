@@ -73,8 +73,9 @@ double paint_legend(Printer& out, std::span<const Mark> marks, bool truncated, V
     for (const Mark& mark : marks.first(std::min(marks.size(), most_in_legend))) {
         const Finding& finding = *mark.finding;
         out.print("{}\n", badge_svg(mark, at + Vec2(-20, -4)));
-        const std::string line =
-            finding.subject_location.line == 0 ? "" : fmt::format("line {}", finding.subject_location.line);
+        const Location& written = location_of_fault(finding);
+        std::string line = markup_safe(std::filesystem::path(written.path).filename().native());
+        if (written.line != 0) line += fmt::format("{}line {}", line.empty() ? "" : ", ", written.line);
         out.print(
             "<text x=\"{}\" y=\"{}\"><tspan font-weight=\"bold\" fill=\"{}\">{}</tspan> <tspan dx=\"5\" "
             "{}>{}</tspan></text>\n",

@@ -1,0 +1,145 @@
+#include "report/faults.hpp"
+
+#include <algorithm>
+#include <span>
+#include <tuple>
+#include <utility>
+
+#include "base/hash.hpp"
+#include "base/words.hpp"
+#include "formats/mesh_cache.hpp"
+
+namespace plumb {
+namespace {
+
+/// A finding about a node, with the real path of the file that the node is written in.
+struct Sighting {
+    std::string_view file;
+    SceneFinding* seen = nullptr;
+
+    [[nodiscard]] const Finding& finding() const { return *seen->finding; }
+    [[nodiscard]] auto node() const {
+        return std::tie(file, finding().subject_location.node, finding().rule, finding().severity);
+    }
+    [[nodiscard]] auto place() const { return std::tie(seen->scene, finding().subject); }
+};
+
+std::vector<std::string> real_paths_of_scenes(const Report& report) {
+    std::vector<std::string> paths;
+    paths.reserve(report.scenes.size());
+    for (const SceneReport& scene : report.scenes) paths.push_back(real_path_of(scene.path));
+    return paths;
+}
+
+/// Equal for findings about the same objects of two copies of a file.
+std::uint64_t likeness_within_file(const Finding& finding) {
+    const std::string_view prefix = instance_prefix_of(finding);
+    std::uint64_t hash = stable_hash(finding.kind);
+    for (const std::string_view id : finding.ids)
+        hash += mix_bits(stable_hash(id.substr(id.starts_with(prefix) ? prefix.size() : 0)));
+    return hash;
+}
+
+/// Counts each finding of one place with a different one of `faults`, the like ones first, and nulls it. The
+/// rest are faults of their own.
+void merge_place(std::span<const Sighting> place, std::vector<SceneFinding*>& faults) {
+    std::multimap<std::uint64_t, SceneFinding*> unclaimed;
+    for (SceneFinding* fault : faults) unclaimed.emplace(likeness_within_file(*fault->finding), fault);
+    for (const bool must_be_alike : {true, false}) {
+        for (const Sighting& each : place) {
+            if (each.seen->finding == nullptr) continue;
+            const auto match =
+                must_be_alike ? unclaimed.find(likeness_within_file(each.finding())) : unclaimed.begin();
+            if (match != unclaimed.end()) {
+                ++match->second->more_places;
+                unclaimed.erase(match);
+                each.seen->finding = nullptr;
+            } else if (!must_be_alike) {
+                faults.push_back(each.seen);
+            }
+        }
+    }
+}
+
+/// `sightings` are of one node, by place.
+void merge_sightings(std::span<const Sighting> sightings) {
+    std::vector<std::span<const Sighting>> places;
+    for (auto first = sightings.begin(); first != sightings.end();) {
+        const auto last = std::find_if(first, sightings.end(),
+                                       [&](const Sighting& each) { return each.place() != first->place(); });
+        places.emplace_back(std::exchange(first, last), last);
+    }
+    const auto preference = [](std::span<const Sighting> place) {
+        return std::pair(!place[0].finding().subject_location.path.empty(),
+                         -size_of_fault(place[0].finding()));
+    };
+    std::stable_sort(places.begin(), places.end(),
+                     [&](auto a, auto b) { return preference(a) < preference(b); });
+    std::vector<SceneFinding*> faults;
+    for (const std::span<const Sighting> place : places) merge_place(place, faults);
+}
+
+}  // namespace
+
+std::vector<SceneFinding> faults_of(const Report& report) {
+    std::vector<SceneFinding> faults = findings_of(report);
+    std::vector<std::string> own_files;
+    std::vector<Sighting> sightings;
+    for (SceneFinding& each : faults) {
+        const Location& at = each.finding->subject_location;
+        if (at.node.empty()) continue;
+        if (own_files.empty()) own_files = real_paths_of_scenes(report);
+        sightings.push_back({at.path.empty()
+                                 ? own_files[static_cast<std::size_t>(each.scene - report.scenes.data())]
+                                 : at.path,
+                             &each});
+    }
+    std::stable_sort(sightings.begin(), sightings.end(), [](const Sighting& a, const Sighting& b) {
+        return std::pair(a.node(), a.place()) < std::pair(b.node(), b.place());
+    });
+    for (auto first = sightings.begin(); first != sightings.end();) {
+        const auto last = std::find_if(first, sightings.end(),
+                                       [&](const Sighting& each) { return each.node() != first->node(); });
+        if (last - first > 1) merge_sightings({first, last});
+        first = last;
+    }
+    std::erase_if(faults, [](const SceneFinding& each) { return each.finding == nullptr; });
+    return faults;
+}
+
+void drop_inherited_findings(Report& report) {
+    const std::vector<std::string> own_files = real_paths_of_scenes(report);
+    std::set<std::tuple<std::string, std::string, Rule, Severity>> reported_at_home;
+    for (std::size_t scene = 0; scene < report.scenes.size(); ++scene) {
+        for (const Finding& finding : report.scenes[scene].result.findings) {
+            const Location& at = finding.subject_location;
+            if (judges_make_up(finding.rule) && at.path.empty() && !at.node.empty())
+                reported_at_home.emplace(own_files[scene], at.node, finding.rule, finding.severity);
+        }
+    }
+    if (reported_at_home.empty()) return;
+    for (SceneReport& scene : report.scenes) {
+        std::erase_if(scene.result.findings, [&](const Finding& finding) {
+            const Location& at = finding.subject_location;
+            return !at.path.empty() &&
+                   reported_at_home.contains({at.path, at.node, finding.rule, finding.severity});
+        });
+    }
+}
+
+std::string where_it_shows(const SceneFinding& fault) {
+    const std::string more = counted(fault.more_places, "more place");
+    if (location_of_fault(*fault.finding).path.empty())
+        return fault.more_places == 0 ? "" : fmt::format(" (also in {})", more);
+    return fmt::format(" (in {}{})", fault.scene->path, fault.more_places == 0 ? "" : " and " + more);
+}
+
+std::string_view instance_prefix_of(const Finding& finding) {
+    const std::string_view subject = finding.subject;
+    const std::string& node = finding.subject_location.node;
+    if (finding.subject_location.path.empty()) return {};
+    return subject.ends_with('/' + node) ? subject.substr(0, subject.size() - node.size())
+                                         : std::string_view();
+}
+
+}  // namespace plumb

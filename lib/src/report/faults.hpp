@@ -1,0 +1,29 @@
+#pragma once
+
+#include "report/report.hpp"
+
+/// Which findings of a run are one fault. A node that is written once may show in many levels and copies.
+namespace plumb {
+
+/// Whether the rule judges a prop's own make-up, which is the same wherever the prop is placed.
+inline bool judges_make_up(Rule rule) {
+    return rule == Rule::data;
+}
+
+/// One finding for each fault, in the order of the scenes and their findings. Findings of one rule and
+/// severity about the same node of the same file are one fault, unless they have the same scene and subject.
+/// The one from that file's own scene is preferred, and else the largest.
+std::vector<SceneFinding> faults_of(const Report& report);
+
+/// Takes the findings about a prop's make-up out of the scenes that only use it, if its own file has them.
+void drop_inherited_findings(Report& report);
+
+/// " (in main.tscn and 3 more places)" to follow the message, or nothing for a fault that shows once, in the
+/// file where it is written.
+std::string where_it_shows(const SceneFinding& fault);
+
+/// What comes before the node's own path in the subject's id: "Room0/" for "Room0/Crate4". Empty if the id
+/// does not end in that path.
+std::string_view instance_prefix_of(const Finding& finding);
+
+}  // namespace plumb
