@@ -19,10 +19,15 @@ public:
         : own_(own), other_(other), under_(under), most_(most) {}
 
     double run() && {
+        // Deep in a round mesh each sample is slow, and a deep point known early spares most of them.
+        if (under_ == Under::the_surface)
+            climb_from(sample_at(middle_of(common_part(own_.bounds, other_.bounds))));
+        const double climbed = deepest_.depth;
         const auto shallowness = [&](const Bounds& box) {
             if (distance_to_other(box) > (under_ == Under::the_surface ? 0 : most_)) return infinity;
-            const Sample middle = sample_at(middle_of(box));
-            return -(std::copysign(middle.distance, middle.depth) + glm::length(size_of(box)) / 2);
+            const double radius = glm::length(size_of(box)) / 2;
+            const Sample middle = sample_at(middle_of(box), -limit_ - radius);
+            return -(std::copysign(middle.distance, middle.depth) + radius);
         };
         walk_pieces(own_, limit_, shallowness, [&](const Piece& piece) {
             for_facets_of(own_, piece, [&](const Facet& facet) {
@@ -41,8 +46,7 @@ public:
              ++split)
             split_best();
         if (under_ == Under::the_surface && limit_ > -infinity) {
-            climb_from(deepest_);
-            climb_from(sample_at(middle_of(common_part(own_.bounds, other_.bounds))));
+            if (deepest_.depth > climbed) climb_from(deepest_);
             climb_from_facets();
         }
         return std::min(deepest_.depth, most_);
@@ -67,13 +71,15 @@ private:
         return -std::min(depth_of(box, other_.bounds), 0.0);
     }
 
-    [[nodiscard]] Sample sample_at(const Vec3& point) const {
+    /// For a point that is less deep than `too_shallow`, it may give any depth up to that.
+    [[nodiscard]] Sample sample_at(const Vec3& point, double too_shallow = 0) const {
         const bool is_inside = under_ == Under::the_surface && contains(other_, point);
         // From outside, the nearest face cannot be a covered one, and asking about each is slow.
         const Surfaces which = under_ != Under::the_surface ? Surfaces::sheets
                                : is_inside                  ? Surfaces::outer
                                                             : Surfaces::solid;
-        const std::optional<SurfacePoint> near = nearest_surface(other_, point, which);
+        const std::optional<SurfacePoint> near =
+            nearest_surface(other_, point, which, infinity, is_inside ? too_shallow : 0);
         if (!near) return {point, -infinity, infinity};
         const double height = glm::dot(point - near->point, near->facet.front);
         const double depth = under_ == Under::the_surface ? (is_inside ? near->distance : -near->distance)
@@ -154,7 +160,9 @@ private:
              limit_ > -infinity && step > std::max(0.0002, 0.01 * deepest_.depth); step *= 0.92) {
             const Vec3 point = at.point + unit_or_zero(at.point - at.nearest) * step;
             if (!contains(own_, point)) continue;
-            if (const Sample next = try_at(point); next.depth > 0) at = next;
+            const Sample next = sample_at(point, deepest_.depth);
+            offer(next);
+            if (next.depth > 0) at = next;
         }
     }
 
@@ -167,7 +175,8 @@ private:
                     (facet.corners[0] + facet.corners[1] + facet.corners[2]) / 3.0 + facet.front * limit_;
                 if (limit_ == -infinity || !facet.bounds_a_solid || !contains(own_, point)) return;
                 --tries;
-                if (const Sample sample = sample_at(point); sample.depth > deepest_.depth) climb_from(sample);
+                if (const Sample sample = sample_at(point, deepest_.depth); sample.depth > deepest_.depth)
+                    climb_from(sample);
             });
             return tries > 0 && limit_ > -infinity;
         });

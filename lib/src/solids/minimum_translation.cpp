@@ -1,6 +1,7 @@
 #include "solids/minimum_translation.hpp"
 
 #include "geometry/separating_axes.hpp"
+#include "solids/curved_translation.hpp"
 #include "solids/piece_pairs.hpp"
 #include "solids/surface.hpp"
 
@@ -75,12 +76,15 @@ public:
                              Ways ways)
         : a_(a), b_(b), tolerance_(tolerance), witness_(witness), ways_(ways) {}
 
-    Vec3 run() {
+    Vec3 run(double decisive_depth) {
         for (const Vec3& way : witness_.ways_out) {
             const Vec3 move = unit_or_zero(way) * witness_.depth;
             if (may_take(move) && is_free(move)) return move;
         }
         const std::vector<Vec3> directions = compass();
+        // Two curves have many ways out that are nearly as good, and a slide between them ends at each facet.
+        if (witness_.depth > decisive_depth && is_finely_curved(a_) && is_finely_curved(b_))
+            return estimate(directions);
         const std::vector<Vec3> lines = likely_lines();
         best_ = move_past_bounds();
         start_from_the_likeliest(directions);
@@ -110,6 +114,18 @@ private:
     }
     [[nodiscard]] bool is_free(const Vec3& move) const {
         return !find_witness(moved(a_, move), b_, tolerance_, Effort::any);
+    }
+
+    [[nodiscard]] Vec3 estimate(std::span<const Vec3> compass_points) const {
+        std::vector<Vec3> directions;
+        for (const Vec3& way : witness_.ways_out) directions.push_back(unit_or_zero(way));
+        directions.insert(directions.end(), compass_points.begin(), compass_points.end());
+        const auto parts = [&](const Vec3& move) { return may_take(move) && is_free(move); };
+        const Vec3 move = shortened_by_trial(move_past_bounds(), directions, witness_.depth,
+                                             std::max(tolerance_ / 2, tolerances::same_pose), parts);
+        // It is free only within the tolerance.
+        const Vec3 clear = move + glm::normalize(move) * tolerance_;
+        return is_free(clear) ? clear : move;
     }
 
     /// Toward the faces, edges and corners of an upright cube that faces from one solid's centre to the
@@ -275,10 +291,11 @@ Convex only_piece(const Solid& convex) {
 
 }  // namespace
 
-Vec3 minimum_translation(const Solid& a, const Solid& b, double tolerance, const Witness& witness,
-                         Ways ways) {
+Vec3 minimum_translation(const Solid& a, const Solid& b, double tolerance, const Witness& witness, Ways ways,
+                         double decisive_depth) {
+    assert(witness.depth > tolerance && !witness.ways_out.empty());
     if (!a.is_convex() || !b.is_convex())
-        return MinimumTranslationSearch(a, b, tolerance, witness, ways).run();
+        return MinimumTranslationSearch(a, b, tolerance, witness, ways).run(decisive_depth);
     if (ways == Ways::any) return witness.ways_out.front() * witness.depth;
     const Penetration way = penetration_not_down(only_piece(a), only_piece(b));
     return way.direction * way.depth;

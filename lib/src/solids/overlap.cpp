@@ -35,12 +35,13 @@ bool overlaps(const Solid& a, const Solid& b, double tolerance) {
     return find_witness(near.a, near.b, tolerance, Effort::any).has_value();
 }
 
-std::optional<Overlap> overlap_of(const Solid& a, const Solid& b, double tolerance, Ways ways) {
+std::optional<Overlap> overlap_of(const Solid& a, const Solid& b, double tolerance, Ways ways,
+                                  double decisive_depth) {
     if (depth_of(a.bounds, b.bounds) <= tolerance) return std::nullopt;
     const NearOrigin near(a, b);
     const std::optional<Witness> witness = find_witness(near.a, near.b, tolerance, Effort::deepest);
     if (!witness) return std::nullopt;
-    const Vec3 move = minimum_translation(near.a, near.b, tolerance, *witness, ways);
+    const Vec3 move = minimum_translation(near.a, near.b, tolerance, *witness, ways, decisive_depth);
     const bool is_exact = glm::length(move) <= witness->depth + tolerances::same_pose;
     const double depth = is_exact && a.is_convex() && b.is_convex()
                              ? witness->depth

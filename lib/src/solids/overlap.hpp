@@ -16,8 +16,10 @@ enum class Ways : std::uint8_t { any, not_down };
 
 /// Whether the solids overlap by more than `tolerance`.
 bool overlaps(const Solid& a, const Solid& b, double tolerance);
-/// The same question, answered with how deeply and where.
-std::optional<Overlap> overlap_of(const Solid& a, const Solid& b, double tolerance, Ways ways = Ways::any);
+/// The same question, answered with how deeply and where. The depth of two finely curved meshes is a quick
+/// estimate, unless it may be within `decisive_depth`, on which the caller's verdict turns.
+std::optional<Overlap> overlap_of(const Solid& a, const Solid& b, double tolerance, Ways ways = Ways::any,
+                                  double decisive_depth = 0);
 
 /// A length that no separating translation is shorter than, found far more quickly than the move; 0 if they
 /// do not overlap.

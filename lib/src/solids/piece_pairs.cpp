@@ -9,12 +9,6 @@ namespace {
 
 using TreeNode = BoxTree::Node;
 
-TriangleCorners corners_in(const Frame& frame, const Solid& solid, std::uint32_t triangle) {
-    const TriangleMesh& mesh = solid.mesh->geometry();
-    const auto [i, j, k] = mesh.triangles[triangle];
-    return {frame.point(mesh.vertices[i]), frame.point(mesh.vertices[j]), frame.point(mesh.vertices[k])};
-}
-
 /// Goes down two meshes' trees, always splitting the larger box, nearest score first.
 struct ScoredMeshWalk {
     const Solid& a;

@@ -50,14 +50,10 @@ Solid cropped(Solid solid, const Bounds& space) {
 }
 
 Piece triangle_of(const Solid& mesh, std::uint32_t triangle) {
-    const TriangleMesh& geometry = mesh.mesh->geometry();
-    const auto corner = [&](std::size_t k) {
-        return mesh.frame.point(geometry.vertices[geometry.triangles[triangle][k]]);
-    };
-    const int mirror = glm::determinant(mesh.frame.axes) < 0 ? -1 : 1;
-    return {{corner(0), corner(1), corner(2)},
-            triangle,
-            mesh.mesh->tree().facing(triangle, mesh.frame.axes) * mirror};
+    assert(mesh.is_mesh() && triangle < mesh.mesh->geometry().triangles.size());
+    const auto [a, b, c] = corners_in(mesh.frame, mesh, triangle);
+    const int facing = mesh.mesh->tree().facing(triangle, mesh.frame.axes);
+    return {{a, b, c}, triangle, facing != 0 && glm::determinant(mesh.frame.axes) < 0 ? -facing : facing};
 }
 
 void walk_pieces(const Solid& solid, const double& limit, FunctionRef<double(const Bounds&)> score,
@@ -121,26 +117,17 @@ Vec3 underside_middle(const Solid& solid) {
 
 Interval extent_along(const Solid& solid, const Vec3& axis) {
     if (solid.is_mesh()) {
-        const Interval own = solid.mesh->tree().projection(axis * solid.frame.axes);
+        const Interval own = solid.mesh->tree().extent(axis * solid.frame.axes);
         const double offset = glm::dot(solid.frame.origin, axis);
-        if (own.high < infinity) return {own.low + offset, own.high + offset};
+        return {own.low + offset, own.high + offset};
     }
-    const auto lowest_along = [&](const Vec3& up) {
-        const double worth_it = 1e-6 * largest(size_of(solid.bounds));
-        double lowest = infinity;
-        double limit = infinity;
-        walk_pieces(
-            solid, limit,
-            [&](const Bounds& box) {
-                return glm::dot(middle_of(box), up) - glm::dot(size_of(box), glm::abs(up)) / 2;
-            },
-            [&](const Piece& piece) {
-                lowest = std::min(lowest, piece.shape.projection(up).low);
-                limit = lowest - worth_it;
-            });
-        return lowest;
-    };
-    return {lowest_along(axis), -lowest_along(-axis)};
+    Interval extent = nowhere;
+    for_pieces_near(solid, grown(solid.bounds, 1), [&](const Piece& piece) {
+        const Interval own = piece.shape.projection(axis);
+        extent = {std::min(extent.low, own.low), std::max(extent.high, own.high)};
+        return true;
+    });
+    return extent;
 }
 
 Bounds tight_bounds(const Solid& solid) {

@@ -73,6 +73,14 @@ struct Piece {
 
 Piece triangle_of(const Solid& mesh, std::uint32_t triangle);
 
+/// The corners of a mesh's triangle, taken into `frame`.
+inline TriangleCorners corners_in(const Frame& frame, const Solid& mesh, std::uint32_t triangle) {
+    const TriangleMesh& geometry = mesh.mesh->geometry();
+    const auto [i, j, k] = geometry.triangles[triangle];
+    return {frame.point(geometry.vertices[i]), frame.point(geometry.vertices[j]),
+            frame.point(geometry.vertices[k])};
+}
+
 /// As `BoxTree::walk`, over a solid's pieces.
 void walk_pieces(const Solid& solid, const double& limit, FunctionRef<double(const Bounds&)> score,
                  FunctionRef<void(const Piece&)> visit);

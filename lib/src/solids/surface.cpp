@@ -33,16 +33,82 @@ SurfaceArea placed_surface(const Solid& mesh) {
     return {own.area * *scale * *scale, mesh.frame.axes * own.centre};
 }
 
+/// Nothing for a triangle that only doubles another.
+std::optional<Facet> facet_of(const Solid& mesh, std::uint32_t triangle, const TriangleCorners& corners) {
+    const MeshTree& tree = mesh.mesh->tree();
+    const int outward = tree.facing(triangle, mesh.frame.axes);
+    const double side = outward != 0 ? outward : tree.shells().facing[triangle];
+    if (side == 0) return std::nullopt;
+    return Facet{corners, unit_or_zero(area_of(corners)) * (side * mirror_of(mesh)), outward != 0};
+}
+
+/// The square of a length that is at most the distance from a point to a placed mesh's box, and equal to it
+/// unless the mesh is sheared. The box stays in the mesh's own frame, where it is tight.
+class SquareToBox {
+public:
+    SquareToBox(const Frame& frame, const Vec3& point) {
+        const Mat3 back = glm::inverse(frame.axes);
+        local_ = back * (point - frame.origin);
+        // A step of one along an own axis crosses a slab this thick.
+        const Mat3 rows = glm::transpose(back);
+        Mat3 normals;
+        for (int axis = 0; axis < 3; ++axis) {
+            scale_[axis] = 1 / glm::length(rows[axis]);
+            normals[axis] = rows[axis] * scale_[axis];
+        }
+        // By Gershgorin's theorem, the three slabs together count no length more often than this.
+        scale_ /= std::sqrt(largest(absolute(glm::transpose(normals) * normals) * Vec3(1)));
+    }
+
+    double operator()(const Bounds& box) const {
+        const auto square = [&](int axis) {
+            const double gap =
+                (local_[axis] - std::min(std::max(local_[axis], box.min[axis]), box.max[axis])) *
+                scale_[axis];
+            return gap * gap;
+        };
+        return square(0) + square(1) + square(2);
+    }
+
+private:
+    Vec3 local_{0};
+    Vec3 scale_{1};
+};
+
+/// Calls `visit` with the faces within `reach` of `point`, and some more, roughly the nearest first. It may
+/// lower `reach`, and a negative one ends the walk.
+void for_facets_around(const Solid& solid, const Vec3& point, const double& reach,
+                       FunctionRef<void(const Facet&)> visit) {
+    if (!solid.is_mesh()) {
+        return walk_pieces(
+            solid, reach,
+            [&](const Bounds& box) {
+                return distance_between(box, {point, point});
+            },
+            [&](const Piece& piece) { for_facets_of(solid, piece, visit); });
+    }
+    const auto square_of_reach = [&] {
+        return reach < 0 ? -infinity : (reach + tolerances::rounding) * (reach + tolerances::rounding);
+    };
+    double limit = square_of_reach();
+    solid.mesh->tree().tree().walk(limit, SquareToBox(solid.frame, point), [&](BoxTree::Id triangle) {
+        const TriangleCorners corners = corners_in(solid.frame, solid, triangle);
+        // From deep in a round mesh most boxes are near enough, and few of their triangles' planes.
+        const Vec3 normal = area_of(corners);
+        const double height = glm::dot(point - corners[0], normal);
+        if (height * height > limit * glm::dot(normal, normal)) return;
+        if (const std::optional<Facet> facet = facet_of(solid, triangle, corners)) visit(*facet);
+        limit = square_of_reach();
+    });
+}
+
 }  // namespace
 
 void for_facets_of(const Solid& solid, const Piece& piece, FunctionRef<void(const Facet&)> visit) {
     const std::span<const Vec3> at = piece.shape.corners();
     if (piece.shape.is_triangle()) {
-        const double side = piece.facing != 0
-                                ? piece.facing
-                                : solid.mesh->tree().shells().facing[piece.triangle] * mirror_of(solid);
-        if (side != 0)
-            visit({{at[0], at[1], at[2]}, unit_or_zero(piece.shape.normals()[0]) * side, piece.facing != 0});
+        if (const std::optional<Facet> facet = facet_of(solid, piece.triangle, {at[0], at[1], at[2]}))
+            visit(*facet);
         return;
     }
     const Vec3 middle = piece.shape.middle();
@@ -59,6 +125,15 @@ void for_facets_of(const Solid& solid, const Piece& piece, FunctionRef<void(cons
 }
 
 void for_facets_of(const Solid& solid, FunctionRef<void(const Facet&)> visit) {
+    if (solid.is_mesh()) {
+        solid.mesh->tree().tree().query(solid.mesh->bounds(), [&](BoxTree::Id triangle) {
+            if (const std::optional<Facet> facet =
+                    facet_of(solid, triangle, corners_in(solid.frame, solid, triangle)))
+                visit(*facet);
+            return true;
+        });
+        return;
+    }
     for_pieces_near(solid, grown(solid.bounds, 1), [&](const Piece& piece) {
         for_facets_of(solid, piece, visit);
         return true;
@@ -89,7 +164,7 @@ bool contains(const Solid& solid, const Vec3& point) {
 }
 
 std::optional<SurfacePoint> nearest_surface(const Solid& solid, const Vec3& point, Surfaces which,
-                                            double most) {
+                                            double most, double near_enough) {
     const bool may_be_covered = which == Surfaces::outer && !solid.is_convex() &&
                                 (!solid.is_mesh() || solid.mesh->tree().has_inner_faces());
     std::optional<SurfacePoint> nearest;
@@ -98,15 +173,11 @@ std::optional<SurfacePoint> nearest_surface(const Solid& solid, const Vec3& poin
         const Vec3 there = nearest_on_triangle(point, facet.corners);
         const double distance = glm::distance(point, there);
         if (distance > most || (may_be_covered && is_covered(solid, facet, there))) return;
-        nearest = {most = distance, there, facet};
+        nearest = {distance, there, facet};
+        most = distance < near_enough ? -infinity : distance;
     };
-    walk_pieces(
-        solid, most,
-        [&](const Bounds& box) {
-            return distance_between(box, {point, point});
-        },
-        [&](const Piece& piece) { for_facets_of(solid, piece, offer); });
-    if (which == Surfaces::solid || which == Surfaces::outer) {
+    for_facets_around(solid, point, most, offer);
+    if (most >= 0 && (which == Surfaces::solid || which == Surfaces::outer)) {
         for_lids_near(solid, grown(Bounds{point, point}, most), [&](const Facet& lid) {
             offer(lid);
             return true;

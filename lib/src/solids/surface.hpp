@@ -38,9 +38,10 @@ enum class Surfaces : std::uint8_t {
     outer,   ///< The same, less those that another part of it covers.
 };
 
-/// The nearest point of the surfaces, if there is one within `most`.
+/// The nearest point of the surfaces, if there is one within `most`. One nearer than `near_enough` ends the
+/// search.
 std::optional<SurfacePoint> nearest_surface(const Solid& solid, const Vec3& point, Surfaces which,
-                                            double most = infinity);
+                                            double most = infinity, double near_enough = 0);
 
 struct SurfaceNearby {
     double distance = infinity;

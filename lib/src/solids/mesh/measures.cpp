@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <glm/matrix.hpp>
+#include <utility>
 
 #include "solids/mesh/shells.hpp"
 
@@ -23,24 +24,30 @@ SurfaceArea surface_area(const TriangleMesh& mesh, const Mat3& axes) {
     return sum;
 }
 
-/// By weighted votes for a few candidates (Misra and Gries, "Finding repeated elements").
+/// By weighted votes for a few candidates (Misra and Gries, "Finding repeated elements"). Small triangles
+/// pool their weight until it is worth a vote, so a fine mesh is sampled by area.
 std::vector<Vec3> main_normals(const TriangleMesh& mesh) {
     constexpr std::size_t candidates = 24;
     std::vector<std::pair<double, Vec3>> votes;
+    constexpr double most_votes = 400;
     double whole = 0;
+    for (std::uint32_t triangle = 0; triangle < mesh.triangles.size(); ++triangle)
+        whole += glm::length(area_of(corners_of(mesh, triangle)));
+    double pool = 0;
     for (std::uint32_t triangle = 0; triangle < mesh.triangles.size(); ++triangle) {
         const Vec3 area = area_of(corners_of(mesh, triangle));
-        const double weight = glm::length(area);
-        if (weight == 0) continue;
-        whole += weight;
+        const double own = glm::length(area);
+        pool += own;
+        if (own == 0 || pool < whole / most_votes) continue;
+        const double weight = std::exchange(pool, 0);
         const auto same = std::find_if(votes.begin(), votes.end(), [&](const auto& vote) {
-            return std::abs(glm::dot(vote.second, area)) > 0.9999 * weight;
+            return std::abs(glm::dot(vote.second, area)) > 0.9999 * own;
         });
         if (same != votes.end()) {
             same->first += weight;
             continue;
         }
-        votes.emplace_back(weight, area / weight);
+        votes.emplace_back(weight, area / own);
         if (votes.size() <= candidates) continue;
         const double least = std::min_element(votes.begin(), votes.end(), [](const auto& a, const auto& b) {
                                  return a.first < b.first;

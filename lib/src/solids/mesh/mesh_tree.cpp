@@ -87,6 +87,29 @@ bool MeshTree::surrounds(std::uint32_t shell, const Vec3& point) const {
     return winding > 0.5;
 }
 
+Interval MeshTree::extent(const Vec3& axis) const {
+    return cloud_ ? cloud_->projection(axis) : Interval{lowest_along(axis), -lowest_along(-axis)};
+}
+
+double MeshTree::lowest_along(const Vec3& up) const {
+    const Vec3 spread = glm::abs(up);
+    // Corners level with the lowest so far are not worth a visit, and a flat side has many.
+    const double worth_it = 1e-6 * glm::dot(size_of(tree_.bounds()), spread);
+    double lowest = infinity;
+    double limit = infinity;
+    tree_.walk(
+        limit,
+        [&](const Bounds& box) {
+            return (glm::dot(box.min + box.max, up) - glm::dot(size_of(box), spread)) / 2;
+        },
+        [&](BoxTree::Id triangle) {
+            for (const Vec3& corner : corners_of(*mesh_, triangle))
+                lowest = std::min(lowest, glm::dot(corner, up));
+            limit = lowest - worth_it;
+        });
+    return lowest;
+}
+
 bool MeshTree::has_inside(const Mat3& axes) const {
     return std::any_of(shells_.shells.begin(), shells_.shells.end(),
                        [&](const Shell& shell) { return is_solid(shell, axes); });

@@ -48,8 +48,12 @@ public:
     [[nodiscard]] Interval projection(const Vec3& axis) const {
         return cloud_ ? cloud_->projection(axis) : Interval{};
     }
+    /// The same for any mesh, good to a few millionths of its size. It is empty for a large one with no
+    /// faces.
+    [[nodiscard]] Interval extent(const Vec3& axis) const;
 
 private:
+    [[nodiscard]] double lowest_along(const Vec3& up) const;
     [[nodiscard]] bool surrounds(std::uint32_t shell, const Vec3& point) const;
     void find_cavities();
 

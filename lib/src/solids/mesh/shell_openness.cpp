@@ -100,9 +100,8 @@ std::vector<ShellOpenness> openness_by_axis(const Skin& skin, const Shell& shell
     for (int axis = 0; axis < 3; ++axis) {
         ShellOpenness up = openness_of(skin, shell.bounds, holes, axis, 1);
         ShellOpenness down = openness_of(skin, shell.bounds, holes, axis, -1);
-        const auto may_be_a_room = [&](const ShellOpenness& openness) {
-            return !openness.is_open &&
-                   (shell.is_wound_inward || !openness.has_floor || openness.door_height > 0);
+        const auto may_be_a_room = [&](const ShellOpenness& way) {
+            return !way.is_open && (shell.is_wound_inward || !way.has_floor || way.door_height > 0);
         };
         if (may_be_a_room(up) || may_be_a_room(down))
             up.narrowest = down.narrowest = narrowest_across(skin, axis);

@@ -74,7 +74,8 @@ bool clash(const PlacedSolid& a, const PlacedSolid& b, double tolerance) {
 
 std::optional<Overlap> clash_of(const WorldState& world, const PlacedSolid& a, const PlacedSolid& b,
                                 double tolerance) {
-    if (!share_a_wall(a, b)) return overlap_of(a.solid, b.solid, tolerance);
+    const double allowance = margin_between(a, b) + tolerance + tolerances::threshold_slack;
+    if (!share_a_wall(a, b)) return overlap_of(a.solid, b.solid, tolerance, Ways::any, allowance);
     if (!clash(a, b, tolerance)) return std::nullopt;
     const Interval along = common_part(a.patch->along, b.patch->along);
     const Interval up = common_part(a.patch->up, b.patch->up);
