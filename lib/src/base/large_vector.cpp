@@ -5,6 +5,10 @@
 #include <cstdint>
 #include <new>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace plumb {
 namespace {
 
@@ -37,10 +41,16 @@ void* allocate_block(std::size_t bytes) {
     if (!suits_huge_pages(bytes)) return ::operator new (bytes, std::align_val_t{cache_line});
     void* const block = map_whole_pages(in_whole_pages(bytes));
 #ifdef MADV_HUGEPAGE
-    // The last page is a huge one if the block fills half of it. Only a hint: failure is harmless.
-    madvise(block, (bytes + huge_page / 2) / huge_page * huge_page, MADV_HUGEPAGE);
+    // The last page is a huge one only if the block all but fills it. Only a hint: failure is harmless.
+    madvise(block, (bytes + huge_page / 16) / huge_page * huge_page, MADV_HUGEPAGE);
 #endif
     return block;
+}
+
+void release_freed_memory() {
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
 }
 
 void free_block(void* block, std::size_t bytes) {

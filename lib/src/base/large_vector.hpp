@@ -16,6 +16,8 @@ inline constexpr std::size_t most_unaligned_bytes = 4096;
 /// A block starts at a cache line, and a large one asks for huge pages.
 void* allocate_block(std::size_t bytes);
 void free_block(void* block, std::size_t bytes);
+/// Gives the system the heap's free pages, which would otherwise count as used until something fits in them.
+void release_freed_memory();
 
 template <class Value>
 struct LargeAllocator {

@@ -100,8 +100,8 @@ SupportGraph::Rest SupportGraph::rest_of(BodyId item) const {
     const bool is_flat_box = !solid.is_mesh() && solid.frame.axes[1].y == 1;
     if ((is_flat_box && lies_on_its_slab(world_, item, solid, {-context_.tolerance, context_.gap})) ||
         may_rest_on_the_unknown(solid.bounds))
-        return {Stance::firm, held, true};
-    if (is_grounded(item, solid)) return {is_flat_box ? Stance::firm : Stance::resting, held};
+        return {Stance::firm, true, held};
+    if (is_grounded(item, solid)) return {is_flat_box ? Stance::firm : Stance::resting, false, held};
 
     // What collides is neither hanging nor unstable, and contact will find what holds it.
     bool is_in_a_pile = false;
@@ -110,9 +110,9 @@ SupportGraph::Rest SupportGraph::rest_of(BodyId item) const {
             return is_in_a_pile = collides_with_anything(world_, item, context_.tolerance);
         }};
     const std::optional<Support> support = find_support(world_, {item}, search, anything_counts);
-    if (!support) return {is_in_a_pile ? Stance::firm : Stance::loose, item + 1};
+    if (!support) return {is_in_a_pile ? Stance::firm : Stance::loose, false, item + 1};
     return {support->landing.is_sideways ? Stance::firm : Stance::resting,
-            support->on ? index_of(*support->on) : held, support->on.has_value()};
+            support->on.has_value(), support->on ? index_of(*support->on) : held};
 }
 
 void SupportGraph::join_resting_items(const Duplicates& duplicates, DisjointSets& sets) {

@@ -39,8 +39,8 @@ public:
 private:
     struct Rest {
         Stance stance = Stance::firm;
-        std::uint32_t rests_on = held;
         bool is_on_an_object = false;
+        std::uint32_t rests_on = held;
     };
 
     [[nodiscard]] Rest rest_of(BodyId item) const;

@@ -17,6 +17,15 @@
 namespace plumb {
 namespace {
 
+/// Lists that grew by doubling as they were read leave up to half their room empty, and as much again freed.
+void drop_spare_room(Scene& scene) {
+    constexpr std::size_t worth_it = 10'000;
+    if (scene.walls.size() + scene.slabs.size() + scene.items.size() < worth_it) return;
+    scene.walls.shrink_to_fit();
+    scene.slabs.shrink_to_fit();
+    release_freed_memory();
+}
+
 void stack_levels(WorldState& world) {
     Scene& scene = world.scene;
     if (scene.ground && !(std::abs(*scene.ground) <= limits::coordinate)) {
@@ -106,6 +115,7 @@ World::World(Scene scene, const IndexOptions& index, ShapeCache* shapes)
     WorldState& world = *state_;
     world.scene = std::move(scene);
     world.index_options = index;
+    drop_spare_room(world.scene);
     world.items.resize(world.scene.items.size());
     world.walls.resize(world.scene.walls.size());
     world.slabs.resize(world.scene.slabs.size());
