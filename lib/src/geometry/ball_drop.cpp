@@ -1,5 +1,7 @@
 #include "geometry/ball_drop.hpp"
 
+#include <cassert>
+
 #include "geometry/clipping.hpp"
 #include "geometry/tolerances.hpp"
 
@@ -14,6 +16,7 @@ double drop_on_corner(const Vec3& centre, double radius, const Vec3& corner) {
 
 /// Works in the upright plane through the edge, which cuts the ball in a circle.
 double drop_on_edge(const Vec3& centre, double radius, const Vec3& from, const Vec3& to) {
+    assert(radius > 0);
     const double run = glm::length(in_plan(to - from));
     if (run <= tolerances::rounding) return infinity;
     const Vec2 heading = in_plan(to - from) / run;

@@ -1,5 +1,7 @@
 #include "geometry/centre_line.hpp"
 
+#include <cassert>
+
 #include "geometry/tolerances.hpp"
 
 namespace plumb {
@@ -40,6 +42,7 @@ int CentreLine::steps(double half_width) const {
 }
 
 Ring CentreLine::polyline(int steps, double out) const {
+    assert(steps > 0);
     Ring points;
     points.reserve(static_cast<std::size_t>(steps) + 1);
     for (int step = 0; step <= steps; ++step)

@@ -1,5 +1,7 @@
 #include "geometry/clipping.hpp"
 
+#include <cassert>
+
 #include "geometry/tolerances.hpp"
 
 namespace plumb {
@@ -19,6 +21,7 @@ void clip_edges(const Convex& piece, const Convex& by, std::vector<Vec3>& ends) 
 
 std::optional<LineSpan> clip_line(const Convex& piece, const Vec3& origin, const Vec3& direction,
                                   double slack) {
+    assert(slack >= 0);
     // A face this near to parallel with the line decides whether it hits, but not where.
     constexpr double least_slope = 1e-9;
     LineSpan span{{}, direction, direction};

@@ -1,5 +1,6 @@
 #include "geometry/polygon.hpp"
 
+#include <cassert>
 #include <tuple>
 
 #include "geometry/tolerances.hpp"
@@ -93,6 +94,7 @@ Vec2 nearest_on_segment(const Vec2& point, const Vec2& from, const Vec2& to) {
 }
 
 Vec2 nearest_on_ring(const Vec2& point, std::span<const Vec2> ring) {
+    assert(!ring.empty());
     Vec2 nearest = ring.front();
     for (std::size_t i = 0, before = ring.size() - 1; i < ring.size(); before = i++) {
         const Vec2 next = nearest_on_segment(point, ring[before], ring[i]);

@@ -1,5 +1,7 @@
 #include "geometry/separating_axes.hpp"
 
+#include <cassert>
+
 #include "geometry/tolerances.hpp"
 
 namespace plumb {
@@ -78,6 +80,7 @@ Penetration penetration_not_down(const Convex& a, const Convex& b) {
 
 /// It is how far each face of the box can be drawn in before some axis parts the two.
 double deepest_in_box(const Convex& piece, const Frame& box, const Vec3& half) {
+    assert(smallest(half) > 0);
     const Convex whole(box, half);
     double deepest = smallest(half);
     on_every_axis(piece, whole, [&](const Vec3& axis) {
@@ -89,6 +92,7 @@ double deepest_in_box(const Convex& piece, const Frame& box, const Vec3& half) {
 }
 
 std::optional<Passage> passage(const Convex& a, const Convex& b, const Vec3& direction, double brush) {
+    assert(std::abs(glm::length(direction) - 1) < 1e-6);
     const std::optional<double> sideways = sideways_depth(a, b, direction, brush);
     if (!sideways) return std::nullopt;
     // They overlap across the path, so they do meet, and an axis square to the path cannot say when.

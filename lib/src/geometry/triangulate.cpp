@@ -1,6 +1,7 @@
 #include "geometry/triangulate.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 #include <utility>
 
@@ -241,6 +242,7 @@ std::vector<RingCorner> flattened_ring(std::span<const Vec3> vertices,
 
 /// Splits along the first diagonal that leaves both halves facing the same way.
 bool split_quad(std::span<const Vec3> vertices, std::span<const std::uint32_t> corners, Triangles& out) {
+    assert(corners.size() == 4);
     for (std::size_t first = 0; first < 2; ++first) {
         const auto corner = [&](std::size_t step) { return corners[(first + step) % 4]; };
         const auto spoke = [&](std::size_t step) { return vertices[corner(step)] - vertices[corner(0)]; };
@@ -257,6 +259,7 @@ bool split_quad(std::span<const Vec3> vertices, std::span<const std::uint32_t> c
 
 void triangulate_face(std::span<const Vec3> vertices, std::span<const std::uint32_t> corners,
                       Triangles& out) {
+    assert(std::ranges::all_of(corners, [&](std::uint32_t corner) { return corner < vertices.size(); }));
     if (corners.size() < 3 || (corners.size() == 4 && split_quad(vertices, corners, out))) return;
     const std::size_t before = out.size();
     if (corners.size() > 3) EarClipper(vertices, flattened_ring(vertices, corners), out).run();

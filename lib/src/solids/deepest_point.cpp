@@ -135,6 +135,7 @@ private:
     }
 
     void split_best() {
+        assert(!cells_.empty());
         std::array<Sample, 3> corners = cells_.top().corners;
         cells_.pop();
         const auto length_of = [&](std::size_t k) {
@@ -152,6 +153,7 @@ private:
     /// The thickest part of `other` may lie wholly within `own`. Steps lead there, away from the nearest
     /// surface.
     void climb_from(Sample at) {
+        assert(under_ == Under::the_surface);
         if (at.depth <= 0 ||
             !contains(own_, at.point + unit_or_zero(at.point - at.nearest) * tolerances::same_pose))
             return;
@@ -194,6 +196,7 @@ private:
 }  // namespace
 
 double penetration_of(const Solid& own, const Solid& other, double most) {
+    assert(most >= 0);
     const NearOrigin near(own, other);
     if (own.type == Solid::Type::box && other.type == Solid::Type::box &&
         smallest(other.half) > tolerances::same_pose)

@@ -148,6 +148,7 @@ std::optional<Landing> drop_onto(const Solid& a, const Solid& b, const DropRange
 
 std::optional<Landing> drop_onto(const Probe& probe, const Solid& a, const Solid& b, const DropRange& range,
                                  double tolerance) {
+    assert(probe.radius >= 0);
     const double slack = tolerance + tolerances::threshold_slack;
     const Solid fixed = moved(b, -probe.foot);
     const Vec3 centre(0, probe.radius, 0);

@@ -229,6 +229,7 @@ private:
 
     /// Takes a free `move` as far toward `target` as it stays free, and returns the normal of what stops it.
     std::optional<Vec3> slide(Vec3& move, const Vec3& target) const {
+        assert(move != target);
         const double whole = glm::distance(move, target);
         const Vec3 motion = (target - move) / whole;
         const Solid away = moved(a_, move);
@@ -285,6 +286,7 @@ private:
 };
 
 Convex only_piece(const Solid& convex) {
+    assert(convex.is_convex());
     return convex.type == Solid::Type::box ? Convex(convex.frame, convex.half)
                                            : Convex(convex.prisms->prisms()[0], convex.frame.origin);
 }

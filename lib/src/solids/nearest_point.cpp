@@ -100,6 +100,7 @@ NearestPoint nearest_point(const Solid& solid, const Vec3& point, double most) {
 
 NearestPoint nearest_point(const TriangleMesh& mesh, const Frame& frame, std::uint32_t triangle,
                            const Vec3& point, double most) {
+    assert(triangle < mesh.triangles.size());
     const auto [a, b, c] = mesh.triangles[triangle];
     const Vec3 there = nearest_on_triangle(
         point, {frame.point(mesh.vertices[a]), frame.point(mesh.vertices[b]), frame.point(mesh.vertices[c])});

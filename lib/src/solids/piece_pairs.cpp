@@ -3,6 +3,7 @@
 #include <glm/matrix.hpp>
 
 #include "geometry/triangle_plane.hpp"
+#include "index/float4.hpp"
 
 namespace plumb {
 namespace {
@@ -89,40 +90,64 @@ public:
     }
 
 private:
+    /// In floats, and from the origin of each tree, as its nodes are.
     struct Box {
         const TreeNode* node;
-        Vec3 middle, half;              ///< In its own frame.
-        Vec3 middle_there, half_there;  ///< In the other mesh's.
+        Float4 middle, half;              ///< In its own frame.
+        Float4 middle_there, half_there;  ///< In the other mesh's.
     };
     struct Half {
         Half(const Solid& own, const Solid& other, double reach) : solid(own), tree(own.mesh->tree().tree()) {
             const Mat3 back = glm::inverse(other.frame.axes);
             to_other = {back * (own.frame.origin - other.frame.origin), back * own.frame.axes};
-            spread = absolute(to_other.axes);
             slack = absolute(back) * Vec3(reach);
             scale = largest(absolute(own.frame.axes) * Vec3(1));
+
+            const BoxTree& there = other.mesh->tree().tree();
+            const Vec3 between = to_other.point(origin_of(tree)) - origin_of(there);
+            const Vec3 longest =
+                absolute(to_other.axes) * farthest_in(own) + glm::abs(between) + farthest_in(other) + slack;
+            offset = to_floats(between);
+            margin = to_floats(slack + longest * 0x1p-20);  // For a dozen roundings of floats that long.
+            for (int axis = 0; axis < 3; ++axis) axes[axis] = to_floats(to_other.axes[axis]);
         }
         [[nodiscard]] Box box_of(const TreeNode& node) const {
-            const Bounds bounds = tree.bounds_of(node);
-            const Vec3 middle = middle_of(bounds);
-            const Vec3 half = bounds.max - middle;
-            return {&node, middle, half, to_other.point(middle), spread * half + slack};
+            const Float4 low{node.box.min[0], node.box.min[1], node.box.min[2], 0};
+            const Float4 high{node.box.max[0], node.box.max[1], node.box.max[2], 0};
+            const Float4 middle = (low + high) * 0.5F;
+            const Float4 half = high - middle;
+            return {&node, middle, half,
+                    offset + axes[0] * middle[0] + axes[1] * middle[1] + axes[2] * middle[2],
+                    margin + magnitudes(axes[0]) * half[0] + magnitudes(axes[1]) * half[1] +
+                        magnitudes(axes[2]) * half[2]};
         }
         [[nodiscard]] double size_of(const Box& box) const {
-            return (box.half.x + box.half.y + box.half.z) * scale;
+            return (box.half[0] + box.half[1] + box.half[2]) * scale;
         }
 
         const Solid& solid;
         const BoxTree& tree;
         Frame to_other;
-        Mat3 spread{1};
         Vec3 slack{0};
         double scale = 1;
+        std::array<Float4, 3> axes{};
+        Float4 offset{};
+        Float4 margin{};
     };
 
+    static Vec3 origin_of(const BoxTree& tree) { return tree.bounds_of(TreeNode{}).min; }
+    /// From the origin of its tree.
+    static Vec3 farthest_in(const Solid& mesh) {
+        const auto& [low, high] = mesh.first_node().box;
+        return glm::max(-Vec3(low[0], low[1], low[2]), Vec3(high[0], high[1], high[2]));
+    }
+
+    /// Where floats overflow, they meet.
     static bool boxes_meet(const Box& a, const Box& b) {
-        return largest(glm::max(glm::abs(a.middle - b.middle_there) - (a.half + b.half_there),
-                                glm::abs(b.middle - a.middle_there) - (b.half + a.half_there))) <= 0;
+        const Int4 is_apart = (magnitudes(a.middle - b.middle_there) > a.half + b.half_there) |
+                              (magnitudes(b.middle - a.middle_there) > b.half + a.half_there);
+        const auto lanes = std::bit_cast<std::array<std::uint64_t, 2>>(is_apart);
+        return (lanes[0] | lanes[1]) == 0;
     }
 
     [[nodiscard]] bool descend(const Box& a, const Box& b) const {
@@ -162,7 +187,8 @@ private:
 
         // A whole mesh that rests on a large triangle has many boxes that dip into it, but no vertex.
         const TrianglePath sides(corners, plane.normal);
-        if (sides.misses(other.middle, other.half + side.slack)) return true;
+        const Bounds whole = rest.tree().bounds();
+        if (sides.misses(middle_of(whole), size_of(whole) / 2.0 + side.slack)) return true;
         const Interval projection = rest.projection(plane.normal);
         const double level = glm::dot(plane.point, plane.normal);
         const double slack = plane.heights_of(plane.point, side.slack).high;
@@ -231,6 +257,7 @@ void walk_piece_pairs(const Solid& a, const Solid& b, const double& limit, PairS
 
 bool for_pieces_within(const Solid& a, const Solid& b, double reach,
                        FunctionRef<bool(const Piece&, const Piece&)> visit) {
+    assert(reach >= 0);
     if (are_meshes_with_faces(a, b))
         return TouchingMeshWalk(cropped(a, grown(b.bounds, reach)), cropped(b, grown(a.bounds, reach)), reach,
                                 visit)

@@ -46,6 +46,7 @@ bool visit_ends(const LineSpan& span, const Solid& from_origin, const Ray& ray, 
 
 template <class Visit>
 void visit_convex_crossings(const Solid& solid, const Ray& ray, const Visit& visit) {
+    assert(!solid.is_mesh());
     const Solid near = moved(solid, -ray.origin);
     const auto span_of = [&](const Convex& piece) {
         return clip_line(piece, Vec3(0), ray.direction, tolerances::rounding);

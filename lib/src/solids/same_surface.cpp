@@ -6,6 +6,7 @@ namespace plumb {
 namespace {
 
 bool have_same_corners(const Solid& a, const Solid& b, double reach) {
+    assert(a.type == Solid::Type::box && b.type == Solid::Type::box);
     const Convex first(a.frame, a.half);
     const Convex second(b.frame, b.half);
     return std::all_of(first.corners().begin(), first.corners().end(), [&](const Vec3& corner) {
@@ -58,9 +59,11 @@ bool have_same_surface(const Solid& first, const Solid& second, double reach) {
         return false;
     const double slack =
         reach + tolerances::same_pose + (first.is_mesh() || second.is_mesh() ? 4e-6 * size : 0);
-    const Bounds own = tight_bounds(first);
-    const Bounds other = tight_bounds(second);
-    if (largest(glm::max(glm::abs(own.min - other.min), glm::abs(own.max - other.max))) > slack) return false;
+    for (const int axis : {0, 2, 1}) {
+        const Interval own = tight_range(first, axis);
+        const Interval other = tight_range(second, axis);
+        if (std::abs(own.low - other.low) > slack || std::abs(own.high - other.high) > slack) return false;
+    }
 
     for (const Solid* solid : {&first, &second}) {
         if (!solid->is_mesh() || solid->is_solid_mesh())

@@ -185,6 +185,7 @@ private:
 }  // namespace
 
 std::optional<SheetCrossing> find_sheet_crossing(const Solid& a, const Solid& b, double tolerance) {
+    assert(a.is_mesh() || b.is_mesh());
     return SheetSearch(a, b, tolerance).run();
 }
 

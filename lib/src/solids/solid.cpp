@@ -130,13 +130,19 @@ Interval extent_along(const Solid& solid, const Vec3& axis) {
     return extent;
 }
 
+Interval tight_range(const Solid& solid, int axis) {
+    assert(axis >= 0 && axis < 3);
+    const Interval loose{solid.bounds.min[axis], solid.bounds.max[axis]};
+    const Interval extent = solid.is_mesh() ? extent_along(solid, Mat3(1)[axis]) : nowhere;
+    return extent.empty() ? loose : common_part(loose, extent);
+}
+
 Bounds tight_bounds(const Solid& solid) {
-    Bounds box = solid.bounds;
-    for (int axis = 0; axis < 3 && solid.is_mesh(); ++axis) {
-        const Interval extent = extent_along(solid, Mat3(1)[axis]);
-        if (extent.empty()) break;
-        box.min[axis] = std::max(box.min[axis], extent.low);
-        box.max[axis] = std::min(box.max[axis], extent.high);
+    Bounds box;
+    for (int axis = 0; axis < 3; ++axis) {
+        const Interval range = tight_range(solid, axis);
+        box.min[axis] = range.low;
+        box.max[axis] = range.high;
     }
     return box;
 }

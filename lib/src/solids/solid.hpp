@@ -97,5 +97,7 @@ Vec3 underside_middle(const Solid& solid);
 Interval extent_along(const Solid& solid, const Vec3& axis);
 /// Like `Solid::bounds`, but tight around a turned mesh too.
 Bounds tight_bounds(const Solid& solid);
+/// The same along one axis.
+Interval tight_range(const Solid& solid, int axis);
 
 }  // namespace plumb

@@ -18,14 +18,6 @@ bool is_covered(const Solid& solid, const Facet& facet, const Vec3& point) {
                                facet.front * tolerances::same_pose);
 }
 
-/// The factor by which `axes` scale all lengths, if there is one.
-std::optional<double> uniform_scale(const Mat3& axes) {
-    const Mat3 squares = glm::transpose(axes) * axes;
-    const Mat3 off = absolute(squares - Mat3(squares[0][0]));
-    if (largest(off * Vec3(1)) > 1e-6 * squares[0][0]) return std::nullopt;
-    return std::sqrt(squares[0][0]);
-}
-
 SurfaceArea placed_surface(const Solid& mesh) {
     const std::optional<double> scale = uniform_scale(mesh.frame.axes);
     if (!scale) return surface_area(mesh.mesh->geometry(), mesh.frame.axes);
@@ -35,6 +27,7 @@ SurfaceArea placed_surface(const Solid& mesh) {
 
 /// Nothing for a triangle that only doubles another.
 std::optional<Facet> facet_of(const Solid& mesh, std::uint32_t triangle, const TriangleCorners& corners) {
+    assert(mesh.is_mesh());
     const MeshTree& tree = mesh.mesh->tree();
     const int outward = tree.facing(triangle, mesh.frame.axes);
     const double side = outward != 0 ? outward : tree.shells().facing[triangle];
@@ -187,6 +180,7 @@ std::optional<SurfacePoint> nearest_surface(const Solid& solid, const Vec3& poin
 }
 
 std::optional<SurfaceNearby> depth_inside(const Solid& mesh, const Vec3& point, double enough) {
+    assert(mesh.is_mesh());
     if (!contains(mesh, point)) return std::nullopt;
     const std::optional<SurfacePoint> nearest =
         enough > 0 ? nearest_surface(mesh, point, Surfaces::solid, enough) : std::nullopt;

@@ -91,6 +91,7 @@ private:
     /// A convex piece that no triangle enters is wholly inside the mesh or wholly outside, unless it comes in
     /// through a hole.
     void search_middles(const Solid& solid, const Solid& mesh) {
+        assert(!solid.is_mesh() && mesh.is_mesh());
         if (is_done() || !mesh.is_solid_mesh()) return;
         for_pieces_near(solid, mesh.bounds, [&](const Piece& piece) {
             const Vec3 middle = piece.shape.middle();
@@ -116,6 +117,7 @@ private:
 
     /// `point` is `own_depth` inside the solid that is not `mesh`.
     void offer_if_inside(const Solid& mesh, const Vec3& point, double own_depth) {
+        assert(&mesh == &a_ || &mesh == &b_);
         if (const std::optional<SurfaceNearby> surface = depth_inside(mesh, point, enough())) {
             offer_point(point, surface->distance + own_depth,
                         &mesh == &b_ ? surface->outward : -surface->outward);
@@ -123,6 +125,7 @@ private:
     }
 
     void search_meshes() {
+        assert(a_.is_mesh() && b_.is_mesh());
         // Deep overlaps, which have the most triangles near each other, mostly show at one point or as one
         // pose.
         if (effort_ == Effort::any && a_.mesh == b_.mesh && a_.frame.origin == b_.frame.origin &&

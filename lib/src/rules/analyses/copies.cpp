@@ -40,6 +40,7 @@ std::vector<Projected> projected_items(CheckContext& context) {
 /// until it returns false. Returns whether none did.
 template <class Visit>
 bool for_alike(std::span<const Projected> items, std::size_t own, const Visit& visit) {
+    assert(own < items.size());
     const auto& [projection, slack, body] = items[own];
     for (const std::size_t step : {std::size_t{1}, ~std::size_t{0}}) {
         for (std::size_t at = own + step;
@@ -86,7 +87,10 @@ Duplicates::Duplicates(CheckContext& context) {
         if (set.size() == 1) continue;
         std::sort(set.begin(), set.end());
         set_of.resize(body_count(world), none);
-        for (const BodyId member : set) set_of[member] = static_cast<std::uint32_t>(sets.size());
+        for (const BodyId member : set) {
+            assert(set_of[member] == none);
+            set_of[member] = static_cast<std::uint32_t>(sets.size());
+        }
         sets.push_back(std::move(set));
     }
 }

@@ -32,6 +32,7 @@ SupportGraph::SupportGraph(CheckContext& context)
     for (const BodyId grid : grids_) join_blocks(grid, sets);
     join_by_contact(sets);
     groups_ = std::move(sets).names();
+    assert(groups_[held] == held);
 }
 
 std::size_t SupportGraph::number_blocks() {
@@ -47,6 +48,7 @@ std::size_t SupportGraph::number_blocks() {
 }
 
 std::uint32_t SupportGraph::index_of(const Ref& ref) const {
+    assert(ref.body < body_count(world_));
     const std::optional<BlockGrid::Place> place =
         role_of(world_, ref.body) == Role::grid ? cells_of(world_, ref.body).find(ref.cell) : std::nullopt;
     return place ? chunk_starts_[ref.body][place->chunk] + place->rank : ref.body + 1;
@@ -96,6 +98,7 @@ bool SupportGraph::is_grounded(BodyId body, const Interval& heights) const {
 
 /// Most items lie flat on a floor, which takes no search.
 SupportGraph::Rest SupportGraph::rest_of(BodyId item) const {
+    assert(role_of(world_, item) == Role::item && needs_support(world_, item));
     const Solid solid = support_of(world_, {item});
     const bool is_flat_box = !solid.is_mesh() && solid.frame.axes[1].y == 1;
     if ((is_flat_box && lies_on_its_slab(world_, item, solid, {-context_.tolerance, context_.gap})) ||
@@ -111,8 +114,8 @@ SupportGraph::Rest SupportGraph::rest_of(BodyId item) const {
         }};
     const std::optional<Support> support = find_support(world_, {item}, search, anything_counts);
     if (!support) return {is_in_a_pile ? Stance::firm : Stance::loose, false, item + 1};
-    return {support->landing.is_sideways ? Stance::firm : Stance::resting,
-            support->on.has_value(), support->on ? index_of(*support->on) : held};
+    return {support->landing.is_sideways ? Stance::firm : Stance::resting, support->on.has_value(),
+            support->on ? index_of(*support->on) : held};
 }
 
 void SupportGraph::join_resting_items(const Duplicates& duplicates, DisjointSets& sets) {
@@ -142,6 +145,7 @@ void SupportGraph::join_resting_items(const Duplicates& duplicates, DisjointSets
 void SupportGraph::join_blocks(BodyId grid, DisjointSets& sets) const {
     const BlockGrid& cells = cells_of(world_, grid);
     const std::vector<std::uint32_t>& starts = chunk_starts_[grid];
+    assert(starts.size() == cells.chunks().size());
     const bool is_static = !needs_support(world_, grid);
     for (std::size_t chunk = 0; chunk < starts.size(); ++chunk) {
         std::uint32_t index = starts[chunk];
@@ -221,6 +225,7 @@ std::vector<std::vector<Ref>> SupportGraph::floating_groups() const {
         for (const BlockGrid::Chunk& chunk : cells_of(world_, grid).chunks())
             chunk.for_each_cell([&](const Cell& cell) { add(index++, {grid, cell}); });
     }
+    assert(index == groups_.size());
     std::vector<std::vector<Ref>> groups;
     groups.reserve(by_group.size());
     for (auto& [group, members] : by_group) groups.push_back(std::move(members));

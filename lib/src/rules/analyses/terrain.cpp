@@ -23,6 +23,7 @@ bool is_a_wide_upward_sheet(const Solid& solid) {
 
 /// A post may reach a little through its roof, while a house or a rock only has its foot in the terrain.
 bool has_structure_under(const WorldState& world, BodyId sheet, const Solid& solid) {
+    assert(solid.is_mesh());
     Bounds space = solid.bounds;
     space.min.y = -infinity;
     return !for_things_near(world, space, [&](const Ref& ref) {
@@ -76,6 +77,7 @@ std::optional<Terrains::Cover> Terrains::cover_of(const Ref& thing) const {
 
 std::string describe_cover(const CheckContext& context, const Ref& thing, const Terrains::Cover& cover,
                            Finding& finding) {
+    assert(cover.rise > context.gap);
     finding.point = middle_of(support_of(context.world, thing).bounds);
     finding.move = Vec3(0, cover.rise, 0);
     return fmt::format("under {}; raise it {}", context.label({cover.terrain}), spoken_length(cover.rise));

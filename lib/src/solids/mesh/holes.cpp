@@ -134,6 +134,7 @@ private:
     }
 
     void add_hole(std::span<const RimEdge> rim, Border& border) const {
+        assert(!rim.empty());
         double perimeter = 0;
         Vec3 middle{0};
         Vec3 shortfall{0};
@@ -186,6 +187,7 @@ void turn_over(Border& border) {
 
 OpenParts find_open_parts(const TriangleMesh& mesh, const EdgeRings& rings,
                           const std::vector<std::int8_t>& facing, const std::vector<bool>& is_open) {
+    assert(facing.size() == mesh.triangles.size() && is_open.size() == facing.size());
     return BorderFinder(mesh, rings, facing).run(is_open);
 }
 

@@ -8,7 +8,15 @@
 
 namespace plumb {
 
+std::optional<double> uniform_scale(const Mat3& axes) {
+    const Mat3 squares = glm::transpose(axes) * axes;
+    const Mat3 off = absolute(squares - Mat3(squares[0][0]));
+    if (largest(off * Vec3(1)) > 1e-6 * squares[0][0]) return std::nullopt;
+    return std::sqrt(squares[0][0]);
+}
+
 SurfaceArea surface_area(const TriangleMesh& mesh, const Mat3& axes) {
+    assert(!mesh.vertices.empty());
     SurfaceArea sum;
     const Vec3 origin = axes * mesh.vertices.front();
     for (const auto& [a, b, c] : mesh.triangles) {
@@ -22,6 +30,17 @@ SurfaceArea surface_area(const TriangleMesh& mesh, const Mat3& axes) {
     sum.centre = origin + (sum.area > 0 ? sum.centre / sum.area : Vec3(0));
     if (glm::determinant(axes) < 0) sum.facing = -sum.facing;
     return sum;
+}
+
+std::vector<FaceArea> face_areas(const TriangleMesh& mesh, const MeshTree& tree) {
+    std::vector<FaceArea> faces;
+    faces.reserve(mesh.triangles.size());
+    tree.tree().query(tree.tree().bounds(), [&](BoxTree::Id triangle) {
+        const Vec3 area = area_of(corners_of(mesh, triangle));
+        if (tree.shells().facing[triangle] != 0) faces.push_back({area, glm::length(area), triangle});
+        return true;
+    });
+    return faces;
 }
 
 /// By weighted votes for a few candidates (Misra and Gries, "Finding repeated elements"). Small triangles

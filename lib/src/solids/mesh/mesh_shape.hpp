@@ -36,6 +36,10 @@ public:
     [[nodiscard]] const std::vector<Vec3>& normals() const {
         return normals_.get([&] { return std::make_unique<std::vector<Vec3>>(main_normals(geometry())); });
     }
+    [[nodiscard]] const std::vector<FaceArea>& face_areas() const {
+        return face_areas_.get(
+            [&] { return std::make_unique<std::vector<FaceArea>>(plumb::face_areas(geometry(), tree())); });
+    }
     [[nodiscard]] const TriangleIndex& ray_index() const {
         return ray_index_.get([&] {
             return TriangleIndex::build({std::shared_ptr<void>(), &geometry()}, options_);
@@ -49,6 +53,7 @@ private:
     Lazy<MeshTree> tree_;
     Lazy<SurfaceArea> surface_;
     Lazy<std::vector<Vec3>> normals_;
+    Lazy<std::vector<FaceArea>> face_areas_;
     Lazy<TriangleIndex> ray_index_;
 };
 

@@ -66,6 +66,7 @@ MeshTree::MeshTree(const TriangleMesh& mesh)
 /// segmentation using generalized winding numbers"). With a curtain hung from each loose edge the shell is
 /// closed, so a ray counts its winding number exactly, and the curtains' share is then taken off again.
 bool MeshTree::surrounds(std::uint32_t shell, const Vec3& point) const {
+    assert(shell < shells_.shells.size());
     const Shell& own = shells_.shells[shell];
     if (!meet(own.bounds, {point, point})) return false;
     // Right under a loose edge, the ray and the curtain might each leave the count to the other.

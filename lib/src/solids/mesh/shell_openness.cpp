@@ -111,6 +111,7 @@ std::vector<ShellOpenness> openness_by_axis(const Skin& skin, const Shell& shell
 }
 
 bool is_solid(const Shell& shell, const Mat3& axes) {
+    assert(shell.openness.empty() || shell.openness.size() == 6);
     if (shell.openness.empty()) return true;
     const Vec3 scale(glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2]));
     const Vec3 steepness = glm::abs(Vec3(axes[0].y, axes[1].y, axes[2].y)) / scale;

@@ -128,6 +128,7 @@ private:
 
     /// Unless the triangles surround no space.
     void add_shell(std::span<const std::uint32_t> triangles, Border border) {
+        assert(!triangles.empty());
         Skin skin{mesh_, triangles, found_.facing};
         Shell shell;
         for (const std::uint32_t triangle : triangles) {
