@@ -1,5 +1,5 @@
 // Measures `check` against nlohmann/json and FCL. Arguments pick parts to run: processes, boxes, meshes,
-// terrain, game, buildings. The exit status tells whether the answers were right;
+// terrain, game, buildings, levels. The exit status tells whether the answers were right;
 // a missed speed target is only printed.
 #include <cstdio>
 #include <exception>
@@ -14,6 +14,7 @@ int main(int argc, char** argv) try {
     bool is_right = skips("processes") || plumb::bench::measure_processes();
     is_right &= skips("game") || plumb::bench::measure_game_profile();
     is_right &= skips("buildings") || plumb::bench::measure_building_rules();
+    is_right &= skips("levels") || plumb::bench::measure_mesh_levels();
     is_right &= skips("boxes") || plumb::bench::measure_boxes_against_fcl();
     is_right &= skips("meshes") || plumb::bench::measure_meshes_against_fcl();
     is_right &= skips("terrain") || plumb::bench::measure_terrain_against_fcl();
