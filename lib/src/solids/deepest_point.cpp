@@ -3,6 +3,7 @@
 #include <queue>
 
 #include "geometry/separating_axes.hpp"
+#include "solids/curved_translation.hpp"
 #include "solids/surface.hpp"
 
 namespace plumb {
@@ -16,12 +17,12 @@ enum class Under : std::uint8_t { the_surface, the_back_of_a_sheet, the_front_of
 class DeepestSearch {
 public:
     DeepestSearch(const Solid& own, const Solid& other, Under under, double most)
-        : own_(own), other_(other), under_(under), most_(most) {}
+        : own_(own), other_(other), under_(under), most_(most), is_round_(is_finely_curved(other)) {}
 
     double run() && {
-        // Deep in a round mesh each sample is slow, and a deep point known early spares most of them.
-        if (under_ == Under::the_surface)
-            climb_from(sample_at(middle_of(common_part(own_.bounds, other_.bounds))));
+        const Vec3 shared_middle = middle_of(common_part(own_.bounds, other_.bounds));
+        // A deep point known early spares most of the samples.
+        if (is_round_ && under_ == Under::the_surface) climb_from(sample_at(shared_middle));
         const double climbed = deepest_.depth;
         const auto shallowness = [&](const Bounds& box) {
             if (distance_to_other(box) > (under_ == Under::the_surface ? 0 : most_)) return infinity;
@@ -47,6 +48,7 @@ public:
             split_best();
         if (under_ == Under::the_surface && limit_ > -infinity) {
             if (deepest_.depth > climbed) climb_from(deepest_);
+            if (!is_round_) climb_from(sample_at(shared_middle));
             climb_from_facets();
         }
         return std::min(deepest_.depth, most_);
@@ -87,6 +89,9 @@ private:
                                                                     : height;
         return {point, depth, near->distance, near->point, near->facet.corners};
     }
+
+    /// A climb need not know the depth of a point that is less deep than this.
+    [[nodiscard]] double worth_a_climb() const { return is_round_ ? 1.02 * deepest_.depth : 0; }
 
     void offer(const Sample& sample) {
         if (sample.depth <= deepest_.depth) return;
@@ -159,11 +164,12 @@ private:
             return;
         offer(at);
         for (double step = at.depth / 2 + most_ / 16;
-             limit_ > -infinity && step > std::max(0.0002, 0.01 * deepest_.depth); step *= 0.92) {
+             limit_ > -infinity && step > std::max(0.0002, 0.01 * deepest_.depth);
+             step *= is_round_ ? 0.82 : 0.92) {
             const Vec3 point = at.point + unit_or_zero(at.point - at.nearest) * step;
             if (!contains(own_, point)) continue;
-            const Sample next = sample_at(point, deepest_.depth);
-            offer(next);
+            const Sample next = sample_at(point, worth_a_climb());
+            if (next.depth >= worth_a_climb()) offer(next);
             if (next.depth > 0) at = next;
         }
     }
@@ -177,7 +183,8 @@ private:
                     (facet.corners[0] + facet.corners[1] + facet.corners[2]) / 3.0 + facet.front * limit_;
                 if (limit_ == -infinity || !facet.bounds_a_solid || !contains(own_, point)) return;
                 --tries;
-                if (const Sample sample = sample_at(point, deepest_.depth); sample.depth > deepest_.depth)
+                if (const Sample sample = sample_at(point, worth_a_climb());
+                    sample.depth > std::max(deepest_.depth, worth_a_climb()))
                     climb_from(sample);
             });
             return tries > 0 && limit_ > -infinity;
@@ -188,6 +195,8 @@ private:
     const Solid& other_;
     Under under_;
     double most_;
+    /// The middle of a round mesh is about as far from all its faces, so each exact sample there is slow.
+    bool is_round_;
     double limit_ = 0;  ///< Minus the depth that a point must have to be worth finding.
     Sample deepest_;
     std::priority_queue<Cell> cells_;
