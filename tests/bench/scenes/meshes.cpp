@@ -2,6 +2,7 @@
 #include <plumb/runtime.hpp>
 
 #include "bench/measure.hpp"
+#include "geometry/frame.hpp"
 #include "parts.hpp"
 #include "support/meshes.hpp"
 #include "support/scenes.hpp"
