@@ -15,6 +15,7 @@ inline constexpr std::uint64_t unpacked_resource_bytes = std::uint64_t{1}
                                                          << 30U;  ///< One of Godot's binary files.
 inline constexpr double coordinate = 1e9;                         ///< Metres, either way from the origin.
 inline constexpr std::uint64_t grid_cells = std::uint64_t{512} * 512 * 512;
+inline constexpr unsigned csg_nesting = 256;
 inline constexpr std::uint64_t csg_nodes = 100'000;        ///< In one tree, as are the next two.
 inline constexpr std::uint64_t csg_triangles = 2'000'000;  ///< Of its brushes, before they are cut.
 inline constexpr std::uint64_t csg_steps = 1'000'000'000;  ///< Each is about one test of a face or an edge.

@@ -59,10 +59,63 @@ bool measure_growth() {
     return expect(!std::filesystem::exists(mark), "a scene was misread, or its one floating crate not found");
 }
 
+/// One CSG tree: rooms in a grid on one floor, each of four walls and a pillar, with a flush doorway.
+void write_rooms(const std::string& path, int rooms) {
+    std::ofstream out(path);
+    const int row = static_cast<int>(std::ceil(std::sqrt(rooms)));
+    out << "[gd_scene format=3]\n"
+           "[node name=\"Level\" type=\"Node3D\"]\n"
+           "[node name=\"Rooms\" type=\"CSGCombiner3D\" parent=\".\"]\n";
+    int boxes = 0;
+    const auto box = [&](const Vec3& at, const Vec3& size, double yaw = 0, int operation = 0) {
+        out << fmt::format(
+            "[node name=\"Box{0}\" type=\"CSGBox3D\" parent=\"Rooms\"]\n"
+            "transform = Transform3D({1:g}, 0, {2:g}, 0, 1, 0, {3:g}, 0, {1:g}, {4}, {5}, {6})\n"
+            "operation = {7}\nsize = Vector3({8}, {9}, {10})\n",
+            boxes++, std::cos(yaw), std::sin(yaw), -std::sin(yaw), at.x, at.y, at.z, operation, size.x,
+            size.y, size.z);
+    };
+    box({3 * row - 3, -0.5, 3 * row - 3}, {6 * row + 2, 1, 6 * row + 2});
+    for (int room = 0; room < rooms; ++room) {
+        const std::div_t place = std::div(room, row);
+        const Vec3 middle(6 * place.rem, 1.5, 6 * place.quot);
+        for (const double side : {-2.875, 2.875}) {
+            box(middle + Vec3(0, 0, side), {6, 3, 0.25});
+            box(middle + Vec3(side, 0, 0), {0.25, 3, 6});
+        }
+        if (room > 0) box(middle, {1, 3, 1}, room);
+        box(middle + Vec3(0, -0.5, -3), {1, 2, 0.5}, 0, 2);
+    }
+}
+
+bool measure_csg_growth() {
+    testing::ScratchFolder folder;
+    folder.write("project.godot", "");
+    const std::string mark = folder.path("wrong");
+    const auto runner = [&](int rooms) -> std::function<void()> {
+        const std::string path = folder.path(fmt::format("{}.tscn", rooms));
+        write_rooms(path, rooms);
+        return [=] {
+            run_in_child([&] {
+                const Scene scene = load_scene(path);
+                if (std::ssize(scene.items) != std::ptrdiff_t{5} * rooms || !scene.unchecked.empty())
+                    std::ofstream(mark) << "wrong";
+            });
+        };
+    };
+    const std::vector<double> seconds = race(5, {runner(1000), runner(100)});
+    print_at_most("ten times a CSG tree of 500 boxes and 100 cuts: time to read", seconds[0] / seconds[1], 15,
+                  fmt::format("{:.0f} ms against {:.1f} ms", seconds[0] * 1e3, seconds[1] * 1e3));
+    return expect(!std::filesystem::exists(mark), "a CSG tree did not give an item for each box that adds");
+}
+
 }  // namespace
 }  // namespace plumb::bench
 
-int main() try { return plumb::bench::measure_growth() ? 0 : 1; } catch (const std::exception& error) {
+int main() try {
+    const bool reads_nodes = plumb::bench::measure_growth();
+    return plumb::bench::measure_csg_growth() && reads_nodes ? 0 : 1;
+} catch (const std::exception& error) {
     std::puts(error.what());
     return 1;
 }

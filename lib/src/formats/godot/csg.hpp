@@ -3,6 +3,7 @@
 #include <span>
 
 #include "formats/godot/curve.hpp"
+#include "geometry/csg/tree.hpp"
 
 namespace plumb {
 
@@ -20,8 +21,12 @@ struct GodotCsgNode {
 /// For each node, its part of the result in the root's frame, wound counter-clockwise; empty for one that
 /// adds nothing. Throws `Error`, without a place, past a limit.
 ///
+/// With open joints the parts together are the engine's surface, but one that joins others may surround no
+/// space by itself. With closed ones, each part has its own inside.
+///
 /// As in the engine, a CSGMesh3D that is not closed is empty, with all that is under it, and a node that is
 /// mirrored within its parent is inside out: it faces inward, and subtracting it makes no hole.
-std::vector<TriangleMesh> build_csg(std::span<const GodotCsgNode> nodes, DecodedSize& size);
+std::vector<TriangleMesh> build_csg(std::span<const GodotCsgNode> nodes, DecodedSize& size,
+                                    CsgJoints joints = CsgJoints::open);
 
 }  // namespace plumb

@@ -20,10 +20,10 @@ double flush_distance_of(std::span<const CsgNode> nodes) {
 
 }  // namespace
 
-std::vector<TriangleMesh> csg_surface(std::span<const CsgNode> nodes, BoxIndexer indexer) {
+std::vector<TriangleMesh> csg_surface(std::span<const CsgNode> nodes, CsgJoints joints, BoxIndexer indexer) {
     constexpr std::size_t grain = 16;
     CsgContext context(flush_distance_of(nodes), indexer);
-    CsgModel model{nodes, CsgTree(nodes), std::vector<CsgBrush>(nodes.size()), {}};
+    CsgModel model{nodes, CsgTree(nodes, joints), std::vector<CsgBrush>(nodes.size()), {}};
     std::vector<Bounds> boxes(nodes.size());
     parallel_for(nodes.size(), grain, [&](std::size_t begin, std::size_t end) {
         for (std::size_t node = begin; node < end; ++node) {

@@ -18,7 +18,7 @@ bool trim_cut(FaceCut& cut, const CsgPlane& plane, double side, double slack) {
 /// How far along `direction` the part of a face reaches whose heights over `plane` are `within`.
 Interval reach_within(const BrushFace& face, const CsgPlane& plane, const Interval& within,
                       const Vec3& direction) {
-    Interval reach{infinity, -infinity};
+    Interval reach = nowhere;
     const auto add = [&](const Vec3& point) {
         const double along = glm::dot(point, direction);
         reach = {std::min(reach.low, along), std::max(reach.high, along)};

@@ -27,6 +27,8 @@ struct PieceFate {
     enum class Kind : std::uint8_t { hidden, kept, reversed, mixed };
     Kind kind = Kind::hidden;
     std::uint32_t owner = 0;
+    Kind other_kind = Kind::hidden;  ///< A closed joint is a face of two parts.
+    std::uint32_t other_owner = 0;
 
     bool operator==(const PieceFate&) const = default;
 };
@@ -61,6 +63,7 @@ private:
         double height;  ///< Toward the positive end of the axis.
         int sign;
         std::size_t brush;  ///< In the piece's list.
+        bool is_parallel;   ///< Exactly.
     };
 
     void add_face(const BrushFace& face) {
@@ -86,7 +89,7 @@ private:
             spend(4 * (1 + near_faces_.size()));
         }
         const PieceFate fate = fate_of(face.corners(), cuts, std::move(brushes), 0);
-        keep({face.corners().begin(), face.corners().end()}, fate, fate.owner == node_);
+        keep({face.corners().begin(), face.corners().end()}, fate, true);
     }
 
     /// The pieces of one that is `mixed` have been kept already.
@@ -135,7 +138,7 @@ private:
             const double height = (along - point[axis_]) * slope;
             if (std::abs(height) <= context_.reach() &&
                 are_nearly_parallel(face_->plane, brush.faces[other].plane)) {
-                flush_faces_.push_back({height, sign, place});
+                flush_faces_.push_back({height, sign, place, is_square_to(brush.faces[other].plane.normal)});
             } else if (height > 0) {
                 winding += sign;
             }
@@ -174,6 +177,25 @@ private:
         return !model_.tree.fill(fills_, steps_).is_watched;
     }
 
+    [[nodiscard]] bool is_square_to(const Vec3& normal) const {
+        return normal != Vec3(0) && largest(glm::abs(glm::cross(normal, face_->plane.normal))) < 1e-10;
+    }
+
+    /// Whether this face and those that lie along it are all placed exactly, against the first of them.
+    [[nodiscard]] bool is_layer_exact(std::span<const BrushSides> brushes) const {
+        std::uint32_t first = node_;
+        for (const FlushFace& other : flush_faces_) first = std::min(first, brushes[other.brush].node);
+        const auto is_exact = [&](std::uint32_t node) {
+            const std::array<Vec3, 3>& normals = model_.nodes[node].exact_normals;
+            return node == first || std::any_of(normals.begin(), normals.end(),
+                                                [&](const Vec3& normal) { return is_square_to(normal); });
+        };
+        return is_exact(node_) &&
+               std::all_of(flush_faces_.begin(), flush_faces_.end(), [&](const FlushFace& other) {
+                   return other.is_parallel && is_exact(brushes[other.brush].node);
+               });
+    }
+
     /// Faces coincide if no gap between them is wider than `flush`, so each of them finds the same others.
     void settle_all(const Vec3& sample, std::vector<BrushSides>& brushes) {
         flush_faces_.clear();
@@ -184,10 +206,13 @@ private:
         std::sort(flush_faces_.begin(), flush_faces_.end(), [](const FlushFace& a, const FlushFace& b) {
             return std::abs(a.height) < std::abs(b.height);
         });
+        if (flush_faces_.empty()) return;
+        const double rounding = 1e-11 + 1e-14 * largest(glm::abs(sample));
+        const double gap = is_layer_exact(brushes) ? rounding : context_.flush();
         Interval layer{0, 0};
-        for (const auto& [height, sign, place] : flush_faces_) {
+        for (const auto& [height, sign, place, is_parallel] : flush_faces_) {
             BrushSides& brush = brushes[place];
-            if (height >= layer.low - context_.flush() && height <= layer.high + context_.flush()) {
+            if (height >= layer.low - gap && height <= layer.high + gap) {
                 layer = {std::min(layer.low, height), std::max(layer.high, height)};
                 (face_->plane.normal[axis_] > 0 ? brush.behind : brush.front) += sign;
             } else if (height > 0) {
@@ -199,40 +224,57 @@ private:
 
     PieceFate fate_at(const Vec3& sample, std::vector<BrushSides>& brushes) {
         settle_all(sample, brushes);
-        const auto fill_on = [&](double BrushSides::*side) {
-            fills_.clear();
-            for (const BrushSides& brush : brushes) fills_.push_back({brush.node, brush.*side});
-            return model_.tree.fill(fills_, steps_);
+        const CsgFill behind = fill_on(brushes, &BrushSides::behind);
+        const CsgFill front = fill_on(brushes, &BrushSides::front);
+        if (!model_.tree.differ(behind, front)) return {};
+        const bool is_reversed =
+            std::pair(behind.winding, behind.node) < std::pair(front.winding, front.node);
+        if (!stands_for_its_layer(brushes, is_reversed ? &BrushSides::behind : &BrushSides::front)) return {};
+        const auto kind = [](bool reverses) {
+            return reverses ? PieceFate::Kind::reversed : PieceFate::Kind::kept;
         };
-        const CsgFill behind = fill_on(&BrushSides::behind);
-        const CsgFill front = fill_on(&BrushSides::front);
-        if (behind.winding == front.winding) return {};
-        // Step through the faces that coincide here, one at a time. The first to change the solid stays.
-        for (std::size_t place = 0;; ++place) {
-            const BrushSides& brush = brushes[place];
-            if (brush.front == brush.behind) continue;
-            fills_[place].winding = brush.behind;
-            const bool changes = model_.tree.fill(fills_, steps_).winding != front.winding;
-            spend(1);
-            if (changes != (brush.node == node_)) return {};
-            if (changes) break;
+        if (behind.winding == front.winding) {
+            const auto faces_in = [&](const CsgFill& fill) {
+                return (fill.winding < 0) != model_.nodes[fill.node].flips_faces;
+            };
+            return {kind(faces_in(behind)), behind.node, kind(!faces_in(front)), front.node};
         }
-        const bool is_reversed = behind.winding < front.winding;
         const CsgFill& inner = is_reversed ? front : behind;
         const CsgFill& outer = is_reversed ? behind : front;
-        return {is_reversed != model_.nodes[node_].flips_faces ? PieceFate::Kind::reversed
-                                                               : PieceFate::Kind::kept,
+        return {kind(is_reversed != model_.nodes[node_].flips_faces),
                 inner.winding != 0 ? inner.node : outer.node};
     }
 
-    void keep(std::vector<Vec3> corners, const PieceFate& fate, bool is_intact) {
+    CsgFill fill_on(std::span<const BrushSides> brushes, double BrushSides::*side) {
+        fills_.clear();
+        for (const BrushSides& brush : brushes) fills_.push_back({brush.node, brush.*side});
+        return model_.tree.fill(fills_, steps_);
+    }
+
+    /// Steps through the faces that coincide here, one at a time, from a side that they all agree to call the
+    /// outer one. The first to change the solid is the one that stays.
+    bool stands_for_its_layer(std::span<const BrushSides> brushes, double BrushSides::*outer) {
+        const CsgFill start = fill_on(brushes, outer);
+        for (std::size_t place = 0;; ++place) {
+            const BrushSides& brush = brushes[place];
+            if (brush.front == brush.behind) continue;
+            fills_[place].winding = brush.front + brush.behind - brush.*outer;
+            const bool changes = model_.tree.differ(model_.tree.fill(fills_, steps_), start);
+            spend(1);
+            if (changes || brush.node == node_) return changes && brush.node == node_;
+        }
+    }
+
+    void keep(std::vector<Vec3> corners, const PieceFate& fate, bool is_whole) {
+        if (fate.other_kind != PieceFate::Kind::hidden)
+            keep(corners, {fate.other_kind, fate.other_owner}, is_whole);
         if (fate.kind == PieceFate::Kind::hidden || fate.kind == PieceFate::Kind::mixed) return;
         CsgPlane plane = face_->plane;
         if (fate.kind == PieceFate::Kind::reversed) {
             std::reverse(corners.begin(), corners.end());
             plane = {-plane.normal, -plane.offset};
         }
-        patches_.push_back({std::move(corners), plane, fate.owner, is_intact});
+        patches_.push_back({std::move(corners), plane, fate.owner, is_whole && fate.owner == node_});
         // For joining it to the rest, and so that the limit bounds memory too.
         constexpr std::uint64_t steps_a_patch = 250;
         spend(steps_a_patch);

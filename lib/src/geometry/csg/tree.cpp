@@ -6,14 +6,14 @@
 namespace plumb {
 namespace {
 
-CsgFill combined_fill(const CsgFill& a, CsgOperation operation, const CsgFill& b) {
+CsgFill combined_fill(const CsgFill& a, CsgOperation operation, const CsgFill& b, CsgJoints joints) {
     // Each overlap with an inside-out solid doubles the number, which must stay finite.
     const auto mixed = [&](std::uint32_t owner, double winding) {
         return CsgFill{owner, std::clamp(winding, -0x1p50, 0x1p50), a.is_watched || b.is_watched};
     };
     if (operation == CsgOperation::unite) {
         if (a.winding == 1) return a;
-        if (b.winding == 1) return b;
+        if (b.winding == 1) return {b.node, 1, b.is_watched || (a.is_watched && joints == CsgJoints::closed)};
         return mixed(a.winding == 0 ? b.node : a.node, a.winding + b.winding - a.winding * b.winding);
     }
     const double kept = operation == CsgOperation::intersect ? b.winding : 1 - b.winding;
@@ -22,7 +22,8 @@ CsgFill combined_fill(const CsgFill& a, CsgOperation operation, const CsgFill& b
 
 }  // namespace
 
-CsgTree::CsgTree(std::span<const CsgNode> nodes) : nodes_(nodes), links_(nodes.size()) {
+CsgTree::CsgTree(std::span<const CsgNode> nodes, CsgJoints joints)
+    : nodes_(nodes), joints_(joints), links_(nodes.size()) {
     for (std::uint32_t node = 1; node < nodes.size(); ++node) {
         assert(nodes[node].parent < node);
         std::uint32_t& count = links_[nodes[node].parent].intersecting_children;
@@ -50,8 +51,8 @@ void CsgTree::apply_last(std::vector<Partial>& path) const {
     Partial& parent = path.back();
     const CsgOperation operation = nodes_[child.node].operation;
     const std::uint32_t elders = links_[child.node].intersecting_elders;
-    parent.fill =
-        combined_fill(parent.intersections < elders ? CsgFill() : parent.fill, operation, finished(child));
+    parent.fill = combined_fill(parent.intersections < elders ? CsgFill() : parent.fill, operation,
+                                finished(child), joints_);
     parent.intersections = elders + (operation == CsgOperation::intersect ? 1 : 0);
 }
 

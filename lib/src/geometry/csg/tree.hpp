@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <limits>
 #include <plumb/geometry.hpp>
@@ -10,6 +11,10 @@ namespace plumb {
 
 enum class CsgOperation : std::uint8_t { unite, intersect, subtract };
 
+/// Whether two parts of a solid each have a face where they join. With those faces, which lie inside the
+/// solid, every part is closed.
+enum class CsgJoints : std::uint8_t { open, closed };
+
 /// A node's solid is its brush, to which each of its children in turn applies its own solid.
 struct CsgNode {
     TriangleMesh brush;        ///< Closed, or empty. One that is wound inward has the winding number -1.
@@ -17,6 +22,9 @@ struct CsgNode {
     CsgOperation operation = CsgOperation::unite;
     bool is_inside_out = false;  ///< Its solid's winding number changes sign before its parent gets it.
     bool flips_faces = false;    ///< What is left of its brush's faces is turned over, and nothing else.
+    /// Normals, of length 1 or 0, along which its faces are placed exactly. Such a face coincides with an
+    /// earlier brush's parallel one only if they are at the very same place, and else leaves a film or a gap.
+    std::array<Vec3, 3> exact_normals{};
 };
 
 /// What a brush or a solid has at some place.
@@ -25,7 +33,7 @@ struct CsgFill {
 
     std::uint32_t node = 0;   ///< Of the brush; for a solid, of the adding brush that owns the place.
     double winding = 0;       ///< A whole number, or `unknown`.
-    bool is_watched = false;  ///< For a solid: a watched brush may have a say in its winding number.
+    bool is_watched = false;  ///< For a solid: a watched brush may have a say in where it has faces.
 };
 
 /// Works out a tree's solid at a place from the few brushes that are there. The operations are those on
@@ -33,7 +41,12 @@ struct CsgFill {
 /// polyhedral shapes using approximate arithmetic", which for 0 and 1 are the usual ones.
 class CsgTree {
 public:
-    explicit CsgTree(std::span<const CsgNode> nodes);
+    CsgTree(std::span<const CsgNode> nodes, CsgJoints joints);
+
+    /// Whether a face lies between the two.
+    [[nodiscard]] bool differ(const CsgFill& a, const CsgFill& b) const {
+        return a.winding != b.winding || (joints_ == CsgJoints::closed && a.winding != 0 && a.node != b.node);
+    }
 
     /// `brushes` are in the nodes' order, and all others have 0. Where adding brushes overlap, the first is
     /// the owner. Adds its work to `steps`.
@@ -56,6 +69,7 @@ private:
     void apply_last(std::vector<Partial>& path) const;
 
     std::span<const CsgNode> nodes_;
+    CsgJoints joints_;
     std::vector<Links> links_;
 };
 
