@@ -152,7 +152,7 @@ TriangleMesh GodotBrushes::along_path(const Outline& outline, const GodotCsgNode
     count_triangles(2 * (steps + 1) * static_cast<double>(outline.size()));
     const double step = curve.length() / steps;
 
-    enum Rotation : std::uint8_t { as_drawn, along_it, tilted_with_it };
+    enum PathRotation : std::uint8_t { as_drawn, along_it, tilted_with_it };
     const std::int64_t rotation = own["path_rotation"].whole(tilted_with_it);
     const bool is_accurate = own["path_rotation_accurate"].flag(false);
     const bool is_joined = own["path_joined"].flag(false);

@@ -6,9 +6,11 @@
 namespace plumb {
 
 std::uint32_t PointWelder::add(const Vec3& point) {
-    using Cell = glm::vec<3, std::int64_t>;
-    const auto cell_of = [&](const Vec3& place) { return Cell(glm::floor(place / (16 * radius_) + 0.5)); };
-    const auto hash_of = [](const Cell& cell) {
+    using WeldCell = glm::vec<3, std::int64_t>;
+    const auto cell_of = [&](const Vec3& place) {
+        return WeldCell(glm::floor(place / (16 * radius_) + 0.5));
+    };
+    const auto hash_of = [](const WeldCell& cell) {
         std::uint64_t hash = 0;
         for (int axis = 0; axis < 3; ++axis) hash = mix_bits(hash + static_cast<std::uint64_t>(cell[axis]));
         return hash;
@@ -16,8 +18,8 @@ std::uint32_t PointWelder::add(const Vec3& point) {
     const auto is_near = [&](std::uint32_t other) {
         return largest(glm::abs(points_[other] - point)) <= radius_;
     };
-    const Cell low = cell_of(point - radius_);
-    const Cell high = cell_of(point + radius_);
+    const WeldCell low = cell_of(point - radius_);
+    const WeldCell high = cell_of(point + radius_);
     for (std::int64_t x = low.x; x <= high.x; ++x) {
         for (std::int64_t y = low.y; y <= high.y; ++y) {
             for (std::int64_t z = low.z; z <= high.z; ++z) {
