@@ -12,7 +12,7 @@ CMAKE_FLAGS ?=
 
 BUILD_PACKAGES := g++ cmake ninja-build libcli11-dev nlohmann-json3-dev libtinyobjloader-dev libglm-dev \
                   libfmt-dev libhwy-dev libtbb-dev libpolyclipping-dev libtinygltf-dev libdraco-dev libmeshoptimizer-dev \
-                  libzstd-dev libmd-dev
+                  libzstd-dev libmd-dev librecast-dev
 TEST_PACKAGES := doctest-dev python3 python3-jsonschema python3-numpy
 
 # $(call need,PACKAGES)

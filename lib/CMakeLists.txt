@@ -10,6 +10,8 @@ find_path(TINYGLTF_INCLUDE_DIR tiny_gltf.h REQUIRED)
 find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
 find_path(CLIPPER_INCLUDE_DIR polyclipping/clipper.hpp REQUIRED)
 find_library(CLIPPER_LIBRARY polyclipping REQUIRED)
+find_path(RECAST_INCLUDE_DIR Recast.h PATH_SUFFIXES recastnavigation REQUIRED)
+find_library(RECAST_LIBRARY Recast REQUIRED)
 find_path(ZSTD_INCLUDE_DIR zstd.h REQUIRED)
 find_library(ZSTD_LIBRARY zstd REQUIRED)
 find_path(MD_INCLUDE_DIR md5.h REQUIRED)
@@ -36,6 +38,7 @@ target_compile_definitions(plumb PRIVATE PLUMB_VERSION="${PROJECT_VERSION}")
 target_include_directories(plumb
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>
   PRIVATE src ${CLIPPER_INCLUDE_DIR} ${ZSTD_INCLUDE_DIR} ${MD_INCLUDE_DIR})
+target_include_directories(plumb SYSTEM PRIVATE ${RECAST_INCLUDE_DIR})
 # Only Highway's headers are used: loading its library adds about 6 ms to every run.
 target_include_directories(plumb SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR})
 # tinygltf is compiled from its header, without images, and Draco is linked in if it can be, so that a run that
@@ -48,7 +51,7 @@ endif()
 target_link_libraries(plumb
   PUBLIC glm::glm
   PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> tinyobjloader::tinyobjloader fmt::fmt
-          TBB::tbb ${CLIPPER_LIBRARY} ${ZSTD_LIBRARY} ${MD_LIBRARY} ${draco} meshoptimizer::meshoptimizer Iconv::Iconv)
+          TBB::tbb ${CLIPPER_LIBRARY} ${ZSTD_LIBRARY} ${MD_LIBRARY} ${RECAST_LIBRARY} ${draco} meshoptimizer::meshoptimizer Iconv::Iconv)
 plumb_group_by_folder(plumb)
 
 include(CMakePackageConfigHelpers)

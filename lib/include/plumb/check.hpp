@@ -111,7 +111,8 @@ struct CheckResult {
     Profile profile = Profile::strict;
     std::map<Excuse, std::size_t> excused;  ///< How many objects were taken as meant, for each reason.
     SceneKind scene_kind = SceneKind::level;
-    std::size_t judged = 0;  ///< How many objects had their place judged.
+    std::size_t judged = 0;  ///< How many objects had their place or their collider judged.
+    std::vector<std::pair<std::string, Excuse>> excused_objects;  ///< By id.
 };
 
 /// Runs the rules on all threads. Throws `Error` if the settings name a level that the scene lacks.

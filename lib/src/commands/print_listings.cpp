@@ -5,7 +5,8 @@
 #include "commands/output_files.hpp"
 #include "commands/stopwatch.hpp"
 #include "rules/context.hpp"
-#include "rules/game/object_roles.hpp"
+#include "rules/game/scene_kind.hpp"
+#include "rules/game/verdicts.hpp"
 #include "world/queries/filter.hpp"
 
 namespace plumb {
@@ -39,13 +40,21 @@ std::string list_objects(OpenScene& scene, ReportFormat format, bool colliders) 
     std::vector<SolidObject> objects =
         timed(scene.timings.query_seconds, [&] { return solid_objects(scene.world, purpose); });
     const WorldState& world = scene.world.state();
-    if (!colliders && profile_of(world, scene.settings.check) == Profile::game) {
-        const ObjectRoles roles(world, scene.settings.check);
-        for (SolidObject& row : objects)
-            row.is_a_prop = roles.part_of(body_called(world, row.object->id)) == Part::prop;
+    std::optional<SceneKind> kind;
+    if (profile_of(world, scene.settings.check) == Profile::game) {
+        CheckContext context(scene.world, scene.settings.check);
+        kind = context.shared<SceneKindOf>().kind;
+        for (std::size_t at = 0; at < objects.size() && !colliders; ++at) {
+            const BodyId body = body_called(world, objects[at].object->id);
+            objects[at].is_a_prop = context.shared<ObjectRoles>().part_of(body) == Part::prop;
+            objects[at].excused = kind == SceneKind::part
+                                      ? Excuse::part
+                                      : excuse_of(world, context.shared<PropVerdicts>(), body);
+        }
     }
     Printer out;
-    format == ReportFormat::json ? write_objects_json(out, objects) : write_objects_text(out, objects);
+    format == ReportFormat::json ? write_objects_json(out, objects, kind)
+                                 : write_objects_text(out, objects, kind);
     return std::move(out.pending());
 }
 

@@ -7,7 +7,7 @@ namespace plumb {
 
 /// Whether the rule judges a prop's own make-up, which is the same wherever the prop is placed.
 inline bool judges_make_up(Rule rule) {
-    return rule == Rule::data;
+    return rule == Rule::data || rule == Rule::collider_mismatch || rule == Rule::missing_collider;
 }
 
 /// One finding for each fault, in the order of the scenes and their findings. Findings of one rule and

@@ -67,36 +67,44 @@ void print_wrapped(Printer& out, std::string_view text) {
 
 }  // namespace
 
-void write_objects_text(Printer& out, const std::vector<SolidObject>& objects) {
+void write_objects_text(Printer& out, const std::vector<SolidObject>& objects,
+                        std::optional<SceneKind> kind) {
     const auto plain = [](std::string_view text) { return log_safe(abridged(text)); };
     TableRow header{"OBJECT", "KIND", "LAYER", "LEVEL", "MIN X", "MIN Y", "MIN Z", "MAX X", "MAX Y", "MAX Z"};
     const bool has_roles = !objects.empty() && objects.front().is_a_prop.has_value();
-    if (has_roles) header.insert(header.begin() + 4, "ROLE");
-    print_table(out, header, has_roles ? 5 : 4, objects, [&](const SolidObject& row) {
+    if (has_roles) header.insert(header.begin() + 4, {"ROLE", "EXCUSED"});
+    print_table(out, header, has_roles ? 6 : 4, objects, [&](const SolidObject& row) {
         TableRow cells{plain(label_of(*row.object)), plain(name_of(row.kind)),
                        plain(layer_of(*row.object, row.kind)), plain(row.level->id)};
-        if (row.is_a_prop) cells.emplace_back(role_name(*row.is_a_prop));
+        if (row.is_a_prop)
+            cells.insert(cells.end(), {std::string(role_name(*row.is_a_prop)),
+                                       std::string(row.excused ? name_of(*row.excused) : "-")});
         for (const Vec3& corner : {row.bounds.min, row.bounds.max}) {
             for (int axis = 0; axis < 3; ++axis) cells.push_back(table_figure(corner[axis]));
         }
         return cells;
     });
     out.print("{}. Bounds are in the world, in metres.\n", counted(objects.size(), "object"));
+    if (kind) out.print("The scene is taken for a {}.\n", name_of(*kind));
 }
 
 void write_solid_object(JsonWriter& json, const SolidObject& solid) {
-    const auto& [object, kind, level, bounds, is_a_prop] = solid;
+    const auto& [object, kind, level, bounds, is_a_prop, excused] = solid;
     json.begin_object(JsonWriter::Layout::one_line).key("id").string(object->id);
     if (object->labels && !object->labels->name.empty()) json.key("name").string(object->labels->name);
     json.key("kind").string(name_of(kind)).key("layer").string(layer_of(*object, kind));
     json.key("level").string(level->id).key("min").figure(bounds.min).key("max").figure(bounds.max);
     if (is_a_prop) json.key("role").string(role_name(*is_a_prop));
+    if (excused) json.key("excused").string(name_of(*excused));
     json.end_object();
 }
 
-void write_objects_json(Printer& out, const std::vector<SolidObject>& objects) {
+void write_objects_json(Printer& out, const std::vector<SolidObject>& objects,
+                        std::optional<SceneKind> kind) {
     JsonWriter json(out.pending(), JsonWriter::Layout::indented);
-    json.begin_object().key("version").integer(1).key("objects").begin_array();
+    json.begin_object().key("version").integer(1);
+    if (kind) json.key("sceneKind").string(name_of(*kind));
+    json.key("objects").begin_array();
     for (const SolidObject& object : objects) {
         write_solid_object(json, object);
         out.pass_on();

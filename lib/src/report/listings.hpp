@@ -16,9 +16,11 @@ namespace plumb {
 /// Gives an object's name, or its id if it has none.
 using NameOf = std::function<std::string(const std::string& id)>;
 
-void write_objects_text(Printer& out, const std::vector<SolidObject>& objects);
+void write_objects_text(Printer& out, const std::vector<SolidObject>& objects,
+                        std::optional<SceneKind> kind = {});
 void write_solid_object(JsonWriter& json, const SolidObject& solid);
-void write_objects_json(Printer& out, const std::vector<SolidObject>& objects);
+void write_objects_json(Printer& out, const std::vector<SolidObject>& objects,
+                        std::optional<SceneKind> kind = {});
 
 void write_elevations_text(Printer& out, const Elevations& elevations, const NameOf& name);
 void write_elevations_json(Printer& out, const Elevations& elevations);

@@ -146,6 +146,8 @@ double size_of_fault(const Finding& finding) {
             return -rounded(finding.distance.value_or(0));
         case Figure::move:
             return rounded(glm::length(finding.move.value_or(Vec3(0))));
+        case Figure::area:
+            return rounded(finding.area.value_or(0));
         case Figure::none:
             break;
     }

@@ -100,6 +100,15 @@ void write_text_report(Printer& out, const Report& report, const TextStyle& styl
     const Digest digest = digest_of(faults, least, most_lines_per_rule);
     for (const DigestEntry& entry : digest.entries) print_entry(out, entry, style);
 
+    for (const SceneReport& scene : report.scenes) {
+        for (std::size_t at = 0; style.list_infos && at < scene.result.excused_objects.size(); ++at) {
+            const auto& [id, reason] = scene.result.excused_objects[at];
+            out.print(
+                "{}\n",
+                inked(log_safe(abridged(fmt::format("{}: excused[{}] {}", scene.path, name_of(reason), id))),
+                      Ink::faint, style));
+        }
+    }
     if (const std::string line = unlisted_line(faults, digest.overflow, least); !line.empty()) {
         out.print("{}\n", inked(line, Ink::faint, style));
     }

@@ -2,6 +2,7 @@
 #include <plumb/runtime.hpp>
 
 #include "rules/context.hpp"
+#include "rules/game/scene_kind.hpp"
 #include "rules/table.hpp"
 
 namespace plumb {
@@ -21,10 +22,13 @@ CheckResult run_rules(const World& checked, const CheckSettings& settings) {
     run(row_of(Rule::data));
     run(row_of(Rule::unchecked));
     for (const RuleRow& row : rule_rows()) {
-        if (row.info.rule != Rule::truncated) run(row);
+        if (row.info.rule != Rule::truncated && row.info.rule != Rule::unjudged) run(row);
     }
+    run(row_of(Rule::unjudged));
     run(row_of(Rule::truncated));
-    return context.finish();
+    CheckResult result = context.finish();
+    result.scene_kind = is_a_level(context) ? SceneKind::level : SceneKind::part;
+    return result;
 }
 
 }  // namespace

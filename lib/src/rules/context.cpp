@@ -94,6 +94,14 @@ void CheckContext::add(Findings findings) {
     if (!findings.empty()) batches_.push_back(std::move(findings));
 }
 
+std::size_t CheckContext::judged() const {
+    if (profile == Profile::game)
+        return static_cast<std::size_t>(std::count(is_judged_.begin(), is_judged_.end(), true));
+    std::size_t all = 0;
+    for (const auto& [kind, count] : count_objects(world, level_)) all += count;
+    return all;
+}
+
 CheckResult CheckContext::finish() {
     std::vector<Finding*> order;
     order.reserve(found_);
@@ -105,7 +113,12 @@ CheckResult CheckContext::finish() {
                        .counts = count_objects(world, level_),
                        .allow_used = {allow_used_.begin(), allow_used_.end()},
                        .profile = profile,
-                       .excused = excused_};
+                       .judged = judged()};
+    for (const auto& [body, reason] : excused_) {
+        ++result.excused[reason];
+        result.excused_objects.emplace_back(object_of(world, body).id, reason);
+    }
+    std::sort(result.excused_objects.begin(), result.excused_objects.end());
     if (has_too_many_findings()) {
         const auto says_nothing_of_it = [](const Finding* finding) {
             return finding->rule != Rule::truncated;

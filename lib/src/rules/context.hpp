@@ -21,7 +21,8 @@ inline Profile profile_of(const WorldState& world, const CheckSettings& settings
     return settings.profile.value_or(authored(world).profile);
 }
 
-/// What every rule works with. All but `shared`, `collect`, `add` and `excuse` may be called from any thread.
+/// What every rule works with. All but `shared`, `collect`, `add`, `excuse` and `count_as_judged` may be
+/// called from any thread.
 class CheckContext {
 public:
     CheckContext(const World& checked, const CheckSettings& chosen);
@@ -84,8 +85,14 @@ public:
     void add(Findings findings);
     /// Counts an object that was taken as meant.
     void excuse(Excuse reason, BodyId body) {
-        if (wants_level(level_of(world, body))) ++excused_[reason];
+        if (wants_level(level_of(world, body))) excused_.emplace_back(body, reason);
     }
+    /// Counts an item whose place or collider was judged; `no_body` is passed over.
+    void count_as_judged(BodyId item) {
+        is_judged_.resize(body_count(world));
+        if (item != no_body && wants_level(level_of(world, item))) is_judged_[item] = true;
+    }
+    [[nodiscard]] std::size_t judged() const;
     /// Notes that the search from `subject` for findings of `rule` stopped at its limit.
     void truncate(Rule rule, const Ref& subject) const;
     [[nodiscard]] const std::map<Rule, std::set<Ref>>& cut_searches() const { return cut_searches_; }
@@ -98,7 +105,8 @@ private:
     std::map<std::type_index, std::shared_ptr<const void>> analyses_;
     std::vector<Findings> batches_;
     std::size_t found_ = 0;
-    std::map<Excuse, std::size_t> excused_;
+    std::vector<bool> is_judged_;
+    std::vector<std::pair<BodyId, Excuse>> excused_;
     mutable std::vector<std::atomic<bool>> allow_used_;
     AllowIndex settings_allow_;
     AllowIndex scene_allow_;

@@ -23,7 +23,7 @@ void report_flaw(const CheckContext& context, const Flaw& flaw, Findings& findin
     finding.message = flaw.message;
     finding.kind = flaw.cause;
     finding.subject = flaw.id;
-    finding.location = finding.subject_location = context.location_of(flaw.source, flaw.id);
+    finding.location = finding.subject_location = context.location_of(flaw.source, flaw.id, flaw.node);
 }
 
 Fault pin_fault(const WorldState& world, const std::string& slab, std::uint32_t level) {

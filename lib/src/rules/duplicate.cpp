@@ -3,18 +3,28 @@
 #include "base/words.hpp"
 #include "rules/analyses/copies.hpp"
 #include "rules/game/object_roles.hpp"
+#include "rules/game/scene_kind.hpp"
 
 namespace plumb {
 
 void check_duplicates(CheckContext& context) {
+    if (!is_a_level(context)) return;
     const auto& duplicates = context.shared<Duplicates>();
     context.collect(duplicates.sets.size(), [&](std::size_t set, Findings& findings) {
         std::vector<Ref> refs;
         for (const BodyId body : duplicates.sets[set]) refs.push_back({body});
+        bool all_move = false;
         if (context.profile == Profile::game) {
-            std::erase_if(refs, [&](const Ref& ref) { return is_a_proxy(context.world, ref.body); });
-            const auto moves = [&](const Ref& ref) { return starts_anywhere(context.world, ref.body); };
-            if (refs.size() < 2 || std::all_of(refs.begin(), refs.end(), moves)) return;
+            // No one placed what a tool scatters, and a scatter may well repeat itself.
+            std::erase_if(refs, [&](const Ref& ref) {
+                const Node* const node = node_of(context.world, ref.body);
+                return ObjectRoles::is_a_proxy(context.world, ref.body) ||
+                       (node != nullptr && node->is_generated && node->owner != NodeId::none &&
+                        !item_of(context.world, ref.body).is_static);
+            });
+            if (refs.size() < 2) return;
+            all_move = std::all_of(refs.begin(), refs.end(),
+                                   [&](const Ref& ref) { return item_of(context.world, ref.body).moves; });
         }
         const auto rank = [&](const Ref& ref) {
             return std::tie(item_of(context.world, ref.body).is_static, item_of(context.world, ref.body).id);
@@ -24,6 +34,8 @@ void check_duplicates(CheckContext& context) {
                                         [&](const Ref& a, const Ref& b) { return rank(a) < rank(b); }));
         std::optional<Finding> finding = context.begin(Rule::duplicate, refs);
         if (!finding) return;
+        // They may be meant to go separate ways.
+        if (all_move) finding->severity = context.severity_of(Rule::duplicate, Severity::warning);
         const auto label = [&](std::size_t index) {
             return context.label({body_called(context.world, finding->ids[index])});
         };

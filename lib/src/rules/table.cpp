@@ -27,7 +27,15 @@ void check_headroom(CheckContext& context);
 void check_door_drop(CheckContext& context);
 void check_opening_blocked(CheckContext& context);
 void check_sealed_room(CheckContext& context);
-void check_props(CheckContext& context);  // In game/.
+// In game/.
+void check_props(CheckContext& context);
+void check_unjudged(CheckContext& context);
+// In play/.
+void check_collider_mismatch(CheckContext& context);
+void check_missing_collider(CheckContext& context);
+void check_spawn(CheckContext& context);
+void check_leak(CheckContext& context);
+void check_z_fighting(CheckContext& context);
 
 namespace {
 
@@ -165,6 +173,43 @@ constexpr std::array rule_table{
          "Walls enclose 2 square metres or more with a floor item in it, and no door, stair or opening "
          "down to the floor leads in. Levels with no door at all are passed over.",
          "Put a door in one of its walls."}},
+    RuleRow{"unjudged", {}, {check_unjudged}, Figure::none,
+        {Rule::unjudged, Severity::error,
+         "A level could not be judged, so that passing it would mean nothing.",
+         "No object in it was judged, or most of its props or its player stand on something that could not "
+         "be read, or it seems to be in another unit than metres.",
+         "Do as the message says. If the scene is no level, list it under `parts` in plumb.json."}},
+    RuleRow{"collider-mismatch", {}, {check_collider_mismatch}, Figure::distance,
+        {Rule::collider_mismatch, Severity::error,
+         "A body's colliders and its own meshes disagree.",
+         "A collider is shifted by 25 cm, has under two thirds of its mesh's size or several times that, is "
+         "flat, or is still solid under a hidden mesh whose copies are drawn. `distance` is how far it is "
+         "off. A body with no mesh is a fence, and a trunk may stand for its tree.",
+         "Move the collider by the `move`, or resize it."}},
+    RuleRow{"missing-collider", {}, {check_missing_collider}, Figure::none,
+        {Rule::missing_collider, Severity::warning,
+         "Something that looks solid is not.",
+         "A body's shape is empty or disabled and no script can fill it, or a shape has no body, or a mesh "
+         "has no collider while its copies have, or the floor and walls around it.",
+         "Give it a collider, or allow it if the player is meant to pass through."}},
+    RuleRow{"spawn", {}, {check_spawn}, Figure::move,
+        {Rule::spawn, Severity::error,
+         "The player starts inside a collider, or over none.",
+         "Only colliders on the layers of its mask count, and a drop of any height is fine. The player is "
+         "the body that the scene controls, or else a spawn marker, or what `player` in plumb.json selects.",
+         "Move the start onto a floor, or mend the floor's collider or layer."}},
+    RuleRow{"leak", {}, {check_leak}, Figure::length,
+        {Rule::leak, Severity::warning,
+         "The player can walk to a place where it falls out of the level.",
+         "It is a hole, or a break of at most 12 m in a boundary that is otherwise closed, with no floor or "
+         "trigger below. `length` is how wide it is. An island has its edges on purpose.",
+         "Close it with a collider, or put a trigger under the level."}},
+    RuleRow{"z-fighting", {}, {check_z_fighting}, Figure::area,
+        {Rule::z_fighting, Severity::warning,
+         "Faces lie in one plane, and will flicker.",
+         "They are opaque, look the same way, have different materials or a texture, and can be seen from "
+         "where one walks. `area` is how much of them, in square metres.",
+         "Move one of them by the `move`, or trim it."}},
 };
 // clang-format on
 

@@ -7,7 +7,7 @@ namespace plumb {
 class CheckContext;
 
 /// The figure by which one finding of a rule is worse than another.
-enum class Figure : std::uint8_t { none, depth, gap, overhang, length, nearness, distance, move };
+enum class Figure : std::uint8_t { none, depth, gap, overhang, length, nearness, distance, move, area };
 
 /// What a rule does in one profile. Rules that one search serves have the same function, which runs once.
 struct RuleRun {

@@ -33,9 +33,37 @@ public:
     /// Trees that are written alike share their meshes.
     void build(MeshCache& built) {
         if (members_.empty()) return;
-        const auto parts = built.once<CsgParts>(key_, [&] {
+        const GodotNode& root = *table_.entries[members_[0]].node;
+        const std::shared_ptr<const CsgParts> parts = parts_with(CsgJoints::open, built);
+        // Rays must meet only the engine's faces, while each collider needs an inside of its own.
+        const std::shared_ptr<const CsgParts> solids = !root["use_collision"].flag(false) ? nullptr
+                                                       : members_.size() == 1
+                                                           ? parts
+                                                           : parts_with(CsgJoints::closed, built);
+        const Node top = table_.nodes[members_[0]];
+        const std::optional<Material> over_all = resources_.material(root.all(), "material_override");
+        for (std::size_t at = 0; at < members_.size(); ++at) {
+            Node& node = table_.nodes[members_[at]];
+            GodotEntry& entry = table_.entries[members_[at]];
+            node.mesh = parts->meshes[at];
+            const std::optional<Material> material =
+                over_all ? over_all : resources_.material(entry.node->all(), "material");
+            if (material) node.materials = std::make_shared<const std::vector<Material>>(1, *material);
+            // The root draws the whole tree, and is its body.
+            node.is_hidden = top.is_hidden;
+            if (!solids || !solids->meshes[at]) continue;
+            entry.csg_collider = resources_.keep_colliders({{{.mesh = solids->meshes[at]}}});
+            node.kind = NodeKind::static_body;
+            node.collision_layers = top.collision_layers;
+            node.collision_mask = top.collision_mask;
+        }
+    }
+
+private:
+    std::shared_ptr<const CsgParts> parts_with(CsgJoints joints, MeshCache& built) {
+        return built.once<CsgParts>(key_ + static_cast<char>(joints), [&] {
             auto made = std::make_shared<CsgParts>();
-            const std::vector<TriangleMesh> meshes = build_csg(brushes_, resources_.size());
+            const std::vector<TriangleMesh> meshes = build_csg(brushes_, resources_.size(), joints);
             for (std::size_t at = 0; at < meshes.size(); ++at) {
                 Mesh own;
                 if (glm::determinant(brushes_[at].frame.axes) != 0)
@@ -44,27 +72,8 @@ public:
             }
             return made;
         });
-        const GodotNode& root = *table_.entries[members_[0]].node;
-        const Node top = table_.nodes[members_[0]];
-        const std::optional<Material> over_all = resources_.material(root.all(), "material_override");
-        for (std::size_t at = 0; at < members_.size(); ++at) {
-            Node& node = table_.nodes[members_[at]];
-            GodotEntry& entry = table_.entries[members_[at]];
-            if (!(node.mesh = parts->meshes[at])) continue;
-            const std::optional<Material> material =
-                over_all ? over_all : resources_.material(entry.node->all(), "material");
-            if (material) node.materials = std::make_shared<const std::vector<Material>>(1, *material);
-            // The root draws the whole tree, and is its body.
-            node.is_hidden = top.is_hidden;
-            entry.is_solid_csg = root["use_collision"].flag(false);
-            if (!entry.is_solid_csg) continue;
-            node.kind = NodeKind::static_body;
-            node.collision_layers = top.collision_layers;
-            node.collision_mask = top.collision_mask;
-        }
     }
 
-private:
     template <class Plain>
     void add_to_key(const Plain& value) {
         key_.append(reinterpret_cast<const char*>(&value), sizeof value);

@@ -175,11 +175,10 @@ private:
 
     void add_colliders(std::uint32_t index) {
         const GodotEntry& entry = entries_[index];
-        const GodotColliders* const own =
-            entry.cell != nullptr ? &entry.cell->tile->colliders : entry.node->colliders;
+        const GodotColliders* const own = entry.cell != nullptr           ? &entry.cell->tile->colliders
+                                          : entry.csg_collider != nullptr ? entry.csg_collider
+                                                                          : entry.node->colliders;
         if (entry.is_adrift || !is_finite(entry.world)) return;
-        if (entry.is_solid_csg)
-            items_.add_collider(object_at(index), NodeId{index}, {.mesh = nodes_[index].mesh}, entry.world);
         if (own == nullptr) return;
         const Frame frame = entry.cell != nullptr
                                 ? nested_in(entries_[index_of(nodes_[index].parent)].world, entry.cell->frame)

@@ -28,8 +28,9 @@ NodeKind kind_of_type(const GodotNode& node) {
 
 /// What falls, walks, is picked up, or goes with the player's eyes.
 bool carries_its_children(const GodotNode& node, const Node& made) {
-    return (is_a_body(made.kind) && made.kind != NodeKind::static_body) || made.kind == NodeKind::camera ||
-           node.type == "SoftBody3D" || node.type == "PathFollow3D" || node.type == "XROrigin3D";
+    return (is_a_body(made.kind) && made.kind != NodeKind::static_body && !made.is_frozen) ||
+           made.kind == NodeKind::camera || node.type == "SoftBody3D" || node.type == "PathFollow3D" ||
+           node.type == "XROrigin3D";
 }
 
 class GodotExpansion {

@@ -15,7 +15,7 @@ struct GodotEntry {
     bool is_animated = false;
     bool is_carried = false;  ///< By physics, a path or the player's eyes.
     bool is_adrift = false;   ///< Under a node whose transform is not known.
-    bool is_solid_csg = false;
+    const GodotColliders* csg_collider = nullptr;
 };
 
 /// A scene with its instances expanded. Its entries run parallel to `Scene::nodes`.

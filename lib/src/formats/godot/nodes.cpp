@@ -192,6 +192,8 @@ void apply_section(const GodotSection& section, const GodotPlace& place, GodotNo
                 static_cast<std::uint32_t>(value.whole());
         } else {
             changes_shape |= changes_its_shape(key, node);
+            // What is wrong with a collider is most likely what was last said of it.
+            if (node.type == "CollisionShape3D" && (key == "shape" || key == "disabled")) node.placed = place;
         }
     }
     if (node.type == "Skeleton3D") {

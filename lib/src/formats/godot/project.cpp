@@ -163,6 +163,7 @@ const GodotDocument& GodotProject::document(const std::string& path) {
         std::error_code unknown;
         const std::string shown = std::filesystem::proximate(path, unknown);
         ByteInput bytes = ByteInput::open(unknown || shown == "-" ? path : shown, InputKind::regular_file);
+        refuse_lfs_pointer(bytes);
         if (!is_a_text_resource(path)) return std::make_shared<GodotDocument>(bytes);
         TextInput input(bytes);
         return std::make_shared<GodotDocument>(input);
@@ -180,6 +181,7 @@ std::string GodotProject::imported_copy(const std::string& path) {
     note_input(path);
     const auto hash = cache_.once<GodotSourceHash>(path, [&] {
         ByteInput bytes = ByteInput::open(path, InputKind::regular_file);
+        refuse_lfs_pointer(bytes);
         MD5_CTX context;
         MD5Init(&context);
         for (std::string_view piece; !(piece = bytes.read()).empty();)

@@ -202,6 +202,7 @@ void NativeReader::read_root(JsonValue root) {
     if (ground.type() == JsonType::null) scene_.ground.reset();
     if (ground) fields.convert(ground, *scene_.ground);
     fields.read("heightsFrom", scene_.heights_from);
+    fields.read("profile", scene_.profile);
     if (fields.read("gap", scene_.gap) && !(scene_.gap >= 0.0 && scene_.gap <= limits::coordinate)) {
         fields.report("\"gap\" must be a length from 0 to 1e9 metres", root["gap"]);
         scene_.gap.reset();

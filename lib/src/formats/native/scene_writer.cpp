@@ -46,6 +46,7 @@ public:
         write_labels(json_, scene.labels.get());
         if (!scene.ground) json_.key("ground").null();
         if (scene.ground && *scene.ground != 0) json_.key("ground").exact(*scene.ground);
+        if (scene.profile != Profile::strict) json_.key("profile").string(name_of(scene.profile));
         if (scene.heights_from != HeightsFrom::slab)
             json_.key("heightsFrom").string(name_of(scene.heights_from));
         if (scene.gap) json_.key("gap").exact(*scene.gap);

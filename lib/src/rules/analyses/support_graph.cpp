@@ -30,9 +30,28 @@ SupportGraph::SupportGraph(CheckContext& context)
     DisjointSets sets(number_blocks());
     join_resting_items(context.shared<Duplicates>(), sets);
     for (const BodyId grid : grids_) join_blocks(grid, sets);
-    join_by_contact(sets);
+    join_by_contact(sets, context.gap, [&](const Ref& holder, const Solid& holding, const Ref& other) {
+        return are_in_contact(context, holder, holding, other);
+    });
     groups_ = std::move(sets).names();
     assert(groups_[held] == held);
+}
+
+SupportGraph::SupportGraph(CheckContext& context, const Links& links)
+    : context_(context),
+      world_(context.world),
+      grids_(bodies_with(world_, Role::grid)),
+      unknowns_(context.shared<Unknowns>()) {
+    const std::size_t count = number_blocks();
+    DisjointSets sets(count);
+    for (std::uint32_t index = 1; index < count; ++index) {
+        const BodyId body = index - 1;
+        const BodyId under =
+            body < body_count(world_) && role_of(world_, body) == Role::item ? links.rests_on(body) : no_body;
+        sets.unite(index, under == no_body ? held : under + 1);
+    }
+    join_by_contact(sets, links.reach, links.holds);
+    groups_ = std::move(sets).names();
 }
 
 std::size_t SupportGraph::number_blocks() {
@@ -166,7 +185,7 @@ void SupportGraph::join_blocks(BodyId grid, DisjointSets& sets) const {
 
 /// Floods what is not yet held, first from all that is held and then from each remaining thing in turn. A
 /// thing leaves the tree once it is reached, so that even a pile costs no more than its size.
-void SupportGraph::join_by_contact(DisjointSets& sets) const {
+void SupportGraph::join_by_contact(DisjointSets& sets, double reach, decltype(Links::holds) holds) const {
     std::vector<Ref> pending;
     const auto add_unless_held = [&](const Ref& ref) {
         if (sets.find(index_of(ref)) != held) pending.push_back(ref);
@@ -176,11 +195,11 @@ void SupportGraph::join_by_contact(DisjointSets& sets) const {
     }
     for (const BodyId grid : grids_) {
         for (std::size_t chunk = 0; chunk < cells_of(world_, grid).chunks().size(); ++chunk)
-            for_exposed_cells(world_, grid, chunk, context_.gap, add_unless_held);
+            for_exposed_cells(world_, grid, chunk, reach, add_unless_held);
     }
     if (pending.empty()) return;
     BoxTree unreached(pending.size(), [&](BoxTree::Id index) {
-        return grown(support_of(world_, pending[index]).bounds, context_.gap);
+        return grown(support_of(world_, pending[index]).bounds, reach);
     });
 
     std::vector<Ref> front;
@@ -203,7 +222,7 @@ void SupportGraph::join_by_contact(DisjointSets& sets) const {
         const Solid holding = support_of(world_, holder);
         reached.clear();
         unreached.query(holding.bounds, [&](BoxTree::Id index) {
-            if (are_in_contact(context_, holder, holding, pending[index])) reached.push_back(index);
+            if (holds(holder, holding, pending[index])) reached.push_back(index);
             return true;
         });
         for (const BoxTree::Id index : reached) {

@@ -7,10 +7,22 @@
 
 namespace plumb {
 
-/// What holds each item and block up: the facts that `floating`, `hanging` and `unstable` share.
+/// What holds each item and block up: the facts that `floating`, `hanging` and `unstable` share, under either
+/// profile.
 class SupportGraph {
 public:
+    /// Under the strict profile, where any contact holds.
     explicit SupportGraph(CheckContext& context);
+
+    /// What holds what, for a profile that asks for more than contact.
+    struct Links {
+        /// The body that an item goes with: itself if it is loose, and `no_body` if it is held already. All
+        /// else is held.
+        FunctionRef<BodyId(BodyId item)> rests_on;
+        FunctionRef<bool(const Ref& holder, const Solid& holding, const Ref& other)> holds;
+        double reach;  ///< Nothing is held from farther off.
+    };
+    SupportGraph(CheckContext& context, const Links& links);
 
     enum class Stance : std::uint8_t {
         firm,     ///< It needs no support, lies flat on the floor, or is stuck in something.
@@ -51,7 +63,7 @@ private:
 
     void join_resting_items(const Duplicates& duplicates, DisjointSets& sets);
     void join_blocks(BodyId grid, DisjointSets& sets) const;
-    void join_by_contact(DisjointSets& sets) const;
+    void join_by_contact(DisjointSets& sets, double reach, decltype(Links::holds) holds) const;
 
     const CheckContext& context_;
     const WorldState& world_;

@@ -1,14 +1,13 @@
 #include "rules/game/object_roles.hpp"
 
-#include "base/parallel.hpp"
-#include "base/words.hpp"
 #include "geometry/distance.hpp"
-#include "rules/game/assemblies.hpp"
+#include "rules/game/motion.hpp"
+#include "rules/game/shapes.hpp"
+#include "rules/game/sizes.hpp"
 #include "rules/game/thresholds.hpp"
 #include "scene/names.hpp"
-#include "solids/drop.hpp"
 #include "solids/overlap.hpp"
-#include "world/queries/nearby.hpp"
+#include "world/queries/support.hpp"
 
 namespace plumb {
 namespace {
@@ -27,12 +26,12 @@ std::optional<Part> part_given(const Item& item, const CheckSettings& settings) 
 bool is_a_tile(const WorldState& world, BodyId body, std::span<const Bounds> bounds) {
     const Solid box = box_around(solid_of(world, {body}));
     const Vec3 sides = box.half * 2.0;
-    const Vec3 size = size_of(bounds[body]);
-    const double middling = sides.x + sides.y + sides.z - largest(sides) - smallest(sides);
-    if (middling < game::least_tile || smallest(sides) > game::tile_thickness * middling) return false;
+    if (middling(sides) < game::least_tile || smallest(sides) > game::flat_share * middling(sides))
+        return false;
     const double slack = 0.02 * largest(sides);
     return !for_bodies_near(world, grown(bounds[body], slack), [&](BodyId other) {
-        if (other == body || largest(glm::abs(size_of(bounds[other]) - size)) > slack) return true;
+        if (other == body || largest(glm::abs(size_of(bounds[other]) - size_of(bounds[body]))) > slack)
+            return true;
         const Vec3 step = middle_of(bounds[other]) - middle_of(bounds[body]);
         for (int axis = 0; axis < 3; ++axis) {
             const Vec3 side = box.frame.axes[axis] * sides[axis];
@@ -44,85 +43,161 @@ bool is_a_tile(const WorldState& world, BodyId body, std::span<const Bounds> bou
     });
 }
 
-/// The longest side of a box around them, upright or turned with the one item.
-double length_of(const WorldState& world, const Prop& thing) {
-    const double upright = largest(size_of(thing.bounds));
-    return thing.parts.size() > 1
-               ? upright
-               : std::min(upright, 2 * largest(box_around(solid_of(world, {thing.parts[0]})).half));
+double plan_width(const Bounds& box) {
+    return std::max(size_of(box).x, size_of(box).z);
 }
 
 }  // namespace
 
-bool is_a_proxy(const WorldState& world, BodyId body) {
+bool ObjectRoles::is_a_proxy(const WorldState& world, BodyId body) {
     const Node* const node = node_of(world, body);
     return node != nullptr && (node->is_proxy || node->is_level_of_detail);
 }
 
-bool starts_anywhere(const WorldState& world, BodyId item) {
-    const Node* const node = node_of(world, item);
-    return item_of(world, item).moves || (node != nullptr && node->moves);
-}
-
-ObjectRoles::ObjectRoles(const WorldState& world, const CheckSettings& settings)
-    : parts_(body_count(world), Part::none), proxies_(parts_.size()), prop_of_(parts_.size(), no_prop) {
+ObjectRoles::ObjectRoles(CheckContext& context)
+    : world_(context.world),
+      tree_(context.shared<NodeTree>()),
+      parts_(body_count(world_), Part::none),
+      prop_of_(parts_.size(), no_prop) {
     std::vector<Bounds> bounds(parts_.size());
+    std::vector<std::optional<Part>> given(parts_.size());
     parallel_for(bounds.size(), 16, [&](std::size_t begin, std::size_t end) {
         for (auto body = static_cast<BodyId>(begin); body < end; ++body) {
-            if (has_solid(world, body))
-                bounds[body] = role_of(world, body) == Role::item ? tight_bounds(solid_of(world, {body}))
-                                                                  : body_bounds(world, body);
+            if (!has_solid(world_, body)) continue;
+            given[body] = role_of(world_, body) == Role::item
+                              ? part_given(item_of(world_, body), context.settings)
+                              : Part::scenery;
+            const Node* const node = node_of(world_, body);
+            const bool is_scattered = node != nullptr && node->is_generated && node->owner != NodeId::none;
+            const double length =
+                node != nullptr ? largest(upright_size(solid_of(world_, {body}))) : infinity;
+            // A floor that is not drawn still holds things up, but a prop's own proxy does not.
+            if (is_a_proxy(world_, body))
+                given[body] = given[body] == Part::scenery || length > game::largest_prop ? Part::scenery
+                                                                                          : Part::unseen;
+            if (!given[body] && is_scattered && length < game::largest_prop / 2) given[body] = Part::unseen;
+            bounds[body] = role_of(world_, body) == Role::item && given[body] != Part::unseen
+                               ? tight_bounds(solid_of(world_, {body}))
+                               : body_bounds(world_, body);
+            parts_[body] = given[body] == Part::unseen ? Part::unseen : Part::scenery;
         }
     });
 
     std::vector<BodyId> undecided;
     for (BodyId body = 0; body < parts_.size(); ++body) {
-        if (!has_solid(world, body)) continue;
-        parts_[body] = Part::scenery;
-        if (role_of(world, body) != Role::item) continue;
-        proxies_[body] = is_a_proxy(world, body);
-        const std::optional<Part> given = part_given(item_of(world, body), settings);
-        if (proxies_[body])
-            parts_[body] = given.value_or(
-                length_of(world, {{body}, bounds[body]}) <= game::largest_prop ? Part::prop : Part::scenery);
-        if (!proxies_[body] && given != Part::scenery) undecided.push_back(body);
+        if (parts_[body] == Part::scenery && given[body] != Part::scenery) undecided.push_back(body);
     }
-    for (Prop& thing : assemble(world, undecided, bounds)) {
-        const auto is_given_as_prop = [&](BodyId part) {
-            return part_given(item_of(world, part), settings) == Part::prop;
-        };
-        if (length_of(world, thing) > game::largest_prop + tolerances::same_pose ||
-            is_a_tile(world, thing.parts[0], bounds))
-            std::erase_if(thing.parts, [&](BodyId part) { return !is_given_as_prop(part); });
-        if (thing.parts.empty()) continue;
-        thing.bounds = {};
-        for (const BodyId part : thing.parts) {
-            parts_[part] = Part::prop;
-            prop_of_[part] = static_cast<std::uint32_t>(props_.size());
-            thing.bounds = merged(thing.bounds, bounds[part]);
+    std::vector<Thing> things = assemble(world_, tree_, undecided, bounds);
+    number_shapes(world_, things);
+    settled_copies_.resize(things.size() + 1);
+    std::vector<Thing> large;
+    for (Thing& thing : things) {
+        const bool is_large = largest(thing.size()) > game::largest_prop + 1e-3;
+        std::vector<BodyId> chosen = thing.parts;
+        if (is_large || is_a_tile(world_, thing.parts[0], bounds))
+            std::erase_if(chosen, [&](BodyId part) { return given[part] != Part::prop; });
+        if (!chosen.empty()) {
+            Thing prop = thing_of(world_, std::move(chosen), bounds);
+            prop.shape = thing.shape;
+            add_prop(prop, false);
+        } else if (is_large) {
+            large.push_back(std::move(thing));
+        } else {
+            settled_.push_back(thing.parts[0]);
         }
-        props_.push_back(std::move(thing));
     }
-    find_skies(world, bounds);
+    find_skies(bounds);
+    std::erase_if(large, [&](const Thing& thing) { return parts_[thing.parts[0]] == Part::sky; });
+    find_loose(large, context.tolerance);
     for (BodyId body = 0; body < parts_.size(); ++body) {
         if (parts_[body] == Part::scenery) scenery_bounds_ = merged(scenery_bounds_, bounds[body]);
     }
     find_strays();
-    for (const Unchecked& unknown : authored(world).unchecked) {
-        const Bounds extent = extent_of(world, unknown);
-        if (std::min(size_of(extent).x, size_of(extent).z) > game::largest_prop)
-            lowest_unknown_floor_ = std::min(lowest_unknown_floor_, extent.min.y);
+}
+
+void ObjectRoles::add_prop(const Thing& thing, bool is_large) {
+    for (const BodyId part : thing.parts) {
+        parts_[part] = Part::prop;
+        prop_of_[part] = static_cast<std::uint32_t>(props_.size());
+    }
+    props_.push_back({thing, is_large, false, motion_of(world_, tree_, thing)});
+}
+
+/// Something large that touches no other scenery is judged like a prop if it hangs over some, or has fallen
+/// far under it all. Platforms and backdrops do neither: they are flat, or have nothing under them.
+void ObjectRoles::find_loose(std::span<const Thing> large, double tolerance) {
+    std::vector<const Thing*> thing_at(parts_.size());
+    for (const Thing& thing : large) {
+        for (const BodyId part : thing.parts) thing_at[part] = &thing;
+    }
+    enum class Stand : std::uint8_t { touching, hanging, alone };
+    const std::vector<Stand> stands =
+        parallel_collect<Stand>(large.size(), 4, [&](std::size_t at, std::vector<Stand>& found) {
+            const Thing& thing = large[at];
+            const auto is_other_scenery = [&](BodyId body, const Cell* /*cell*/ = nullptr) {
+                return parts_[body] == Part::scenery && thing_at[body] != &thing;
+            };
+            const auto touches = [&](BodyId part) {
+                const Solid own = solid_of(world_, {part});
+                return !for_things_near(world_, grown(own.bounds, game::grazing), [&](const Ref& ref) {
+                    // The trees of a wood do not hold each other up.
+                    const Thing* const other = thing_at[ref.body];
+                    const bool is_a_neighbour =
+                        other != nullptr && other->shape == thing.shape &&
+                        thing.size().y > std::min(thing.size().x, thing.size().z) / 2 &&
+                        std::abs(other->bounds.min.y - thing.bounds.min.y) < thing.size().y / 2;
+                    return !is_other_scenery(ref.body) || is_a_neighbour ||
+                           !in_contact(own, solid_of(world_, ref), game::grazing);
+                });
+            };
+            const auto hangs = [&](BodyId part) {
+                const auto support = find_support(world_, {part},
+                                                  {.tolerance = tolerance,
+                                                   .any_will_do = true,
+                                                   .has_ground = !authored(world_).is_ground_guessed},
+                                                  is_other_scenery);
+                return support && (!support->on || plan_width(body_bounds(world_, support->on->body)) >
+                                                       plan_width(thing.bounds) / 2);
+            };
+            found.push_back(std::any_of(thing.parts.begin(), thing.parts.end(), touches) ? Stand::touching
+                            : !thing.is_flat() && largest(thing.size()) <= 4 * game::largest_thing &&
+                                    std::any_of(thing.parts.begin(), thing.parts.end(), hangs)
+                                ? Stand::hanging
+                                : Stand::alone);
+        });
+    double widest = 0;
+    for (const Thing& thing : large) widest = std::max(widest, plan_width(thing.bounds));
+    const auto may_have_fallen = [&](const Thing& thing) {
+        return stands[static_cast<std::size_t>(&thing - large.data())] == Stand::alone &&
+               plan_width(thing.bounds) < widest / 2;
+    };
+    Bounds level;
+    for (BodyId body = 0; body < parts_.size(); ++body) {
+        if (parts_[body] == Part::scenery && (thing_at[body] == nullptr || !may_have_fallen(*thing_at[body])))
+            level = merged(level, body_bounds(world_, body));
+    }
+    for (std::size_t at = 0; at < large.size(); ++at) {
+        const bool has_fallen =
+            may_have_fallen(large[at]) &&
+            large[at].bounds.max.y < level.min.y - std::max(plan_width(level), game::stray_depth);
+        if (has_fallen || stands[at] == Stand::hanging) {
+            add_prop(large[at], true);
+            props_.back().is_stray = has_fallen;
+        } else if (stands[at] == Stand::touching) {
+            settled_.push_back(large[at].parts[0]);
+            ++settled_copies_[large[at].shape];
+        }
     }
 }
 
 /// A level may be mostly props, such as small platforms, so each that belongs to it extends it, the nearest
 /// first.
 void ObjectRoles::find_strays() {
-    strays_.resize(props_.size());
     if (is_empty(scenery_bounds_)) return;
     std::vector<std::pair<double, std::uint32_t>> outside;
     for (std::uint32_t prop = 0; prop < props_.size(); ++prop) {
-        if (const double distance = distance_between(props_[prop].bounds, scenery_bounds_); distance > 0)
+        if (const double distance = distance_between(props_[prop].bounds, scenery_bounds_);
+            distance > 0 && !props_[prop].is_large)
             outside.emplace_back(distance, prop);
     }
     std::sort(outside.begin(), outside.end());
@@ -132,15 +207,15 @@ void ObjectRoles::find_strays() {
         // Props that are equally far do not vouch for each other, so their order does not show.
         if (at > 0 && outside[at].first > outside[at - 1].first) level = extended;
         const Bounds& own = props_[outside[at].second].bounds;
-        strays_[outside[at].second] =
+        props_[outside[at].second].is_stray =
             own.max.y < level.min.y - game::stray_depth ||
             distance_between(own, level) > std::max(size_of(level).x, size_of(level).z);
-        if (!strays_[outside[at].second]) extended = merged(extended, own);
+        if (!props_[outside[at].second].is_stray) extended = merged(extended, own);
     }
 }
 
 /// A sky is tall, arches over the middle of the level, and has no prop on it or against it.
-void ObjectRoles::find_skies(const WorldState& world, std::span<const Bounds> bounds) {
+void ObjectRoles::find_skies(std::span<const Bounds> bounds) {
     if (props_.empty()) return;
     std::array<std::vector<double>, 3> middles;
     for (const Prop& prop : props_) {
@@ -154,16 +229,16 @@ void ObjectRoles::find_skies(const WorldState& world, std::span<const Bounds> bo
     }
     for (BodyId body = 0; body < parts_.size(); ++body) {
         const Vec3 size = size_of(bounds[body]);
-        if (parts_[body] != Part::scenery || role_of(world, body) != Role::item ||
+        if (parts_[body] != Part::scenery || role_of(world_, body) != Role::item ||
             size.y < std::max(size.x, size.z) / 5)
             continue;
-        const Solid solid = solid_of(world, {body});
+        const Solid solid = solid_of(world_, {body});
         if (top_at(solid, in_plan(heart)).value_or(-infinity) <
-            heart.y + std::max(game::least_sky, size.y / 4))
+            heart.y + std::max(game::largest_thing, size.y / 4))
             continue;
         const auto is_against_it = [&](const Prop& prop) {
-            return solid.is_mesh() && distance_between(solid_of(world, {prop.parts[0]}), solid,
-                                                       game::least_gap) <= game::least_gap;
+            return solid.is_mesh() && distance_between(solid_of(world_, {prop.parts[0]}), solid,
+                                                       game::touching) <= game::touching;
         };
         if (std::none_of(props_.begin(), props_.end(), is_against_it)) parts_[body] = Part::sky;
     }

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <plumb/check.hpp>
-
-#include "world/queries/objects.hpp"
+#include "rules/game/assemblies.hpp"
 
 /// Who is who in a game level.
 namespace plumb {
@@ -10,50 +8,59 @@ namespace plumb {
 enum class Part : std::uint8_t {
     none,  ///< It has no solid.
     scenery,
-    sky,  ///< Scenery round everything else, which neither holds nor hides.
+    sky,     ///< Scenery round everything else, which neither holds nor hides.
+    unseen,  ///< It is not drawn, or is a blade of scattered grass. It is not judged, and holds and hides
+             ///< nothing.
     prop,
 };
 
-/// One item, or several that make one thing.
-struct Prop {
-    std::vector<BodyId> parts;  ///< The largest first.
-    Bounds bounds;              ///< Tight.
+/// Why a thing may start in the air.
+enum class Motion : std::uint8_t { none, physics, pickup, animation };
+
+struct Prop : Thing {
+    bool is_large = false;  ///< Scenery but for touching no other.
+    bool is_stray = false;  ///< Too far from the scenery, and from the props that are not.
+    Motion motion = Motion::none;
 };
 
 class ObjectRoles {
 public:
-    ObjectRoles(const WorldState& world, const CheckSettings& settings);
+    explicit ObjectRoles(CheckContext& context);
 
     [[nodiscard]] Part part_of(BodyId body) const { return parts_[body]; }
-    /// Whether the player never sees it.
-    [[nodiscard]] bool is_proxy(BodyId body) const { return proxies_[body]; }
-    /// Without the proxies.
+    /// Whether the player sees it, and it is no sky.
+    [[nodiscard]] bool is_seen(BodyId body) const {
+        return parts_[body] == Part::prop || (parts_[body] == Part::scenery && !is_a_proxy(world_, body));
+    }
     [[nodiscard]] const std::vector<Prop>& props() const { return props_; }
     static constexpr std::uint32_t no_prop = 0xffffffff;
     [[nodiscard]] std::uint32_t prop_of(BodyId body) const { return prop_of_[body]; }
+    /// The large things that were found to be in place.
+    [[nodiscard]] const std::vector<BodyId>& settled() const { return settled_; }
+    /// How many of those have a shape.
+    [[nodiscard]] std::size_t settled_copies(std::uint32_t shape) const {
+        return shape < settled_copies_.size() ? settled_copies_[shape] : 0;
+    }
     /// Around all the scenery but the sky.
     [[nodiscard]] const Bounds& scenery_bounds() const { return scenery_bounds_; }
-    /// Whether a prop is too far from the scenery, and from the props that are not.
-    [[nodiscard]] bool is_stray(std::uint32_t prop) const { return strays_[prop]; }
-    /// The bottom of the lowest `unchecked` object that is wide enough to be a floor.
-    [[nodiscard]] double lowest_unknown_floor() const { return lowest_unknown_floor_; }
+
+    /// Whether its mesh is never drawn, or only in place of another.
+    static bool is_a_proxy(const WorldState& world, BodyId body);
 
 private:
-    void find_skies(const WorldState& world, std::span<const Bounds> bounds);
+    void add_prop(const Thing& thing, bool is_large);
+    void find_skies(std::span<const Bounds> bounds);
+    void find_loose(std::span<const Thing> large, double tolerance);
     void find_strays();
 
+    const WorldState& world_;
+    const NodeTree& tree_;
     std::vector<Part> parts_;
-    std::vector<bool> proxies_;
     std::vector<Prop> props_;
     std::vector<std::uint32_t> prop_of_;
-    std::vector<bool> strays_;
+    std::vector<BodyId> settled_;
+    std::vector<std::size_t> settled_copies_;
     Bounds scenery_bounds_;
-    double lowest_unknown_floor_ = infinity;
 };
-
-/// Whether its mesh is never drawn, or only in place of another.
-bool is_a_proxy(const WorldState& world, BodyId body);
-/// Whether an animation or physics moves it.
-bool starts_anywhere(const WorldState& world, BodyId item);
 
 }  // namespace plumb

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "rules/analyses/unknowns.hpp"
-#include "rules/context.hpp"
+#include "rules/analyses/surface_samples.hpp"
 #include "rules/game/object_roles.hpp"
 #include "world/queries/support.hpp"
 
@@ -16,26 +15,30 @@ struct PropMetrics {
         Ref other;
     };
 
-    double stray_by = 0;             ///< Its distance from the scenery, if it is too far.
     std::optional<Support> support;  ///< What it would land on.
     BodyId lowest = no_body;         ///< The part that would.
     double free_gap = 0;             ///< By how much it may hover.
     bool stands = false;             ///< On that, or so near as not to show.
     bool is_on_a_floor =
         false;  ///< Scenery that faces up is level with its bottom. Known only if it overlaps.
-    bool touches_a_prop = false;  ///< Known only if it does not stand, as is the next.
-    bool reaches_into_scenery = false;
-    bool is_set_in_scenery = false;  ///< It does more than lean on scenery, or hangs from it.
-    bool overlaps = false;           ///< Anything, by more than the tolerance.
-    bool mingles = false;            ///< It does more than lean on another prop.
-    bool is_thin = false;
-    bool may_be_held = false;  ///< By something that is `unchecked`.
-    Share hidden;              ///< In scenery, or under it. The share is of all the scenery together.
-    Share cut;                 ///< Off from the rest of it, by a wall.
-    Share deep;                ///< Inside another prop.
+    bool is_in_scenery = false;  ///< It does more than graze some.
+    bool overlaps = false;       ///< Anything, by more than the tolerance.
+    bool mingles = false;        ///< It does more than graze another prop.
+    bool is_ragged = false;      ///< As a rock or a plant is. Known only if it mingles.
+    Share hidden;                ///< In scenery, or under it. The share is of all the scenery together.
+    Share cut;                   ///< Off from the rest of it, by a wall.
+    double cut_depth = 0;        ///< How far that part reaches past the wall's face.
+    Share deep;                  ///< Inside another prop.
 };
 
-PropMetrics measure_prop(const CheckContext& context, const ObjectRoles& roles, const Unknowns& unknowns,
+PropMetrics measure_prop(const CheckContext& context, const ObjectRoles& roles, const SurfaceSamples& sampler,
                          const Prop& prop);
+
+/// How deep a prop may be in something and only graze it.
+double grazing_depth(const CheckContext& context, const Prop& prop);
+/// A sign, a decal or a door.
+inline bool is_thin(const Prop& prop) {
+    return smallest(prop.size()) < 0.15 * largest(prop.size());
+}
 
 }  // namespace plumb

@@ -1,11 +1,14 @@
 #include <fmt/format.h>
 
 #include "base/words.hpp"
+#include "geometry/distance.hpp"
 #include "rules/analyses/clash_figures.hpp"
+#include "rules/analyses/evidence.hpp"
 #include "rules/analyses/fall.hpp"
-#include "rules/game/shapes.hpp"
+#include "rules/game/scene_kind.hpp"
+#include "rules/game/shared_lifts.hpp"
 #include "rules/game/thresholds.hpp"
-#include "rules/game/verdicts.hpp"
+#include "rules/play/buried_bodies.hpp"
 #include "solids/ray_crossings.hpp"
 
 /// `stray`, `buried`, `collision` and `floating` under the game profile.
@@ -38,52 +41,135 @@ std::string advice_to_rise(const std::optional<double>& rise, Finding& finding) 
     return "raise it " + spoken_length(*rise);
 }
 
-void describe_stray(const CheckContext& context, const Prop& prop, const PropMetrics& own,
-                    const ObjectRoles& roles, Finding& finding) {
-    const bool is_under = prop.bounds.max.y < roles.scenery_bounds().min.y - game::stray_depth;
-    const std::optional<double> rise =
-        own.hidden.share > 0 ? rise_out_of(context, prop, solid_of(context.world, own.hidden.other))
-                             : std::nullopt;
-    finding.distance = own.stray_by;
-    finding.message = fmt::format("{} is {} {} all the scenery; {}", context.label({prop.parts[0]}),
-                                  spoken_length(own.stray_by), is_under ? "under" : "away from",
-                                  advice_to_rise(rise, finding));
-}
+class PropFindings {
+public:
+    PropFindings(const CheckContext& context, const PropVerdicts& facts)
+        : context_(context), world_(context.world), facts_(facts), props_(facts.roles.props()) {}
 
-void describe_floating(const CheckContext& context, const Prop& prop, const PropMetrics& own,
-                       Finding& finding) {
-    const std::string height = describe_fall(context, {own.support, {own.lowest}}, finding).value_or("");
-    context.blame({prop.parts[0]}, finding);
-    finding.message = fmt::format("{} floats {}; lower it {}", context.label({prop.parts[0]}), height,
-                                  spoken_length(finding.gap.value_or(0)));
-}
-
-std::optional<Finding> finding_on(const CheckContext& context, const ObjectRoles& roles, const Prop& prop,
-                                  const PropMetrics& own, const Breach& breach) {
-    if (breach.rule == Rule::collision) {
-        const PropMetrics::Share& share = breach.is_with_a_prop ? own.deep : own.cut;
-        std::optional<Finding> finding = context.begin(breach.rule, {Ref{share.part}, share.other});
-        if (finding)
-            describe_clash(context, placed_solid_of(context.world, {share.part}),
-                           placed_solid_of(context.world, share.other), Figures::measured, *finding);
+    [[nodiscard]] std::optional<Finding> of(std::uint32_t index, const Breach& breach) const {
+        const Prop& prop = props_[index];
+        const PropMetrics& own = facts_.metrics[index];
+        std::optional<Finding> finding = breach.fault == PlacementFault::cut    ? clash(own.cut)
+                                         : breach.fault == PlacementFault::deep ? clash(own.deep)
+                                         : breach.fault == PlacementFault::in_the_air
+                                             ? floating(*facts_.group_of[index])
+                                         : breach.fault == PlacementFault::stray ? stray(prop, own)
+                                                                                 : buried(prop, own);
+        if (!finding) return finding;
+        finding->severity = context_.severity_of(finding->rule, breach.severity);
+        finding->shape = prop.shape;
+        set_moved(world_,
+                  parts_of(breach.fault == PlacementFault::in_the_air ? facts_.group_of[index]->props
+                                                                      : std::vector{index}),
+                  *finding);
         return finding;
     }
-    std::vector<Ref> parts;
-    parts.reserve(prop.parts.size());
-    for (const BodyId part : prop.parts) parts.push_back({part});
-    std::optional<Finding> finding = context.begin(breach.rule, parts);
-    if (!finding) return std::nullopt;
-    finding->point = middle_of(prop.bounds);
-    if (breach.rule == Rule::stray) describe_stray(context, prop, own, roles, *finding);
-    if (breach.rule == Rule::floating) describe_floating(context, prop, own, *finding);
-    if (breach.rule == Rule::buried) {
-        finding->message = fmt::format(
-            "{} is buried {} {}; {}", context.label({prop.parts[0]}), own.is_set_in_scenery ? "in" : "under",
-            context.label(own.hidden.other),
-            advice_to_rise(rise_out_of(context, prop, solid_of(context.world, own.hidden.other)), *finding));
+
+private:
+    [[nodiscard]] std::vector<Ref> parts_of(std::span<const std::uint32_t> props) const {
+        std::vector<Ref> parts;
+        for (const std::uint32_t prop : props) {
+            for (const BodyId part : props_[prop].parts) parts.push_back({part});
+        }
+        return parts;
     }
-    return finding;
-}
+
+    [[nodiscard]] std::optional<Finding> begin(Rule rule, const Prop& prop) const {
+        std::optional<Finding> finding =
+            context_.begin(rule, parts_of(std::array{facts_.roles.prop_of(prop.parts[0])}));
+        if (finding)
+            std::tie(finding->point, finding->region) = std::pair(middle_of(prop.bounds), prop.bounds);
+        return finding;
+    }
+
+    /// The move is that of the whole prop.
+    [[nodiscard]] std::optional<Finding> clash(const PropMetrics::Share& share) const {
+        std::optional<Finding> finding = context_.begin(Rule::collision, {Ref{share.part}, share.other});
+        if (!finding) return finding;
+        const PlacedSolid other = placed_solid_of(world_, share.other);
+        describe_clash(context_, placed_solid_of(world_, {share.part}), other, Figures::measured, *finding);
+        const Prop& prop = props_[facts_.roles.prop_of(share.part)];
+        const auto is_left_in_it = [&](BodyId part) {
+            return overlaps(moved(solid_of(world_, {part}), finding->move.value_or(Vec3(0))), other.solid,
+                            context_.tolerance);
+        };
+        if (prop.parts.size() > 1 && std::any_of(prop.parts.begin(), prop.parts.end(), is_left_in_it))
+            finding->move = overlap_of(prop.box, other.solid, context_.tolerance, Ways::not_down)
+                                .value_or(Overlap{})
+                                .move;
+        return finding;
+    }
+
+    [[nodiscard]] std::optional<Finding> floating(const LooseGroup& group) const {
+        const Prop& base = props_[group.base];
+        std::optional<Finding> finding = begin(Rule::floating, base);
+        if (!finding) return finding;
+        const std::string who = context_.label({base.parts[0]});
+        if (!group.support) {
+            finding->message =
+                fmt::format("{} floats with nothing below; move it over a floor, or delete it", who);
+            return finding;
+        }
+        const std::string height =
+            describe_fall(context_, {group.support, {group.lowest}}, *finding).value_or("");
+        context_.blame({base.parts[0]}, *finding);
+        finding->message = fmt::format(
+            "{} floats {}; lower it {}{}", who, height, spoken_length(finding->gap.value_or(0)),
+            group.props.size() > 1 ? fmt::format(", with {} on it", counted(group.props.size() - 1, "other"))
+                                   : "");
+        return finding;
+    }
+
+    [[nodiscard]] std::optional<Finding> stray(const Prop& prop, const PropMetrics& own) const {
+        std::optional<Finding> finding = begin(Rule::stray, prop);
+        if (!finding) return finding;
+        const Bounds& level = facts_.roles.scenery_bounds();
+        const std::optional<double> rise =
+            own.hidden.share > 0 ? rise_out_of(context_, prop, solid_of(world_, own.hidden.other))
+                                 : std::nullopt;
+        finding->distance = distance_between(prop.bounds, level);
+        finding->region = region_between(prop.bounds, level);
+        finding->other =
+            own.hidden.share > 0 ? id_of(world_, own.hidden.other) : nearest_scenery(prop.bounds);
+        finding->message =
+            fmt::format("{} is {} {} all the scenery; {}", context_.label({prop.parts[0]}),
+                        spoken_length(*finding->distance),
+                        prop.bounds.max.y < level.min.y - game::stray_depth ? "under" : "away from",
+                        advice_to_rise(rise, *finding));
+        return finding;
+    }
+
+    [[nodiscard]] std::string nearest_scenery(const Bounds& box) const {
+        std::optional<Ref> nearest;
+        double least = infinity;
+        const auto distance_to = [&](const Bounds& other) { return distance_between(box, other); };
+        walk_things(world_, least, distance_to, [&](const Ref& ref) {
+            const double distance = facts_.roles.part_of(ref.body) == Part::scenery
+                                        ? distance_to(solid_of(world_, ref).bounds)
+                                        : infinity;
+            if (distance < least || (nearest && distance == least && has_lower_id(world_, ref, *nearest)))
+                std::tie(least, nearest) = std::pair(distance, ref);
+        });
+        return nearest ? id_of(world_, *nearest) : "";
+    }
+
+    [[nodiscard]] std::optional<Finding> buried(const Prop& prop, const PropMetrics& own) const {
+        std::optional<Finding> finding = begin(Rule::buried, prop);
+        if (!finding) return finding;
+        finding->other = id_of(world_, own.hidden.other);
+        finding->message = fmt::format(
+            "{} is {} {} {}; {}", context_.label({prop.parts[0]}),
+            own.hidden.share < game::buried_share ? "mostly sunk" : "buried",
+            own.is_in_scenery ? "in" : "under", context_.label(own.hidden.other),
+            advice_to_rise(rise_out_of(context_, prop, solid_of(world_, own.hidden.other)), *finding));
+        return finding;
+    }
+
+    const CheckContext& context_;
+    const WorldState& world_;
+    const PropVerdicts& facts_;
+    const std::vector<Prop>& props_;
+};
 
 }  // namespace
 
@@ -93,36 +179,41 @@ std::string_view name_of(Excuse excuse) {
     return names.at(static_cast<std::size_t>(excuse));
 }
 
-void check_props(CheckContext& context) {
-    const ObjectRoles roles(context.world, context.settings);
-    const std::vector<Prop>& props = roles.props();
-    const auto& unknowns = context.shared<Unknowns>();
-    const std::vector<PropMetrics> metrics = parallel_collect<PropMetrics>(
-        props.size(), 8, [&](std::size_t prop, std::vector<PropMetrics>& found) {
-            found.push_back(measure_prop(context, roles, unknowns, props[prop]));
-        });
-    const std::vector<std::uint32_t> shapes = number_shapes(context.world, props);
-    const std::vector<PropVerdict> verdicts = judge_props(context, roles, metrics, shapes);
+std::optional<Excuse> excuse_of(const WorldState& world, const PropVerdicts& facts, BodyId body) {
+    const ObjectRoles& roles = facts.roles;
+    const std::uint32_t prop = roles.prop_of(body);
+    if (roles.part_of(body) == Part::none) return std::nullopt;
+    if (ObjectRoles::is_a_proxy(world, body)) return Excuse::proxy;
+    if (prop == ObjectRoles::no_prop)
+        return roles.part_of(body) == Part::unseen ? Excuse::copies : Excuse::scenery;
+    if (body != roles.props()[prop].parts[0]) return Excuse::part;
+    const Excuse* const excuse = std::get_if<Excuse>(&facts.verdicts[prop]);
+    return excuse != nullptr ? std::optional(*excuse) : std::nullopt;
+}
 
+void check_props(CheckContext& context) {
+    if (!is_a_level(context)) return;
+    const auto& facts = context.shared<PropVerdicts>();
+    const std::vector<Prop>& props = facts.roles.props();
+    const std::vector<bool> is_told = report_shared_lifts(context, facts);
+    const PropFindings findings_on(context, facts);
     context.collect(props.size(), [&](std::size_t prop, Findings& findings) {
-        const auto* breach = std::get_if<Breach>(&verdicts[prop]);
-        std::optional<Finding> finding = breach != nullptr
-                                             ? finding_on(context, roles, props[prop], metrics[prop], *breach)
-                                             : std::nullopt;
-        if (!finding) return;
-        finding->shape = shapes[prop];
-        findings.push_back(std::move(*finding));
+        const auto* const breach = is_told[prop] ? nullptr : std::get_if<Breach>(&facts.verdicts[prop]);
+        if (auto finding =
+                breach != nullptr ? findings_on.of(static_cast<std::uint32_t>(prop), *breach) : std::nullopt)
+            findings.push_back(std::move(*finding));
     });
+    report_buried_bodies(context, [&](BodyId item) {
+        const std::uint32_t prop = facts.roles.prop_of(item);
+        return prop != ObjectRoles::no_prop && std::holds_alternative<Breach>(facts.verdicts[prop]);
+    });
+    for (const BodyId body : facts.roles.settled()) context.count_as_judged(body);
     for (BodyId body = 0; body < body_count(context.world); ++body) {
-        const std::uint32_t prop = roles.prop_of(body);
-        if (prop == ObjectRoles::no_prop) {
-            if (roles.part_of(body) != Part::none)
-                context.excuse(roles.is_proxy(body) ? Excuse::proxy : Excuse::scenery, body);
-        } else if (body != props[prop].parts[0]) {
-            context.excuse(Excuse::part, body);
-        } else if (const auto* excuse = std::get_if<Excuse>(&verdicts[prop])) {
-            context.excuse(*excuse, body);
-        }
+        const std::optional<Excuse> excuse = excuse_of(context.world, facts, body);
+        if (excuse) context.excuse(*excuse, body);
+        const std::uint32_t prop = facts.roles.prop_of(body);
+        if (prop != ObjectRoles::no_prop && facts.unknown_under[prop] == nullptr)
+            context.count_as_judged(body);
     }
 }
 

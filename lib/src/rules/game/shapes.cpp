@@ -30,13 +30,13 @@ double spread_of(const MeshShape& mesh) {
 
 }  // namespace
 
-std::vector<std::uint32_t> number_shapes(const WorldState& world, std::span<const Prop> props) {
+void number_shapes(const WorldState& world, std::span<Thing> things) {
     constexpr std::size_t in_a_box = 12;
     std::unordered_map<const MeshShape*, double> spreads;
     std::vector<Likeness> likenesses;
-    for (const Prop& prop : props) {
+    for (const Thing& thing : things) {
         Likeness& own = likenesses.emplace_back();
-        for (const BodyId part : prop.parts) {
+        for (const BodyId part : thing.parts) {
             const Solid solid = solid_of(world, {part});
             own.triangles += solid.is_mesh() ? solid.mesh->geometry().triangles.size() : in_a_box;
             if (!solid.is_mesh()) continue;
@@ -44,12 +44,12 @@ std::vector<std::uint32_t> number_shapes(const WorldState& world, std::span<cons
             if (is_new) known->second = spread_of(*solid.mesh);
             own.spread += known->second;
         }
-        if (own.triangles <= in_a_box) own.size = surface_area(solid_of(world, {prop.parts[0]}));
+        if (own.triangles <= in_a_box) own.size = surface_area(solid_of(world, {thing.parts[0]}));
     }
 
     // Each figure in turn splits the groups so far, where it jumps.
-    std::vector<std::uint32_t> numbers(props.size());
-    std::vector<std::size_t> order(props.size());
+    std::vector<std::uint32_t> numbers(things.size());
+    std::vector<std::size_t> order(things.size());
     std::iota(order.begin(), order.end(), 0);
     const auto split_by = [&](const auto& figure, double alike) {
         const std::vector<std::uint32_t> before = numbers;
@@ -64,10 +64,10 @@ std::vector<std::uint32_t> number_shapes(const WorldState& world, std::span<cons
             numbers[order[at]] = number;
         }
     };
-    split_by([&](std::size_t prop) { return static_cast<double>(likenesses[prop].triangles); }, 1);
-    split_by([&](std::size_t prop) { return likenesses[prop].spread; }, 1.02);
-    split_by([&](std::size_t prop) { return likenesses[prop].size; }, 2);
-    return numbers;
+    split_by([&](std::size_t thing) { return static_cast<double>(likenesses[thing].triangles); }, 1);
+    split_by([&](std::size_t thing) { return likenesses[thing].spread; }, 1.02);
+    split_by([&](std::size_t thing) { return likenesses[thing].size; }, 2);
+    for (std::size_t at = 0; at < things.size(); ++at) things[at].shape = numbers[at];
 }
 
 }  // namespace plumb

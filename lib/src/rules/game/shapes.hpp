@@ -1,12 +1,12 @@
 #pragma once
 
-#include "rules/game/object_roles.hpp"
+#include "rules/game/assemblies.hpp"
 
 namespace plumb {
 
-/// For each prop, a number from 1 that it shares with its copies. A shape is known by figures that moving,
+/// Gives each thing its `shape`. A shape is known by figures that moving,
 /// turning and scaling do not change, since an exporter may give each copy a mesh of its own with its pose
 /// baked in.
-std::vector<std::uint32_t> number_shapes(const WorldState& world, std::span<const Prop> props);
+void number_shapes(const WorldState& world, std::span<Thing> things);
 
 }  // namespace plumb

@@ -1,69 +1,55 @@
 #include "rules/game/verdicts.hpp"
 
+#include "geometry/distance.hpp"
+#include "rules/analyses/unknowns.hpp"
 #include "rules/game/thresholds.hpp"
 
 namespace plumb {
 namespace {
 
-/// What can be amiss with a prop, the gravest first.
-enum class PlacementFault : std::uint8_t { stray, hidden, cut, deep, in_the_air };
 constexpr std::array all_faults{PlacementFault::stray, PlacementFault::hidden, PlacementFault::cut,
                                 PlacementFault::deep, PlacementFault::in_the_air};
-constexpr std::array rules_of_faults{Rule::stray, Rule::buried, Rule::collision, Rule::collision,
-                                     Rule::floating};
-
-/// `boldness` scales the shares: a copy that does a thing half as much still does it.
-bool shows(const PropMetrics& own, PlacementFault fault, double boldness) {
-    switch (fault) {
-        case PlacementFault::stray:
-            return own.stray_by > 0;
-        case PlacementFault::hidden:
-            return own.hidden.share >= 1 - (1 - game::buried_share) / boldness;
-        case PlacementFault::cut:
-            return own.cut.share >= game::cut_share * boldness;
-        case PlacementFault::deep:
-            return own.deep.share >= game::deep_share * boldness;
-        case PlacementFault::in_the_air:
-            break;
-    }
-    return !own.stands;
-}
 
 class PropClassifier {
 public:
-    PropClassifier(const CheckContext& context, const ObjectRoles& roles,
-                   std::span<const PropMetrics> metrics, std::span<const std::uint32_t> shapes)
+    PropClassifier(CheckContext& context, const PropVerdicts& facts)
         : world_(context.world),
-          roles_(roles),
-          metrics_(metrics),
-          shapes_(shapes),
-          stats_(metrics.size() + 1) {
-        for (std::size_t prop = 0; prop < metrics.size(); ++prop) {
-            const PropMetrics& own = metrics[prop];
-            InstanceStats& stats = stats_[shapes[prop]];
-            ++stats.copies;
+          tree_(context.shared<NodeTree>()),
+          facts_(facts),
+          props_(facts.roles.props()),
+          metrics_(facts.metrics) {
+        for (std::uint32_t prop = 0; prop < props_.size(); ++prop) {
+            const PropMetrics& own = metrics_[prop];
+            InstanceStats& stats = stats_[props_[prop].shape];
+            stats.copies += stats.copies == 0 ? 1 + facts.roles.settled_copies(props_[prop].shape) : 1;
             stats.mingling += own.mingles ? 1 : 0;
             for (const PlacementFault fault : all_faults)
-                stats.showing[static_cast<std::size_t>(fault)] += shows(own, fault, 0.5) ? 1 : 0;
-            if (shows(own, PlacementFault::hidden, 1) && own.stands && own.support &&
+                stats.showing[static_cast<std::size_t>(fault)] += shows_some(prop, fault) ? 1 : 0;
+            if (own.hidden.share >= game::buried_share && own.stands && own.support &&
                 own.support->on != own.hidden.other)
                 ++standing_in_[own.hidden.other];
         }
     }
 
-    [[nodiscard]] PropVerdict verdict_on(std::size_t prop) const {
-        const PropMetrics& own = metrics_[prop];
+    /// At least two of its copies, and three in four of all, do not do it.
+    [[nodiscard]] bool is_the_odd_one(std::uint32_t prop, PlacementFault fault) const {
+        const InstanceStats& stats = stats_.at(props_[prop].shape);
+        const std::size_t showing = stats.showing[static_cast<std::size_t>(fault)];
+        return stats.copies - showing >= std::max<std::size_t>(2, 3 * showing);
+    }
+
+    [[nodiscard]] PropVerdict verdict_on(std::uint32_t prop) const {
         std::optional<Excuse> first_excuse;
         for (const PlacementFault fault : all_faults) {
-            if (!shows(own, fault, 1)) continue;
-            const std::optional<Excuse> excuse = excuse_for(prop, fault);
-            if (!excuse)
-                return Breach{rules_of_faults[static_cast<std::size_t>(fault)],
-                              fault == PlacementFault::deep};
-            first_excuse = first_excuse.value_or(*excuse);
+            const PropVerdict verdict = judge(prop, fault);
+            if (std::holds_alternative<Breach>(verdict)) return verdict;
+            if (const Excuse* const excuse = std::get_if<Excuse>(&verdict))
+                first_excuse = first_excuse.value_or(*excuse);
         }
         if (first_excuse) return *first_excuse;
-        return own.overlaps ? PropVerdict(Excuse::slight) : PropVerdict();
+        if (props_[prop].is_large) return Excuse::scenery;
+        if (!metrics_[prop].stands) return Excuse::mounted;
+        return metrics_[prop].overlaps ? PropVerdict(Excuse::slight) : PropVerdict();
     }
 
 private:
@@ -74,102 +60,220 @@ private:
         std::array<std::size_t, all_faults.size()> showing{};
     };
 
-    template <class Test>
-    [[nodiscard]] bool has_a_part(std::size_t prop, const Test& test) const {
-        const std::vector<BodyId>& parts = roles_.props()[prop].parts;
-        return std::any_of(parts.begin(), parts.end(),
-                           [&](BodyId part) { return test(item_of(world_, part)); });
-    }
-    [[nodiscard]] bool moves(std::size_t prop) const {
-        const std::vector<BodyId>& parts = roles_.props()[prop].parts;
-        return std::any_of(parts.begin(), parts.end(),
-                           [&](BodyId part) { return starts_anywhere(world_, part); });
-    }
-
-    [[nodiscard]] std::optional<Excuse> excuse_for(std::size_t prop, PlacementFault fault) const {
-        if (moves(prop)) return Excuse::moves;
-        if (has_a_part(prop, [](const Item& item) { return item.attach_to != Attachment::none; }))
-            return Excuse::mounted;
+    /// A copy that does a thing half as much still does it.
+    [[nodiscard]] bool shows_some(std::uint32_t prop, PlacementFault fault) const {
         const PropMetrics& own = metrics_[prop];
-        if (own.may_be_held && (fault == PlacementFault::stray || fault == PlacementFault::in_the_air))
-            return Excuse::unchecked;
-        const InstanceStats& stats = stats_[shapes_[prop]];
-        const std::size_t showing = stats.showing[static_cast<std::size_t>(fault)];
-        // It takes two to be deep in each other, so two are no habit.
-        if (showing >= (fault == PlacementFault::deep ? 3U : 2U) && 2 * showing > stats.copies)
-            return Excuse::copies;
-        // What is strewn like grass passes through anything.
-        if ((fault == PlacementFault::cut || fault == PlacementFault::deep) &&
-            stats.mingling >= game::strewn_copies && 2 * stats.mingling > stats.copies)
-            return Excuse::copies;
-
-        const bool is_the_odd_one = stats.copies - showing >= std::max<std::size_t>(2, 3 * showing);
         switch (fault) {
             case PlacementFault::stray:
-                return std::nullopt;
-            case PlacementFault::hidden: {
-                const auto company = standing_in_.find(own.hidden.other);
-                if (company != standing_in_.end() && company->second >= game::props_in_a_room)
-                    return Excuse::slight;
-                return own.is_thin && !is_the_odd_one && own.is_set_in_scenery
-                           ? std::optional(Excuse::mounted)
-                           : std::nullopt;
-            }
+                return props_[prop].is_stray;
+            case PlacementFault::hidden:
+                return own.hidden.share >= game::buried_share / 2;
             case PlacementFault::cut:
-                return is_the_odd_one || (own.is_on_a_floor && !own.is_thin) ? std::nullopt
-                                                                             : std::optional(Excuse::mounted);
+                return own.cut.share >= game::cut_share / 2;
             case PlacementFault::deep:
-                return excuse_for_depth(prop);
+                return own.deep.share >= game::deep_share / 2;
             case PlacementFault::in_the_air:
                 break;
         }
-        const bool is_among_props = own.touches_a_prop && own.support && own.support->on &&
-                                    roles_.part_of(own.support->on->body) == Part::prop;
-        if (is_the_odd_one && own.support && !own.is_set_in_scenery && !is_among_props) return std::nullopt;
-        if (own.touches_a_prop || own.reaches_into_scenery || own.is_set_in_scenery || own.is_thin)
-            return Excuse::mounted;
-        if (stats.copies == 1 && own.support && own.support->landing.gap <= 2 * own.free_gap)
-            return Excuse::slight;
-        return own.support && own.support->landing.gap <= game::greatest_slip ? std::nullopt
-                                                                              : std::optional(Excuse::aloft);
+        return !own.stands;
     }
 
-    /// Things are built of props, and put into props. It is a slip only between two of a size that each stand
-    /// on their own.
-    [[nodiscard]] std::optional<Excuse> excuse_for_depth(std::size_t prop) const {
+    [[nodiscard]] bool is_what_its_copies_do(std::uint32_t prop, PlacementFault fault) const {
+        const InstanceStats& stats = stats_.at(props_[prop].shape);
+        const std::size_t showing = stats.showing[static_cast<std::size_t>(fault)];
+        // It takes two to be deep in each other, so two are no habit.
+        if (showing >= (fault == PlacementFault::deep ? 3U : 2U) && 2 * showing > stats.copies) return true;
+        // What is strewn like grass passes through anything.
+        constexpr std::size_t strewn = 10;
+        return (fault == PlacementFault::cut || fault == PlacementFault::deep) && stats.mingling >= strewn &&
+               2 * stats.mingling > stats.copies;
+    }
+
+    /// A script or an animation may well put it where it should be, and a tool that scatters things is never
+    /// exact.
+    [[nodiscard]] Breach breach(std::uint32_t prop, PlacementFault fault, bool is_certain) const {
+        const Node* const node = node_of(world_, props_[prop].parts[0]);
+        const bool may_be_put_right =
+            props_[prop].motion == Motion::animation ||
+            (node != nullptr && node->has_script && props_[prop].motion == Motion::none);
+        return {fault, is_certain && !may_be_put_right ? Severity::error : Severity::warning};
+    }
+
+    [[nodiscard]] PropVerdict judge(std::uint32_t prop, PlacementFault fault) const {
+        const std::vector<BodyId>& parts = props_[prop].parts;
+        if (std::any_of(parts.begin(), parts.end(),
+                        [&](BodyId part) { return item_of(world_, part).attach_to != Attachment::none; }))
+            return {};
+        switch (fault) {
+            case PlacementFault::stray:
+                return judge_straying(prop);
+            case PlacementFault::hidden:
+                return judge_hiding(prop);
+            case PlacementFault::cut:
+                return judge_cut(prop);
+            case PlacementFault::deep:
+                return judge_depth(prop);
+            case PlacementFault::in_the_air:
+                break;
+        }
+        const LooseGroup* const group = facts_.group_of[prop];
+        if (group == nullptr) return {};
+        return group->base == prop ? judge_hovering(prop, *group) : PropVerdict(Excuse::part);
+    }
+
+    [[nodiscard]] PropVerdict judge_straying(std::uint32_t prop) const {
+        if (!props_[prop].is_stray) return {};
+        if (facts_.unknown_under[prop] != nullptr) return Excuse::unchecked;
+        const Bounds& level = facts_.roles.scenery_bounds();
+        const bool is_far_under =
+            props_[prop].bounds.max.y < level.min.y - std::max(size_of(level).x, size_of(level).z);
+        return breach(prop, PlacementFault::stray,
+                      is_far_under || !is_what_its_copies_do(prop, PlacementFault::stray));
+    }
+
+    [[nodiscard]] PropVerdict judge_hiding(std::uint32_t prop) const {
         const PropMetrics& own = metrics_[prop];
-        const std::uint32_t other = roles_.prop_of(own.deep.other.body);
-        if (moves(other)) return Excuse::moves;
+        const bool is_odd = is_the_odd_one(prop, PlacementFault::hidden);
+        const bool is_mostly_sunk = is_odd && own.hidden.share >= 0.7;
+        if (own.hidden.share < game::buried_share && !is_mostly_sunk) return {};
+        if (facts_.unknown_under[prop] != nullptr) return Excuse::unchecked;
+        if (is_what_its_copies_do(prop, PlacementFault::hidden)) return Excuse::copies;
+        // Solid scenery in which several props stand is a room, or water.
+        if (const auto company = standing_in_.find(own.hidden.other);
+            company != standing_in_.end() && company->second >= 3)
+            return Excuse::slight;
+        if (is_thin(props_[prop]) && !is_odd && own.is_in_scenery) return Excuse::mounted;
+        return breach(prop, PlacementFault::hidden, own.hidden.share >= game::buried_share);
+    }
+
+    /// It is cut by its share and by its depth, so a flat back that is barely in a wall does not count.
+    [[nodiscard]] PropVerdict judge_cut(std::uint32_t prop) const {
+        const PropMetrics& own = metrics_[prop];
+        const bool is_odd = is_the_odd_one(prop, PlacementFault::cut);
+        const bool is_much = own.cut.share >= game::cut_share &&
+                             own.cut_depth > std::min(game::grazing, smallest(props_[prop].size()) / 5);
+        const bool is_deep = own.cut.share >= game::cut_share / 2 && own.cut_depth >= 0.95 * game::touching &&
+                             is_odd && !own.is_ragged;
+        if (!is_much && !is_deep) return {};
+        if (is_what_its_copies_do(prop, PlacementFault::cut)) return Excuse::copies;
+        if (!is_odd && (!own.is_on_a_floor || is_thin(props_[prop]))) return Excuse::mounted;
+        return breach(prop, PlacementFault::cut, is_much && props_[prop].motion == Motion::none);
+    }
+
+    /// Things are built of props, and put into props. It is a fault only between two of a size that each
+    /// stand on their own.
+    [[nodiscard]] PropVerdict judge_depth(std::uint32_t prop) const {
+        const PropMetrics& own = metrics_[prop];
+        if (own.deep.share < game::deep_share) return {};
+        if (is_what_its_copies_do(prop, PlacementFault::deep)) return Excuse::copies;
+        const std::uint32_t other = facts_.roles.prop_of(own.deep.other.body);
         const PropMetrics& others = metrics_[other];
-        const double size = largest(size_of(roles_.props()[prop].bounds));
-        const double other_size = largest(size_of(roles_.props()[other].bounds));
-        if (!own.is_on_a_floor || !others.is_on_a_floor || own.is_thin || others.is_thin) return Excuse::part;
+        if (!own.is_on_a_floor || !others.is_on_a_floor || is_thin(props_[prop]) || is_thin(props_[other]))
+            return Excuse::part;
+        const double longer = largest(props_[prop].size()) - largest(props_[other].size());
         const bool other_is_blamed =
-            shows(others, PlacementFault::deep, 1) && roles_.prop_of(others.deep.other.body) == prop &&
-            (std::abs(size - other_size) > 1e-3 ? other_size < size
-                                                : has_lower_id(world_, {others.deep.part}, {own.deep.part}));
-        return other_is_blamed ? std::optional(Excuse::slight) : std::nullopt;
+            others.deep.share >= game::deep_share && facts_.roles.prop_of(others.deep.other.body) == prop &&
+            (std::abs(longer) > 1e-3 ? longer > 0
+                                     : has_lower_id(world_, {others.deep.part}, {own.deep.part}));
+        if (other_is_blamed || (own.is_ragged && others.is_ragged)) return Excuse::slight;
+        return breach(prop, PlacementFault::deep,
+                      props_[prop].motion == Motion::none && props_[other].motion == Motion::none);
+    }
+
+    /// As glass, smoke and beams of light are.
+    [[nodiscard]] bool is_see_through(const Prop& prop) const {
+        const NodeId top = node_id_of(world_, prop.parts[0]);
+        bool has_a_mesh = false;
+        for (std::uint32_t index = index_of(top); top != NodeId::none && index < tree_.end_of(top); ++index) {
+            const Node& node = tree_[NodeId{index}];
+            if (!node.mesh || node.is_hidden) continue;
+            has_a_mesh = true;
+            if (material_of(node, 0).is_opaque) return false;
+        }
+        return has_a_mesh;
+    }
+
+    [[nodiscard]] PropVerdict judge_hovering(std::uint32_t prop, const LooseGroup& group) const {
+        const Prop& own = props_[prop];
+        const auto moves = [&](std::uint32_t member) { return props_[member].motion != Motion::none; };
+        if (moves(prop)) return Excuse::moves;
+        if (facts_.unknown_under[prop] != nullptr) return Excuse::unchecked;
+        const double gap = group.support ? group.support->landing.gap : infinity;
+        const Vec3 size = own.size();
+        const bool is_a_platform =
+            own.is_flat() && std::min(size.x, size.z) >= game::least_tile && gap > game::greatest_slip / 2;
+        if (is_the_odd_one(prop, PlacementFault::in_the_air))
+            return breach(
+                prop, PlacementFault::in_the_air,
+                !is_a_platform && group.support && (!group.grazes_something || gap <= game::greatest_slip));
+        // Coins hover by nature, and trees do not.
+        const bool is_made_to_stand =
+            size.y > game::largest_prop / 2 && size.y > std::min(size.x, size.z) / 2;
+        if (is_what_its_copies_do(prop, PlacementFault::in_the_air) &&
+            !(is_made_to_stand && gap <= std::min(game::greatest_slip, size.y / 3)))
+            return Excuse::copies;
+        if (!group.support) {
+            const bool is_lost =
+                !own.is_large && !own.is_flat() && !is_see_through(own) &&
+                !is_empty(facts_.roles.scenery_bounds()) &&
+                distance_between(own.bounds, facts_.roles.scenery_bounds()) > game::largest_thing &&
+                own.bounds.min.y < facts_.roles.scenery_bounds().max.y + game::greatest_slip;
+            return is_lost ? PropVerdict(Breach{PlacementFault::in_the_air, Severity::warning})
+                           : Excuse::aloft;
+        }
+        if (is_a_platform || is_see_through(own)) return Excuse::aloft;
+        if (!own.is_large && gap <= 2 * metrics_[prop].free_gap) return Excuse::slight;
+        if (gap <= game::greatest_slip)
+            return breach(prop, PlacementFault::in_the_air,
+                          !group.grazes_something && !own.is_large && stats_.at(own.shape).copies == 1);
+        if (group.grazes_something) return Excuse::mounted;
+        return size.y >= 1 && largest(size) <= game::largest_thing
+                   ? PropVerdict(Breach{PlacementFault::in_the_air, Severity::warning})
+                   : Excuse::aloft;
     }
 
     const WorldState& world_;
-    const ObjectRoles& roles_;
+    const NodeTree& tree_;
+    const PropVerdicts& facts_;
+    const std::vector<Prop>& props_;
     std::span<const PropMetrics> metrics_;
-    std::span<const std::uint32_t> shapes_;
-    std::vector<InstanceStats> stats_;  ///< By shape.
+    std::map<std::uint32_t, InstanceStats> stats_;  ///< By shape.
     std::map<Ref, std::size_t>
         standing_in_;  ///< For scenery: how many props within it stand on something else.
 };
 
 }  // namespace
 
-std::vector<PropVerdict> judge_props(const CheckContext& context, const ObjectRoles& roles,
-                                     std::span<const PropMetrics> metrics,
-                                     std::span<const std::uint32_t> shapes) {
-    const PropClassifier classifier(context, roles, metrics, shapes);
-    std::vector<PropVerdict> verdicts;
-    verdicts.reserve(metrics.size());
-    for (std::size_t prop = 0; prop < metrics.size(); ++prop) verdicts.push_back(classifier.verdict_on(prop));
-    return verdicts;
+PropVerdicts::PropVerdicts(CheckContext& context) : roles(context.shared<ObjectRoles>()) {
+    const std::vector<Prop>& props = roles.props();
+    const auto& sampler = context.shared<SurfaceSamples>();
+    metrics = parallel_collect<PropMetrics>(
+        props.size(), 8, [&](std::size_t prop, std::vector<PropMetrics>& found) {
+            found.push_back(measure_prop(context, roles, sampler, props[prop]));
+        });
+    const PropClassifier classifier(context, *this);
+    groups = loose_groups(context, roles, metrics, [&](std::uint32_t prop) {
+        return !metrics[prop].stands && classifier.is_the_odd_one(prop, PlacementFault::in_the_air);
+    });
+    group_of.resize(props.size());
+    std::size_t loose = 0;
+    for (const LooseGroup& group : groups) {
+        for (const std::uint32_t prop : group.props) group_of[prop] = &group;
+        loose += group.props.size();
+    }
+    // Something unknown holds only what is near it or has nothing else below, unless the level has no other
+    // ground.
+    const auto& unknowns = context.shared<Unknowns>();
+    unknown_under.resize(props.size());
+    for (const LooseGroup& group : groups) {
+        const Bounds box = grown(props[group.base].bounds, game::touching);
+        const Unchecked* unknown = group.support ? unknowns.one_in(box) : unknowns.one_under(box);
+        if (unknown == nullptr && (!group.support || 2 * loose > props.size()))
+            unknown = unknowns.possible_ground();
+        for (const std::uint32_t prop : group.props) unknown_under[prop] = unknown;
+    }
+    verdicts.reserve(props.size());
+    for (std::uint32_t prop = 0; prop < props.size(); ++prop) verdicts.push_back(classifier.verdict_on(prop));
 }
 
 }  // namespace plumb

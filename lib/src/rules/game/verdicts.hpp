@@ -2,21 +2,34 @@
 
 #include <variant>
 
-#include "rules/game/prop_metrics.hpp"
+#include "rules/game/holding.hpp"
 
 namespace plumb {
 
+/// What can be amiss with a prop, the gravest first.
+enum class PlacementFault : std::uint8_t { stray, hidden, cut, deep, in_the_air };
+
 struct Breach {
-    Rule rule;
-    bool is_with_a_prop = false;  ///< A collision that is with another prop, and not with a wall.
+    PlacementFault fault;
+    Severity severity = Severity::error;  ///< A warning, where there is doubt.
 };
 
-/// Nothing to say of a prop, the rule that it breaks, or why it may.
+/// Nothing to say of a prop, the fault that it has, or why it may.
 using PropVerdict = std::variant<std::monostate, Breach, Excuse>;
 
-/// `situations` and `shapes` are by prop.
-std::vector<PropVerdict> judge_props(const CheckContext& context, const ObjectRoles& roles,
-                                     std::span<const PropMetrics> metrics,
-                                     std::span<const std::uint32_t> shapes);
+/// The game profile's judgement of where each prop of a level is.
+struct PropVerdicts {
+    explicit PropVerdicts(CheckContext& context);
+
+    const ObjectRoles& roles;
+    std::vector<PropMetrics> metrics;  ///< By prop, as are the next three.
+    std::vector<PropVerdict> verdicts;
+    std::vector<const LooseGroup*> group_of;      ///< Null for one that is held.
+    std::vector<const Unchecked*> unknown_under;  ///< What may hold it, if nothing else does.
+    std::vector<LooseGroup> groups;
+};
+
+/// Why a body was taken as meant, if it was.
+std::optional<Excuse> excuse_of(const WorldState& world, const PropVerdicts& facts, BodyId body);
 
 }  // namespace plumb

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <plumb/check.hpp>
 #include <plumb/world.hpp>
 #include <vector>
 
@@ -15,6 +16,7 @@ struct SolidObject {
     const Level* level = nullptr;
     Bounds bounds;                  ///< In the world, and tight.
     std::optional<bool> is_a_prop;  ///< Or else scenery. Only the game profile says.
+    std::optional<Excuse> excused;  ///< Why that took it as meant.
 };
 
 /// Each object that has a solid, by id. A grid of blocks is one object.

@@ -85,9 +85,12 @@ inline double resting_drop(const WorldState& world, const Distances& chosen) {
 inline bool has_meshes(const WorldState& world) {
     return !world.meshes.empty();
 }
+inline bool has_static_colliders(const WorldState& world) {
+    return !world.collider_tree.empty();
+}
 /// A bare opening has none, nor has a wall of no length.
-inline bool has_solid(const WorldState& world, BodyId body) {
-    return world.tree.holds(body);
+inline bool has_solid(const WorldState& world, BodyId body, Purpose purpose = Purpose::drawn) {
+    return world.tree_for(purpose).holds(body);
 }
 /// World Y of the ground for a body, if its level has one.
 inline std::optional<double> ground_under(const WorldState& world, BodyId body) {

@@ -1,0 +1,127 @@
+#include "rules/game/scene_kind.hpp"
+
+#include "rules/analyses/node_tree.hpp"
+#include "rules/game/sizes.hpp"
+#include "rules/game/thresholds.hpp"
+
+namespace plumb {
+namespace {
+
+struct ScenePiece {
+    Bounds bounds;
+    Vec3 size;  ///< Along its own axes, with the upright one as Y.
+    Vec3 origin;
+    bool is_generated = false;
+};
+
+std::vector<ScenePiece> pieces_of_scene(const WorldState& world, Purpose purpose) {
+    std::vector<ScenePiece> pieces;
+    for (BodyId body = 0; body < body_count(world); ++body) {
+        const Node* const node = node_of(world, body);
+        if (!has_solid(world, body, purpose) || node == nullptr) continue;
+        const Solid solid = solid_of(world, {body});
+        pieces.push_back({solid.bounds, upright_size(solid), solid.frame.origin, node->is_generated});
+    }
+    return pieces;
+}
+
+double width_of(const ScenePiece& piece) {
+    return std::min(piece.size.x, piece.size.z);
+}
+
+/// Whether most pieces have one origin, and all of those are there.
+bool lie_at_one_place(std::span<const ScenePiece> pieces) {
+    if (pieces.size() < 3) return false;
+    std::vector<Vec2> places;
+    places.reserve(pieces.size());
+    for (const ScenePiece& piece : pieces) places.push_back(in_plan(piece.origin));
+    const auto middle = places.begin() + std::ssize(places) / 2;
+    std::nth_element(places.begin(), middle, places.end(),
+                     [](const Vec2& a, const Vec2& b) { return std::pair(a.x, a.y) < std::pair(b.x, b.y); });
+    std::vector<double> heights;
+    for (const ScenePiece& piece : pieces) {
+        if (glm::distance(in_plan(piece.origin), *middle) < 0.01 &&
+            meet(grown(in_plan(piece.bounds), 1), Rect{*middle, *middle}))
+            heights.push_back(piece.bounds.min.y);
+    }
+    if (heights.size() < 3 || 2 * heights.size() <= pieces.size()) return false;
+    // Storeys that are stacked are not.
+    std::sort(heights.begin(), heights.end());
+    return heights[heights.size() * 3 / 4] - heights[heights.size() / 4] < game::largest_prop;
+}
+
+/// Tiles that were laid in a grid count together.
+Bounds floor_among(std::span<const ScenePiece> pieces) {
+    Bounds floor;
+    Bounds laid;
+    for (const ScenePiece& piece : pieces) {
+        if (piece.is_generated) laid = merged(laid, piece.bounds);
+        if (width_of(piece) >= game::largest_prop && piece.size.y <= 2 * width_of(piece))
+            floor = merged(floor, piece.bounds);
+    }
+    return !is_empty(laid) && std::min(size_of(laid).x, size_of(laid).z) >= game::largest_prop
+               ? merged(floor, laid)
+               : floor;
+}
+
+/// Of a scene that has one wide, flat thing with much smaller ones over it, none of which is the size of a
+/// prop.
+std::optional<double> scale_to_try(std::span<const ScenePiece> pieces) {
+    constexpr std::size_t fewest = 4;
+    if (pieces.size() < fewest) return std::nullopt;
+    std::vector<double> lengths;
+    lengths.reserve(pieces.size());
+    for (const ScenePiece& piece : pieces) lengths.push_back(largest(piece.size));
+    std::sort(lengths.begin(), lengths.end());
+    const double usual = lengths[lengths.size() / 2];
+    const ScenePiece& floor =
+        *std::max_element(pieces.begin(), pieces.end(),
+                          [](const ScenePiece& a, const ScenePiece& b) { return width_of(a) < width_of(b); });
+    if (width_of(floor) < 8 * usual || floor.size.y > width_of(floor) / 3) return std::nullopt;
+    if (lengths.back() < 2 && usual < 0.04) return usual < 0.003 ? 1000 : 100;
+    if (lengths.front() > game::largest_prop && usual > 30) return usual > 400 ? 0.001 : 0.01;
+    return std::nullopt;
+}
+
+SceneKind kind_shown(const Scene& scene, std::span<const ScenePiece> drawn,
+                     std::span<const ScenePiece> solid) {
+    const Node& root = scene.nodes.front();
+    if ((is_a_body(root.kind) && root.kind != NodeKind::static_body) || root.kind == NodeKind::camera ||
+        root.kind == NodeKind::spawn)
+        return SceneKind::part;
+    const Bounds floor = merged(floor_among(drawn), floor_among(solid));
+    Bounds all;
+    for (const ScenePiece& piece : drawn) all = merged(all, piece.bounds);
+    const bool is_large = !is_empty(all) && largest(size_of(all)) > game::largest_thing;
+    const bool has_unknown_ground =
+        std::any_of(scene.unchecked.begin(), scene.unchecked.end(),
+                    [](const Unchecked& object) { return object.is_extent_guessed; });
+    const bool has_a_player = std::any_of(scene.nodes.begin(), scene.nodes.end(), [](const Node& node) {
+        return node.is_player || node.kind == NodeKind::spawn;
+    });
+    // A player's own scene has one too, and nothing to stand on.
+    if (has_a_player && (!is_empty(floor) || is_large || !solid.empty() ||
+                         (has_unknown_ground && scene.use != SceneUse::instanced)))
+        return SceneKind::level;
+    if (drawn.size() < 2 || lie_at_one_place(drawn)) return SceneKind::part;
+    // What is instanced is judged where it stands, unless it is a place of its own.
+    if (scene.use == SceneUse::instanced)
+        return is_large && !is_empty(floor) ? SceneKind::level : SceneKind::part;
+    if (is_empty(floor))
+        return is_large && (has_unknown_ground || !solid.empty() || drawn.size() > 3) ? SceneKind::level
+                                                                                      : SceneKind::part;
+    return SceneKind::level;
+}
+
+}  // namespace
+
+SceneKindOf::SceneKindOf(CheckContext& context) {
+    const Scene& scene = authored(context.world);
+    const std::vector<ScenePiece> drawn = pieces_of_scene(context.world, Purpose::drawn);
+    if (scene.use != SceneUse::instanced) likely_scale = scale_to_try(drawn);
+    if (scene.use != SceneUse::level && !scene.nodes.empty() && !likely_scale)
+        kind = kind_shown(scene, drawn, pieces_of_scene(context.world, Purpose::collider));
+    kind = context.settings.scene_kind.value_or(kind);
+}
+
+}  // namespace plumb

@@ -1,0 +1,183 @@
+#include <fmt/format.h>
+
+#include <numbers>
+
+#include "base/disjoint_sets.hpp"
+#include "base/words.hpp"
+#include "rules/analyses/unknowns.hpp"
+#include "rules/play/thresholds.hpp"
+#include "rules/play/walkable_floor.hpp"
+#include "solids/nearest_point.hpp"
+
+namespace plumb {
+namespace {
+
+/// A stretch of edge with an endless fall beyond it.
+struct Break {
+    std::vector<Vec3> points;
+    Bounds bounds;
+};
+
+std::vector<Break> breaks_in(const WalkableFloor& floor) {
+    std::vector<const WalkableFloor::Fall*> falls;
+    std::unordered_multimap<std::uint64_t, std::uint32_t> by_column;
+    for (const WalkableFloor::Fall& fall : floor.falls()) {
+        if (!fall.is_endless) continue;
+        by_column.emplace(HeightField::key_of(fall.column), static_cast<std::uint32_t>(falls.size()));
+        falls.push_back(&fall);
+    }
+    // A post or a kerb does not part one break from the next.
+    constexpr int bridged = 4;
+    DisjointSets sets(falls.size());
+    for (std::uint32_t at = 0; at < falls.size(); ++at) {
+        for (int x = 0; x <= bridged; ++x) {
+            for (int z = -bridged; z <= bridged; ++z) {
+                for (auto [other, last] =
+                         by_column.equal_range(HeightField::key_of(falls[at]->column + Column(x, z)));
+                     other != last; ++other)
+                    sets.unite(at, other->second);
+            }
+        }
+    }
+    std::map<std::uint32_t, Break> by_set;
+    for (std::uint32_t at = 0; at < falls.size(); ++at) {
+        Break& own = by_set[sets.find(at)];
+        extend(own.bounds, own.points.emplace_back(falls[at]->point));
+    }
+    std::vector<Break> breaks;
+    breaks.reserve(by_set.size());
+    for (auto& [set, own] : by_set) breaks.push_back(std::move(own));
+    return breaks;
+}
+
+class LeakSearch {
+public:
+    explicit LeakSearch(CheckContext& context)
+        : world_(context.world),
+          tree_(context.shared<NodeTree>()),
+          bodies_(context.shared<PhysicsBodies>()),
+          unknowns_(context.shared<Unknowns>()),
+          floor_(context.shared<WalkableFloor>()),
+          player_(floor_.player()) {
+        for (const PhysicsBody& body : bodies_.all()) {
+            if (tree_[body.node].kind != NodeKind::trigger || tree_.is_at_or_under(body.node, player_.node))
+                continue;
+            for (const BodyId collider : body.colliders)
+                triggers_.set(collider, body_bounds(world_, collider));
+        }
+    }
+
+    [[nodiscard]] std::optional<Finding> judge(const Break& own) const {
+        const Vec3 size = size_of(own.bounds);
+        const bool is_a_hole = is_surrounded(own);
+        // The player's middle keeps a column and a half from each side.
+        const double length =
+            (is_a_hole ? std::max(size.x, size.z) : glm::length(in_plan(size))) + 3 * floor_.cell();
+        const double scale = std::max(1.0, player_.height / play::player_height);
+        if (length > play::longest_break * scale || length < 2 * player_.radius ||
+            (!is_a_hole && floor_.open_share() >= play::open_share))
+            return std::nullopt;
+        const auto caught = std::count_if(own.points.begin(), own.points.end(),
+                                          [&](const Vec3& point) { return is_caught(point); });
+        if (2 * caught >= std::ssize(own.points)) return std::nullopt;
+
+        const Vec3 point = middle_of(own.bounds);
+        const BodyId beside = collider_beside(own, is_a_hole);
+        std::optional<Finding> finding =
+            beside == no_body ? std::nullopt
+                              : tree_.begin(Rule::leak, Severity::warning, {node_id_of(world_, beside)});
+        if (!finding) return finding;
+        finding->point = point;
+        finding->length = length;
+        finding->region = {own.bounds.min - at_height(Vec2(1.5 * floor_.cell()), 0),
+                           own.bounds.max + at_height(Vec2(1.5 * floor_.cell()), player_.height)};
+        finding->message = fmt::format(
+            "The player can fall out of the level through a {} of about {:.1f} m beside {}, at ({:.1f}, "
+            "{:.1f}, {:.1f}); {}, or catch the fall with a trigger",
+            is_a_hole ? "hole" : "break", length, finding->subject, point.x, point.y, point.z,
+            is_a_hole ? "fill it" : "close it with a collider");
+        return finding;
+    }
+
+private:
+    /// By a trigger, by a floor that is too far down to have been looked at, or by what may be there unread.
+    [[nodiscard]] bool is_caught(const Vec3& point) const {
+        const Vec3 top = point + Vec3(0, player_.height / 2, 0);
+        const Bounds way = grown(Bounds{at_height(in_plan(point), -limits::coordinate), top}, player_.radius);
+        return !triggers_.query(way, [](BodyId /*trigger*/) { return false; }) ||
+               unknowns_.one_under(way) != nullptr || bodies_.first_obstacle({top, {0, -1, 0}}, player_.mask);
+    }
+
+    /// Whether there is floor or wall in every direction from its middle, and floor in most.
+    [[nodiscard]] bool is_surrounded(const Break& own) const {
+        const Vec3 middle = middle_of(own.bounds);
+        const double reach = glm::length(in_plan(size_of(own.bounds))) / 2 + 4 * floor_.cell();
+        constexpr int directions = 8;
+        int floors = 0;
+        for (int step = 0; step < directions; ++step) {
+            const Vec2 heading = heading_of(2 * std::numbers::pi * step / directions);
+            if (!floor_.heights_at(in_plan(middle) + heading * reach).empty()) {
+                ++floors;
+            } else if (!bodies_.first_obstacle(
+                           {middle + Vec3(0, player_.height / 2, 0), at_height(heading, 0), 0, 2 * reach},
+                           player_.mask) &&
+                       !bodies_.first_obstacle(
+                           {middle + at_height(heading * reach, player_.height), {0, -1, 0}}, player_.mask)) {
+                return false;
+            }
+        }
+        return floors >= 2;
+    }
+
+    /// The nearest wall, or for a hole the nearest floor.
+    [[nodiscard]] BodyId collider_beside(const Break& own, bool is_a_hole) const {
+        const Vec3 middle = middle_of(own.bounds) + Vec3(0, is_a_hole ? 0 : player_.height / 2, 0);
+        const double reach = glm::length(size_of(own.bounds)) + player_.height + 4 * floor_.cell();
+        std::tuple<bool, double, BodyId> best{true, infinity, no_body};
+        bodies_.for_obstacles_near(grown(Bounds{middle, middle}, reach), [&](BodyId collider) {
+            const NearestPoint nearest = nearest_point(solid_of(world_, {collider}), middle, reach);
+            const bool is_low = nearest.point.y < middle.y - player_.height / 4;
+            if (nearest.distance <= reach)
+                best = std::min(best, {is_low && !is_a_hole, std::round(nearest.distance * 100), collider});
+            return true;
+        });
+        return std::get<BodyId>(best);
+    }
+
+    const WorldState& world_;
+    const NodeTree& tree_;
+    const PhysicsBodies& bodies_;
+    const Unknowns& unknowns_;
+    const WalkableFloor& floor_;
+    const Player& player_;
+    BoxTree triggers_;
+};
+
+/// On a coarse grid the player is wider than it really is, which must not pass in silence.
+void mention_a_coarse_grid(CheckContext& context, const WalkableFloor& floor, Findings& findings) {
+    if (floor.cell() <= floor.player().radius / 2) return;
+    std::optional<Finding> finding =
+        context.shared<NodeTree>().begin(Rule::unchecked, Severity::info, {floor.player().node});
+    if (!finding) return;
+    finding->kind = "search for narrow leaks";
+    finding->count = 1;
+    finding->message = fmt::format("The level is so large that leaks narrower than {} were not looked for",
+                                   spoken_length(4 * floor.cell()));
+    findings.push_back(std::move(*finding));
+}
+
+}  // namespace
+
+void check_leak(CheckContext& context) {
+    const auto& floor = context.shared<WalkableFloor>();
+    if (floor.empty()) return;
+    const LeakSearch search(context);
+    Findings findings;
+    for (const Break& own : breaks_in(floor)) {
+        if (std::optional<Finding> finding = search.judge(own)) findings.push_back(std::move(*finding));
+    }
+    mention_a_coarse_grid(context, floor, findings);
+    context.add(std::move(findings));
+}
+
+}  // namespace plumb

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "rules/analyses/node_tree.hpp"
+#include "rules/analyses/surface_samples.hpp"
+
+namespace plumb {
+
+/// Of a node's mesh along its own axes, in metres.
+inline Vec3 size_of_mesh(const NodeTree& tree, const SurfaceSamples& sampler, NodeId node) {
+    const Mat3& axes = tree.frame(node).axes;
+    return size_of(sampler.bounds_of(tree[node].mesh->geometry)) *
+           Vec3(glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2]));
+}
+
+/// The same for the nodes that draw copies of one mesh. A plain box or sheet is a copy only at the same size.
+using MeshLikeness = std::array<std::int64_t, 4>;
+
+inline MeshLikeness likeness_of(const NodeTree& tree, const SurfaceSamples& sampler, NodeId node) {
+    const TriangleMesh& mesh = tree[node].mesh->geometry;
+    const Vec3 size = glm::round(
+        (mesh.triangles.size() <= 12 ? size_of_mesh(tree, sampler, node) : size_of(sampler.bounds_of(mesh))) *
+            100.0 +
+        0.01);
+    return {std::ssize(mesh.triangles), static_cast<std::int64_t>(size.x), static_cast<std::int64_t>(size.y),
+            static_cast<std::int64_t>(size.z)};
+}
+
+}  // namespace plumb
