@@ -165,7 +165,7 @@ private:
         offer(at);
         for (double step = at.depth / 2 + most_ / 16;
              limit_ > -infinity && step > std::max(0.0002, 0.01 * deepest_.depth);
-             step *= is_round_ ? 0.82 : 0.92) {
+             step *= is_round_ ? 0.87 : 0.92) {
             const Vec3 point = at.point + unit_or_zero(at.point - at.nearest) * step;
             if (!contains(own_, point)) continue;
             const Sample next = sample_at(point, worth_a_climb());
