@@ -1,6 +1,7 @@
 #include "report/faults.hpp"
 
 #include <algorithm>
+#include <filesystem>
 #include <span>
 #include <tuple>
 #include <utility>
@@ -40,9 +41,19 @@ std::uint64_t likeness_within_file(const Finding& finding) {
     return hash;
 }
 
-/// Counts each finding of one place with a different one of `faults`, the like ones first, and nulls it. The
-/// rest are faults of their own.
-void merge_place(std::span<const Sighting> place, std::vector<SceneFinding*>& faults) {
+/// Counts `repeat`, and those that were counted with it, with `fault`, and nulls it.
+void count_with(SceneFinding& fault, SceneFinding& repeat, Repeats& repeats) {
+    fault.more_places += 1 + repeat.more_places;
+    std::vector<SceneFinding>& all = repeats[fault.finding];
+    all.push_back({repeat.scene, repeat.finding});
+    if (const auto own = repeats.extract(repeat.finding))
+        all.insert(all.end(), own.mapped().begin(), own.mapped().end());
+    repeat.finding = nullptr;
+}
+
+/// Counts each finding of one place with a different one of `faults`, the like ones first. The rest are
+/// faults of their own.
+void merge_place(std::span<const Sighting> place, std::vector<SceneFinding*>& faults, Repeats& repeats) {
     std::multimap<std::uint64_t, SceneFinding*> unclaimed;
     for (SceneFinding* fault : faults) unclaimed.emplace(likeness_within_file(*fault->finding), fault);
     for (const bool must_be_alike : {true, false}) {
@@ -51,9 +62,8 @@ void merge_place(std::span<const Sighting> place, std::vector<SceneFinding*>& fa
             const auto match =
                 must_be_alike ? unclaimed.find(likeness_within_file(each.finding())) : unclaimed.begin();
             if (match != unclaimed.end()) {
-                ++match->second->more_places;
+                count_with(*match->second, *each.seen, repeats);
                 unclaimed.erase(match);
-                each.seen->finding = nullptr;
             } else if (!must_be_alike) {
                 faults.push_back(each.seen);
             }
@@ -62,7 +72,7 @@ void merge_place(std::span<const Sighting> place, std::vector<SceneFinding*>& fa
 }
 
 /// `sightings` are of one node, by place.
-void merge_sightings(std::span<const Sighting> sightings) {
+void merge_sightings(std::span<const Sighting> sightings, Repeats& repeats) {
     std::vector<std::span<const Sighting>> places;
     for (auto first = sightings.begin(); first != sightings.end();) {
         const auto last = std::find_if(first, sightings.end(),
@@ -76,12 +86,36 @@ void merge_sightings(std::span<const Sighting> sightings) {
     std::stable_sort(places.begin(), places.end(),
                      [&](auto a, auto b) { return preference(a) < preference(b); });
     std::vector<SceneFinding*> faults;
-    for (const std::span<const Sighting> place : places) merge_place(place, faults);
+    for (const std::span<const Sighting> place : places) merge_place(place, faults, repeats);
 }
 
-}  // namespace
+void merge_habits(std::span<SceneFinding> faults, Repeats& repeats) {
+    using Likeness = std::tuple<std::string, Rule, Severity, std::uint32_t, std::string_view>;
+    std::map<Likeness, std::vector<SceneFinding*>> by_likeness;
+    for (SceneFinding& each : faults) {
+        const Finding* const own = each.finding;
+        if (own == nullptr) continue;
+        if (own->shape != 0) {
+            by_likeness[{each.scene->path, own->rule, own->severity, own->shape, {}}].push_back(&each);
+        } else if (own->rule == Rule::missing_collider && each.scene->result.scene_kind == SceneKind::part) {
+            by_likeness[{std::filesystem::path(each.scene->path).parent_path(), own->rule, own->severity, 0,
+                         own->message}]
+                .push_back(&each);
+        }
+    }
+    for (const auto& [likeness, alike] : by_likeness) {
+        if (alike.size() < habit) continue;
+        SceneFinding* const worst =
+            *std::max_element(alike.begin(), alike.end(), [](const SceneFinding* a, const SceneFinding* b) {
+                return size_of_fault(*a->finding) < size_of_fault(*b->finding);
+            });
+        for (SceneFinding* const each : alike) {
+            if (each != worst) count_with(*worst, *each, repeats);
+        }
+    }
+}
 
-std::vector<SceneFinding> faults_of(const Report& report) {
+std::vector<SceneFinding> merged_findings(const Report& report, Repeats& repeats) {
     std::vector<SceneFinding> faults = findings_of(report);
     std::vector<std::string> own_files;
     std::vector<Sighting> sightings;
@@ -100,11 +134,25 @@ std::vector<SceneFinding> faults_of(const Report& report) {
     for (auto first = sightings.begin(); first != sightings.end();) {
         const auto last = std::find_if(first, sightings.end(),
                                        [&](const Sighting& each) { return each.node() != first->node(); });
-        if (last - first > 1) merge_sightings({first, last});
+        if (last - first > 1) merge_sightings({first, last}, repeats);
         first = last;
     }
+    merge_habits(faults, repeats);
     std::erase_if(faults, [](const SceneFinding& each) { return each.finding == nullptr; });
     return faults;
+}
+
+}  // namespace
+
+std::vector<SceneFinding> faults_of(const Report& report) {
+    Repeats repeats;
+    return merged_findings(report, repeats);
+}
+
+Repeats repeats_of(const Report& report) {
+    Repeats repeats;
+    merged_findings(report, repeats);
+    return repeats;
 }
 
 void drop_inherited_findings(Report& report) {

@@ -13,7 +13,15 @@ inline bool judges_make_up(Rule rule) {
 /// One finding for each fault, in the order of the scenes and their findings. Findings of one rule and
 /// severity about the same node of the same file are one fault, unless they have the same scene and subject.
 /// The one from that file's own scene is preferred, and else the largest.
+/// So are many that say the same of copies of one shape in a level, or of the props in one folder.
 std::vector<SceneFinding> faults_of(const Report& report);
+
+/// For each of those, the other findings that show it.
+using Repeats = std::unordered_map<const Finding*, std::vector<SceneFinding>>;
+Repeats repeats_of(const Report& report);
+
+/// This many findings that say the same are one habit, and are told once.
+inline constexpr std::size_t habit = 8;
 
 /// Takes the findings about a prop's make-up out of the scenes that only use it, if its own file has them.
 void drop_inherited_findings(Report& report);

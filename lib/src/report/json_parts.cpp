@@ -60,7 +60,12 @@ void write_slab_elevation(JsonWriter& json, const SlabElevation& base) {
 
 void write_finding(JsonWriter& json, const Finding& finding, std::string_view scene_key,
                    const std::string& scene_path) {
-    json.begin_object(JsonWriter::Layout::one_line);
+    write_finding_members(json.begin_object(JsonWriter::Layout::one_line), finding, scene_key, scene_path);
+    json.end_object();
+}
+
+void write_finding_members(JsonWriter& json, const Finding& finding, std::string_view scene_key,
+                           const std::string& scene_path) {
     json.key("rule").string(name_of(finding.rule)).key("severity").string(name_of(finding.severity));
     json.key("ids").strings(finding.ids).key("level");
     finding.level.empty() ? json.null() : json.string(finding.level);
@@ -72,7 +77,6 @@ void write_finding(JsonWriter& json, const Finding& finding, std::string_view sc
     if (!finding.subject.empty())
         write_location(json.key("subject").string(finding.subject).key("subjectLocation"),
                        finding.subject_location, scene_path);
-    json.end_object();
 }
 
 void write_elevations_members(JsonWriter& json, const Elevations& elevations,

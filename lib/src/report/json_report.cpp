@@ -1,10 +1,46 @@
+#include <unordered_set>
+
+#include "report/faults.hpp"
 #include "report/json_parts.hpp"
 #include "report/report.hpp"
 
 namespace plumb {
 namespace {
 
-void write_checked_scene(Printer& out, JsonWriter& json, const SceneReport& scene) {
+/// The findings that are listed inside another, which shows the same fault: those of other scenes, and those
+/// of its own if they are many.
+struct Nesting {
+    explicit Nesting(const Report& report) : repeats(repeats_of(report)) {
+        for (const SceneFinding& fault : findings_of(report)) {
+            const auto own = repeats.find(fault.finding);
+            if (own == repeats.end()) continue;
+            const auto is_beside_it = [&](const SceneFinding& each) { return each.scene == fault.scene; };
+            if (1 + std::count_if(own->second.begin(), own->second.end(), is_beside_it) <
+                std::ptrdiff_t{habit})
+                std::erase_if(own->second, is_beside_it);
+            for (const SceneFinding& each : own->second) nested.insert(each.finding);
+        }
+    }
+
+    Repeats repeats;
+    std::unordered_set<const Finding*> nested;
+};
+
+void write_fault(JsonWriter& json, const SceneReport& scene, const Finding& finding, const Repeats& repeats) {
+    write_finding_members(json.begin_object(JsonWriter::Layout::one_line), finding, scene.key, scene.path);
+    if (const auto own = repeats.find(&finding); own != repeats.end() && !own->second.empty()) {
+        json.key("repeats").begin_array();
+        for (const SceneFinding& each : own->second) {
+            json.begin_object().key("scene").string(each.scene->path).key("finding");
+            write_finding(json, *each.finding, each.scene->key, each.scene->path);
+            json.end_object();
+        }
+        json.end_array();
+    }
+    json.end_object();
+}
+
+void write_checked_scene(Printer& out, JsonWriter& json, const SceneReport& scene, const Nesting& nesting) {
     json.key("counts").begin_object(JsonWriter::Layout::one_line);
     for (const auto& [kind, count] : scene.result.counts) {
         if (count > 0) json.key(name_of(kind)).count(count);
@@ -29,7 +65,7 @@ void write_checked_scene(Printer& out, JsonWriter& json, const SceneReport& scen
     if (scene.result.truncated) json.key("truncated").boolean(true);
     json.key("findings").begin_array();
     for (const Finding& finding : scene.result.findings) {
-        write_finding(json, finding, scene.key, scene.path);
+        if (!nesting.nested.contains(&finding)) write_fault(json, scene, finding, nesting.repeats);
         out.pass_on();
     }
     json.end_array();
@@ -55,11 +91,12 @@ void write_json_summary(JsonWriter& json, const Report& report) {
 
 void write_json_report(Printer& out, const Report& report) {
     JsonWriter json(out.pending(), JsonWriter::Layout::indented);
+    const Nesting nesting(report);
     json.begin_object().key("version").integer(1).key("scenes").begin_array();
     for (const SceneReport& scene : report.scenes) {
         json.begin_object().key("path").string(scene.path);
         if (scene.error) json.key("error").string(scene.error->what());
-        if (!scene.error) write_checked_scene(out, json, scene);
+        if (!scene.error) write_checked_scene(out, json, scene, nesting);
         json.end_object();
     }
     json.end_array();

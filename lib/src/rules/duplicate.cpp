@@ -7,9 +7,31 @@
 
 namespace plumb {
 
+namespace {
+
+/// A mesh is drawn twice on purpose for an outline or a glow: as its own child with another look, or under
+/// one that is seen through.
+bool are_layers_of_one_thing(const WorldState& world, std::span<const Ref> refs) {
+    const Node* const first = node_of(world, refs[0].body);
+    const Node* const second = node_of(world, refs[1].body);
+    if (refs.size() > 2 || first == nullptr || second == nullptr || !first->mesh || !second->mesh)
+        return false;
+    const bool is_nested =
+        first->parent == node_id_of(world, refs[1].body) || second->parent == node_id_of(world, refs[0].body);
+    const Material one = material_of(*first, 0);
+    const Material other = material_of(*second, 0);
+    return (is_nested || first->parent == second->parent) &&
+           (one.identity != other.identity ? is_nested || !one.is_opaque || !other.is_opaque
+                                           : is_nested && !one.is_opaque);
+}
+
+}  // namespace
+
 void check_duplicates(CheckContext& context) {
     if (!is_a_level(context)) return;
     const auto& duplicates = context.shared<Duplicates>();
+    const ObjectRoles* const roles =
+        context.profile == Profile::game ? &context.shared<ObjectRoles>() : nullptr;
     context.collect(duplicates.sets.size(), [&](std::size_t set, Findings& findings) {
         std::vector<Ref> refs;
         for (const BodyId body : duplicates.sets[set]) refs.push_back({body});
@@ -19,10 +41,11 @@ void check_duplicates(CheckContext& context) {
             std::erase_if(refs, [&](const Ref& ref) {
                 const Node* const node = node_of(context.world, ref.body);
                 return ObjectRoles::is_a_proxy(context.world, ref.body) ||
+                       roles->is_of_the_player(ref.body) ||
                        (node != nullptr && node->is_generated && node->owner != NodeId::none &&
                         !item_of(context.world, ref.body).is_static);
             });
-            if (refs.size() < 2) return;
+            if (refs.size() < 2 || are_layers_of_one_thing(context.world, refs)) return;
             all_move = std::all_of(refs.begin(), refs.end(),
                                    [&](const Ref& ref) { return item_of(context.world, ref.body).moves; });
         }
@@ -36,6 +59,8 @@ void check_duplicates(CheckContext& context) {
         if (!finding) return;
         // They may be meant to go separate ways.
         if (all_move) finding->severity = context.severity_of(Rule::duplicate, Severity::warning);
+        if (roles != nullptr && roles->prop_of(refs[0].body) != ObjectRoles::no_prop)
+            finding->shape = roles->props()[roles->prop_of(refs[0].body)].shape;
         const auto label = [&](std::size_t index) {
             return context.label({body_called(context.world, finding->ids[index])});
         };

@@ -31,6 +31,10 @@ bool lies_flat_against(const Prop& prop, const Solid& holder) {
     return false;
 }
 
+bool is_just_off_the_floor(const Prop& prop, const PropMetrics& own) {
+    return own.support && own.support->landing.gap <= prop.size().y / 4;
+}
+
 bool touches_anything(const WorldState& world, const ObjectRoles& roles, BodyId part,
                       FunctionRef<bool(BodyId)> is_outside) {
     const Solid own = solid_of(world, {part});
@@ -67,7 +71,9 @@ std::vector<LooseGroup> loose_groups(CheckContext& context, const ObjectRoles& r
         const Solid own = solid_of(world, other);
         if (have_same_surface(own, holding, context.tolerance)) return false;
         if (overlaps(own, holding, grazing_depth(context, props[prop])))
-            return holders == ObjectRoles::no_prop || !belongs_on_the_floor(prop) ||
+            return holders == ObjectRoles::no_prop ||
+                   !(belongs_on_the_floor(prop) ||
+                     (is_made_to_stand(props[prop]) && is_just_off_the_floor(props[prop], metrics[prop]))) ||
                    metrics[prop].deep.share > 0.1;
         return !belongs_on_the_floor(prop) && (lies_flat_against(props[prop], holding) ||
                                                drop_onto(holding, own, {game::touching}, context.tolerance));

@@ -113,6 +113,51 @@ ObjectRoles::ObjectRoles(CheckContext& context)
         if (parts_[body] == Part::scenery) scenery_bounds_ = merged(scenery_bounds_, bounds[body]);
     }
     find_strays();
+    find_gadgets(bounds);
+}
+
+bool ObjectRoles::is_of_the_player(BodyId body) const {
+    for (NodeId at = node_id_of(world_, body); at != NodeId::none; at = tree_[at].parent) {
+        if (tree_[at].is_player || tree_[at].kind == NodeKind::spawn || tree_[at].kind == NodeKind::camera)
+            return true;
+    }
+    return false;
+}
+
+bool ObjectRoles::is_see_through(BodyId body) const {
+    const NodeId top = node_id_of(world_, body);
+    bool has_a_mesh = false;
+    for (std::uint32_t index = index_of(top); top != NodeId::none && index < tree_.end_of(top); ++index) {
+        const Node& node = tree_[NodeId{index}];
+        if (!node.mesh || node.is_hidden || tree_.item_at(NodeId{index}) != body) continue;
+        has_a_mesh = true;
+        if (material_of(node, 0).is_opaque) return false;
+    }
+    return has_a_mesh;
+}
+
+/// Such an instance is opened because its parts lie apart, but it is its script that says where they go.
+void ObjectRoles::find_gadgets(std::span<const Bounds> bounds) {
+    constexpr std::size_t most_parts = 6;
+    for (std::uint32_t top = 1; top < tree_.all().size(); ++top) {
+        if (!tree_[NodeId{top}].is_instance || !tree_[NodeId{top}].has_script) continue;
+        std::vector<BodyId> parts;
+        for (std::uint32_t index = top; index < tree_.end_of(NodeId{top}) && parts.size() <= most_parts;
+             ++index) {
+            const BodyId item = tree_.item_at(NodeId{index});
+            if (item != no_body && node_id_of(world_, item) == NodeId{index} &&
+                tree_[NodeId{index}].source.file != tree_[NodeId{top}].source.file && is_seen(item))
+                parts.push_back(item);
+        }
+        const auto length_of = [&](BodyId part) { return std::round(largest(size_of(bounds[part])) * 1e3); };
+        std::stable_sort(parts.begin(), parts.end(),
+                         [&](BodyId a, BodyId b) { return length_of(a) > length_of(b); });
+        if (parts.size() < 2 || parts.size() > most_parts) continue;
+        for (const BodyId part : parts) {
+            if (prop_of_[part] != no_prop && prop_of_[part] != prop_of_[parts[0]])
+                props_[prop_of_[part]].is_in_a_gadget = true;
+        }
+    }
 }
 
 void ObjectRoles::add_prop(const Thing& thing, bool is_large) {
@@ -120,7 +165,8 @@ void ObjectRoles::add_prop(const Thing& thing, bool is_large) {
         parts_[part] = Part::prop;
         prop_of_[part] = static_cast<std::uint32_t>(props_.size());
     }
-    props_.push_back({thing, is_large, false, motion_of(world_, tree_, thing)});
+    props_.push_back(
+        {thing, is_large, false, motion_of(world_, tree_, thing), is_see_through(thing.parts[0])});
 }
 
 /// Something large that touches no other scenery is judged like a prop if it hangs over some, or has fallen

@@ -21,6 +21,8 @@ struct Prop : Thing {
     bool is_large = false;  ///< Scenery but for touching no other.
     bool is_stray = false;  ///< Too far from the scenery, and from the props that are not.
     Motion motion = Motion::none;
+    bool is_see_through = false;  ///< As glass, smoke and beams of light are.
+    bool is_in_a_gadget = false;  ///< A lesser part of a small scripted instance, such as a cannon.
 };
 
 class ObjectRoles {
@@ -44,6 +46,10 @@ public:
     /// Around all the scenery but the sky.
     [[nodiscard]] const Bounds& scenery_bounds() const { return scenery_bounds_; }
 
+    /// Whether the player carries it, or is it.
+    [[nodiscard]] bool is_of_the_player(BodyId body) const;
+    /// Whether all that it draws lets light through.
+    [[nodiscard]] bool is_see_through(BodyId body) const;
     /// Whether its mesh is never drawn, or only in place of another.
     static bool is_a_proxy(const WorldState& world, BodyId body);
 
@@ -52,6 +58,7 @@ private:
     void find_skies(std::span<const Bounds> bounds);
     void find_loose(std::span<const Thing> large, double tolerance);
     void find_strays();
+    void find_gadgets(std::span<const Bounds> bounds);
 
     const WorldState& world_;
     const NodeTree& tree_;

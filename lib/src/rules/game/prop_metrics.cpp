@@ -32,13 +32,14 @@ public:
         if (prop_.is_large) return found_;
         std::vector<Ref> scenery;
         for_things_near(world_, prop_.bounds, [&](const Ref& ref) {
-            if (is_seen(ref.body)) meet_neighbour(ref, scenery);
+            // Water, glass and fog neither hide nor cut.
+            if (is_seen(ref.body) && !is_clear_scenery(ref.body)) meet_neighbour(ref, scenery);
             return true;
         });
         if (!found_.stands || !scenery.empty()) measure_hiding(scenery);
         found_.is_on_a_floor =
             (found_.cut.share > 0 || found_.deep.share > 0 || found_.mingles) && has_a_floor();
-        found_.is_ragged = found_.mingles && squareness_of(samples()) < 0.4;
+        found_.is_ragged = (found_.overlaps || !found_.stands) && squareness_of(samples()) < 0.4;
         return found_;
     }
 
@@ -51,10 +52,24 @@ private:
         return roles_.part_of(body) == Part::prop && !roles_.props()[roles_.prop_of(body)].is_large;
     }
 
+    [[nodiscard]] bool is_clear_scenery(BodyId body) const {
+        return !is_a_small_prop(body) && roles_.is_see_through(body);
+    }
+
+    /// Something tall does not stand on a prop that is nowhere under its bottom, however they overlap.
+    [[nodiscard]] bool is_only_beside(BodyId body) const {
+        if (!is_made_to_stand(prop_) || !is_a_small_prop(body)) return false;
+        const Solid other = solid_of(world_, {body});
+        if (other.bounds.max.y < prop_.bounds.min.y + size_of(prop_.bounds).y / 2) return false;
+        const Vec3 middle = middle_of(prop_.bounds);
+        return !nearest_crossing(other,
+                                 {middle, {0, -1, 0}, 0, middle.y - prop_.bounds.min.y + game::touching});
+    }
+
     void find_what_is_below() {
         const auto holds = [&](BodyId body, const Cell* /*cell*/) {
             return roles_.part_of(body) == Part::scenery ||
-                   (is_seen(body) && (!prop_.is_large || is_a_small_prop(body)));
+                   (is_seen(body) && (!prop_.is_large || is_a_small_prop(body)) && !is_only_beside(body));
         };
         found_.free_gap =
             std::max(context_.gap,
@@ -172,7 +187,7 @@ private:
 
     [[nodiscard]] std::optional<FirstCrossing> first_scenery(const Ray& ray) const {
         return first_crossing(world_, Purpose::drawn, ray, [&](const Ref& ref) {
-            return is_seen(ref.body) && !is_a_small_prop(ref.body);
+            return is_seen(ref.body) && !is_a_small_prop(ref.body) && !is_clear_scenery(ref.body);
         });
     }
 

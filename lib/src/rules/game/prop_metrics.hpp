@@ -2,6 +2,7 @@
 
 #include "rules/analyses/surface_samples.hpp"
 #include "rules/game/object_roles.hpp"
+#include "rules/game/thresholds.hpp"
 #include "world/queries/support.hpp"
 
 namespace plumb {
@@ -24,7 +25,7 @@ struct PropMetrics {
     bool is_in_scenery = false;  ///< It does more than graze some.
     bool overlaps = false;       ///< Anything, by more than the tolerance.
     bool mingles = false;        ///< It does more than graze another prop.
-    bool is_ragged = false;      ///< As a rock or a plant is. Known only if it mingles.
+    bool is_ragged = false;      ///< As a rock or a plant is. Known only if it overlaps or is in the air.
     Share hidden;                ///< In scenery, or under it. The share is of all the scenery together.
     Share cut;                   ///< Off from the rest of it, by a wall.
     double cut_depth = 0;        ///< How far that part reaches past the wall's face.
@@ -36,6 +37,11 @@ PropMetrics measure_prop(const CheckContext& context, const ObjectRoles& roles, 
 
 /// How deep a prop may be in something and only graze it.
 double grazing_depth(const CheckContext& context, const Prop& prop);
+/// A door, a wardrobe or a tree, which nobody hangs just over the floor.
+inline bool is_made_to_stand(const Prop& prop) {
+    const Vec3 size = prop.size();
+    return size.y > game::largest_prop / 2 && size.y > std::min(size.x, size.z) / 2;
+}
 /// A sign, a decal or a door.
 inline bool is_thin(const Prop& prop) {
     return smallest(prop.size()) < 0.15 * largest(prop.size());

@@ -29,22 +29,20 @@ double width_of(const ScenePiece& piece) {
     return std::min(piece.size.x, piece.size.z);
 }
 
-/// Whether most pieces have one origin, and all of those are there.
+/// Whether many pieces have one origin, and all of those are there.
 bool lie_at_one_place(std::span<const ScenePiece> pieces) {
-    if (pieces.size() < 3) return false;
-    std::vector<Vec2> places;
-    places.reserve(pieces.size());
-    for (const ScenePiece& piece : pieces) places.push_back(in_plan(piece.origin));
-    const auto middle = places.begin() + std::ssize(places) / 2;
-    std::nth_element(places.begin(), middle, places.end(),
-                     [](const Vec2& a, const Vec2& b) { return std::pair(a.x, a.y) < std::pair(b.x, b.y); });
-    std::vector<double> heights;
+    std::map<std::pair<double, double>, std::vector<double>> bottoms;
     for (const ScenePiece& piece : pieces) {
-        if (glm::distance(in_plan(piece.origin), *middle) < 0.01 &&
-            meet(grown(in_plan(piece.bounds), 1), Rect{*middle, *middle}))
-            heights.push_back(piece.bounds.min.y);
+        const Vec2 place = in_plan(piece.origin);
+        if (meet(grown(in_plan(piece.bounds), 1), Rect{place, place}))
+            bottoms[{std::round(place.x * 50 + 0.13), std::round(place.y * 50 + 0.13)}].push_back(
+                piece.bounds.min.y);
     }
-    if (heights.size() < 3 || 2 * heights.size() <= pieces.size()) return false;
+    std::vector<double> heights;
+    for (const auto& [place, own] : bottoms) {
+        if (own.size() > heights.size()) heights = own;
+    }
+    if (heights.size() < 3 || (heights.size() >= 10 ? 4 : 2) * heights.size() <= pieces.size()) return false;
     // Storeys that are stacked are not.
     std::sort(heights.begin(), heights.end());
     return heights[heights.size() * 3 / 4] - heights[heights.size() / 4] < game::largest_prop;
@@ -79,7 +77,8 @@ std::optional<double> scale_to_try(std::span<const ScenePiece> pieces) {
                           [](const ScenePiece& a, const ScenePiece& b) { return width_of(a) < width_of(b); });
     if (width_of(floor) < 8 * usual || floor.size.y > width_of(floor) / 3) return std::nullopt;
     if (lengths.back() < 2 && usual < 0.04) return usual < 0.003 ? 1000 : 100;
-    if (lengths.front() > game::largest_prop && usual > 30) return usual > 400 ? 0.001 : 0.01;
+    // A landscape may well have nothing small in it.
+    if (lengths.front() > game::largest_thing && usual > 30) return usual > 400 ? 0.001 : 0.01;
     return std::nullopt;
 }
 
@@ -96,8 +95,11 @@ SceneKind kind_shown(const Scene& scene, std::span<const ScenePiece> drawn,
     const bool has_unknown_ground =
         std::any_of(scene.unchecked.begin(), scene.unchecked.end(),
                     [](const Unchecked& object) { return object.is_extent_guessed; });
-    const bool has_a_player = std::any_of(scene.nodes.begin(), scene.nodes.end(), [](const Node& node) {
-        return node.is_player || node.kind == NodeKind::spawn;
+    // A portal or a checkpoint has a marker too.
+    const bool has_a_player = std::any_of(scene.nodes.begin(), scene.nodes.end(), [&](const Node& node) {
+        return node.is_player ||
+               (node.kind == NodeKind::spawn &&
+                (has_unknown_ground || (!is_empty(floor) && (is_large || scene.use != SceneUse::instanced))));
     });
     // A player's own scene has one too, and nothing to stand on.
     if (has_a_player && (!is_empty(floor) || is_large || !solid.empty() ||

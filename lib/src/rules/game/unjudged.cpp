@@ -38,7 +38,7 @@ std::optional<Cause> cause_for(CheckContext& context) {
             counts[unknown->id] = {counts[unknown->id].first + 1, unknown};
             ++on_unknown;
         }
-        if (2 * on_unknown > under.size()) {
+        if (2 * on_unknown > under.size() && (on_unknown >= 3 || context.judged() == 0)) {
             const auto most = std::max_element(
                 counts.begin(), counts.end(),
                 [](const auto& a, const auto& b) { return a.second.first < b.second.first; });

@@ -13,11 +13,7 @@ constexpr std::array all_faults{PlacementFault::stray, PlacementFault::hidden, P
 class PropClassifier {
 public:
     PropClassifier(CheckContext& context, const PropVerdicts& facts)
-        : world_(context.world),
-          tree_(context.shared<NodeTree>()),
-          facts_(facts),
-          props_(facts.roles.props()),
-          metrics_(facts.metrics) {
+        : world_(context.world), facts_(facts), props_(facts.roles.props()), metrics_(facts.metrics) {
         for (std::uint32_t prop = 0; prop < props_.size(); ++prop) {
             const PropMetrics& own = metrics_[prop];
             InstanceStats& stats = stats_[props_[prop].shape];
@@ -39,6 +35,7 @@ public:
     }
 
     [[nodiscard]] PropVerdict verdict_on(std::uint32_t prop) const {
+        if (props_[prop].is_in_a_gadget) return Excuse::part;
         std::optional<Excuse> first_excuse;
         for (const PlacementFault fault : all_faults) {
             const PropVerdict verdict = judge(prop, fault);
@@ -89,14 +86,16 @@ private:
                2 * stats.mingling > stats.copies;
     }
 
-    /// A script or an animation may well put it where it should be, and a tool that scatters things is never
-    /// exact.
+    /// A script or an animation may well put it where it should be, and rocks and plants are strewn with less
+    /// care than furniture is placed.
     [[nodiscard]] Breach breach(std::uint32_t prop, PlacementFault fault, bool is_certain) const {
         const Node* const node = node_of(world_, props_[prop].parts[0]);
-        const bool may_be_put_right =
-            props_[prop].motion == Motion::animation ||
-            (node != nullptr && node->has_script && props_[prop].motion == Motion::none);
-        return {fault, is_certain && !may_be_put_right ? Severity::error : Severity::warning};
+        const bool may_be_put_right = props_[prop].motion == Motion::animation ||
+                                      (node != nullptr && node->has_script && !is_the_odd_one(prop, fault) &&
+                                       props_[prop].motion == Motion::none);
+        const bool is_strewn = metrics_[prop].is_ragged && fault != PlacementFault::stray &&
+                               !is_made_to_stand(props_[prop]) && !props_[prop].is_large;
+        return {fault, is_certain && !may_be_put_right && !is_strewn ? Severity::error : Severity::warning};
     }
 
     [[nodiscard]] PropVerdict judge(std::uint32_t prop, PlacementFault fault) const {
@@ -143,6 +142,7 @@ private:
             company != standing_in_.end() && company->second >= 3)
             return Excuse::slight;
         if (is_thin(props_[prop]) && !is_odd && own.is_in_scenery) return Excuse::mounted;
+        if (own.is_ragged && own.hidden.share < game::buried_share) return Excuse::slight;
         return breach(prop, PlacementFault::hidden, own.hidden.share >= game::buried_share);
     }
 
@@ -156,6 +156,7 @@ private:
                              is_odd && !own.is_ragged;
         if (!is_much && !is_deep) return {};
         if (is_what_its_copies_do(prop, PlacementFault::cut)) return Excuse::copies;
+        if (own.is_ragged && !is_odd) return Excuse::slight;
         if (!is_odd && (!own.is_on_a_floor || is_thin(props_[prop]))) return Excuse::mounted;
         return breach(prop, PlacementFault::cut, is_much && props_[prop].motion == Motion::none);
     }
@@ -180,23 +181,12 @@ private:
                       props_[prop].motion == Motion::none && props_[other].motion == Motion::none);
     }
 
-    /// As glass, smoke and beams of light are.
-    [[nodiscard]] bool is_see_through(const Prop& prop) const {
-        const NodeId top = node_id_of(world_, prop.parts[0]);
-        bool has_a_mesh = false;
-        for (std::uint32_t index = index_of(top); top != NodeId::none && index < tree_.end_of(top); ++index) {
-            const Node& node = tree_[NodeId{index}];
-            if (!node.mesh || node.is_hidden) continue;
-            has_a_mesh = true;
-            if (material_of(node, 0).is_opaque) return false;
-        }
-        return has_a_mesh;
-    }
-
     [[nodiscard]] PropVerdict judge_hovering(std::uint32_t prop, const LooseGroup& group) const {
         const Prop& own = props_[prop];
         const auto moves = [&](std::uint32_t member) { return props_[member].motion != Motion::none; };
         if (moves(prop)) return Excuse::moves;
+        // Another of the group may be nearer to what is below than the one that was measured.
+        if (group.support && group.support->landing.gap <= metrics_[prop].free_gap) return Excuse::slight;
         if (facts_.unknown_under[prop] != nullptr) return Excuse::unchecked;
         const double gap = group.support ? group.support->landing.gap : infinity;
         const Vec3 size = own.size();
@@ -207,21 +197,20 @@ private:
                 prop, PlacementFault::in_the_air,
                 !is_a_platform && group.support && (!group.grazes_something || gap <= game::greatest_slip));
         // Coins hover by nature, and trees do not.
-        const bool is_made_to_stand =
-            size.y > game::largest_prop / 2 && size.y > std::min(size.x, size.z) / 2;
         if (is_what_its_copies_do(prop, PlacementFault::in_the_air) &&
-            !(is_made_to_stand && gap <= std::min(game::greatest_slip, size.y / 3)))
+            !(is_made_to_stand(own) && !own.is_see_through &&
+              gap <= std::min(game::greatest_slip, size.y / 3)))
             return Excuse::copies;
         if (!group.support) {
             const bool is_lost =
-                !own.is_large && !own.is_flat() && !is_see_through(own) &&
+                !own.is_large && !own.is_flat() && !own.is_see_through &&
                 !is_empty(facts_.roles.scenery_bounds()) &&
                 distance_between(own.bounds, facts_.roles.scenery_bounds()) > game::largest_thing &&
                 own.bounds.min.y < facts_.roles.scenery_bounds().max.y + game::greatest_slip;
             return is_lost ? PropVerdict(Breach{PlacementFault::in_the_air, Severity::warning})
                            : Excuse::aloft;
         }
-        if (is_a_platform || is_see_through(own)) return Excuse::aloft;
+        if (is_a_platform || own.is_see_through) return Excuse::aloft;
         if (!own.is_large && gap <= 2 * metrics_[prop].free_gap) return Excuse::slight;
         if (gap <= game::greatest_slip)
             return breach(prop, PlacementFault::in_the_air,
@@ -233,7 +222,6 @@ private:
     }
 
     const WorldState& world_;
-    const NodeTree& tree_;
     const PropVerdicts& facts_;
     const std::vector<Prop>& props_;
     std::span<const PropMetrics> metrics_;
@@ -259,7 +247,7 @@ PropVerdicts::PropVerdicts(CheckContext& context) : roles(context.shared<ObjectR
     std::size_t loose = 0;
     for (const LooseGroup& group : groups) {
         for (const std::uint32_t prop : group.props) group_of[prop] = &group;
-        loose += group.props.size();
+        loose += props[group.base].motion == Motion::none ? group.props.size() : 0;
     }
     // Something unknown holds only what is near it or has nothing else below, unless the level has no other
     // ground.
@@ -268,6 +256,11 @@ PropVerdicts::PropVerdicts(CheckContext& context) : roles(context.shared<ObjectR
     for (const LooseGroup& group : groups) {
         const Bounds box = grown(props[group.base].bounds, game::touching);
         const Unchecked* unknown = group.support ? unknowns.one_in(box) : unknowns.one_under(box);
+        // No terrain comes between a thing and the pavement just under it.
+        if (unknown != nullptr && unknown->is_extent_guessed && group.support && group.support->on &&
+            group.support->landing.gap <= 2 * game::touching &&
+            largest(size_of(body_bounds(context.world, group.support->on->body))) <= 2 * game::largest_thing)
+            continue;
         if (unknown == nullptr && (!group.support || 2 * loose > props.size()))
             unknown = unknowns.possible_ground();
         for (const std::uint32_t prop : group.props) unknown_under[prop] = unknown;

@@ -36,9 +36,10 @@ ColliderFit::ColliderFit(const WorldState& world, const NodeTree& tree, const Su
     for (const NodeId node : shown) {
         all_meshes =
             merged(all_meshes, meshes.emplace_back(box_of(tree[node].mesh->geometry, tree.frame(node))));
+        const bool is_plain = shown.size() == 1 && tree[node].mesh->geometry.triangles.size() == 12;
         for (const SurfaceSample& sample :
              sampler.on(tree[node].mesh->geometry, tree.frame(node), shown.size() > 8 ? 8 : 2)) {
-            if (material_of(tree[node], sample.triangle).is_opaque) samples.push_back(sample);
+            if (is_plain || material_of(tree[node], sample.triangle).is_opaque) samples.push_back(sample);
         }
     }
     for (const BodyId collider : body.colliders) {

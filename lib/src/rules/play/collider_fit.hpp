@@ -19,7 +19,7 @@ struct ColliderFit {
     Bounds all_colliders;
     /// Around the lowest third of the meshes, which a trunk or a post must cover, though not what it carries.
     Bounds foot;
-    std::vector<SurfaceSample> samples;  ///< Of the opaque faces, in the world.
+    std::vector<SurfaceSample> samples;  ///< Of the opaque faces or a lone box, in the world.
 
     [[nodiscard]] Vec3 within(const Vec3& point) const { return (point - frame.origin) * frame.axes; }
 };

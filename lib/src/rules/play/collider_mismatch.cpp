@@ -43,7 +43,7 @@ public:
             for (const NodeId mesh : body.meshes) context_.count_as_judged(tree_.item_at(mesh));
             if (is_in_a_level_ && !body.is_beside_its_meshes)
                 by_likeness_[likeness_of(tree_, sampler_, body.meshes[0])].push_back(&body);
-            if (node.is_generated || body.has_unknown_parts || is_hidden(body)) continue;
+            if (node.is_generated || is_hidden(body)) continue;
             const auto [place, is_new] = places.try_emplace(make_of(body), makes_.size());
             (is_new ? makes_.emplace_back() : makes_[place->second]).bodies.push_back(&body);
         }
@@ -168,6 +168,7 @@ private:
         if (std::all_of(fit.colliders.begin(), fit.colliders.end(), is_at_a_mesh)) return std::nullopt;
         if (const std::optional<Vec3> shift = shift_between(fit.all_colliders, fit.all_meshes))
             return shifted(body, fit, body.colliders, fit.shown[0], *shift);
+        if (body.has_unknown_parts) return std::nullopt;
         constexpr std::size_t most_pairs = 4096;
         for (std::size_t shape = 0;
              shape < fit.colliders.size() && fit.colliders.size() * fit.meshes.size() <= most_pairs;
@@ -198,11 +199,15 @@ private:
         std::size_t alike = 0;
         std::size_t better = 0;
         Bounds usual;
+        const ColliderFit* twin = nullptr;
+        std::size_t copies = 0;
         for (const BodyMake* make : by_mesh_.at(tree_[body.meshes[0]].mesh.get())) {
             const PhysicsBody& other = *make->bodies[0];
             if (other.meshes.size() != body.meshes.size() || other.colliders.size() != body.colliders.size())
                 continue;
+            if (&other == &body) copies = make->bodies.size();
             const Bounds theirs = make->fit ? scaled_to_this(*make->fit) : fit.all_meshes;
+            if (make->fit && make->bodies.size() > 1 && make->bodies[0] != &body) twin = &*make->fit;
             if (misfit_of(theirs, fit.all_colliders) < play::least_shift / 2) {
                 alike += make->bodies.size();
             } else if (misfit_of(theirs, fit.all_meshes) < misfit_of(fit.all_colliders, fit.all_meshes)) {
@@ -210,12 +215,33 @@ private:
                 usual = theirs;
             }
         }
-        if (alike > 1 || better < 2) return std::nullopt;
+        if (alike > 1 || better < 2)
+            return twin != nullptr && copies == 1 ? with_a_shrunk_shape(body, fit, *twin) : std::nullopt;
         if (const std::optional<Vec3> shift = shift_between(fit.all_colliders, usual))
             return shifted(body, fit, body.colliders, fit.shown[0], *shift);
         return largest(size_of(usual) - size_of(fit.all_colliders)) < play::least_shift
                    ? std::nullopt
                    : missized(body, fit, "smaller than those of its copies", Severity::warning);
+    }
+
+    /// One of several shapes may be smaller than in the copies, and leave the box round them all as it was.
+    [[nodiscard]] std::optional<Finding> with_a_shrunk_shape(const PhysicsBody& body, const ColliderFit& fit,
+                                                             const ColliderFit& usual) const {
+        if (misfit_of(fit.all_meshes, usual.all_meshes) > 0.01) return std::nullopt;
+        for (std::size_t shape = 0; shape < fit.colliders.size(); ++shape) {
+            if (largest(size_of(usual.colliders[shape]) - size_of(fit.colliders[shape])) <
+                2 * play::least_shift)
+                continue;
+            std::optional<Finding> finding =
+                begin(body, fit, {&body.colliders[shape], 1}, fit.shown[0], Severity::warning);
+            if (!finding) return finding;
+            finding->distance = misfit_of(fit.colliders[shape], usual.colliders[shape]);
+            finding->message = fmt::format("The collider {} is {}, and {} in the copies of {}; resize it",
+                                           finding->subject, spoken_size(fit.colliders[shape]),
+                                           spoken_size(usual.colliders[shape]), tree_.label(fit.shown[0]));
+            return finding;
+        }
+        return std::nullopt;
     }
 
     [[nodiscard]] std::optional<Finding> judge_size(const PhysicsBody& body, const ColliderFit& fit,

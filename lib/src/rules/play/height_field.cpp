@@ -49,7 +49,7 @@ void HeightField::rasterise(const Column& first, Tile& tile) const {
             throw std::bad_alloc();
     };
     bodies_.for_obstacles_near(space, [&](BodyId collider) {
-        if ((bodies_.layers_of(collider) & mask_) == 0) return true;
+        if (!counts_(collider)) return true;
         const Solid solid = solid_of(world_, {collider});
         return for_pieces_near(solid, space, [&](const Piece& piece) {
             for_facets_of(solid, piece, add);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <glm/ext/vector_int2.hpp>
 #include <unordered_map>
 
@@ -29,10 +30,15 @@ public:
         std::array<std::int16_t, std::size_t{tile_side} * tile_side> reached;
     };
 
-    /// Only colliders on the layers of `mask` count.
-    HeightField(const WorldState& world, const PhysicsBodies& bodies, std::uint32_t mask, const Vec3& corner,
+    using Counts = std::function<bool(BodyId collider)>;
+    HeightField(const WorldState& world, const PhysicsBodies& bodies, Counts counts, const Vec3& corner,
                 double cell_size, double step_height)
-        : origin(corner), cell(cell_size), rise(step_height), world_(world), bodies_(bodies), mask_(mask) {}
+        : origin(corner),
+          cell(cell_size),
+          rise(step_height),
+          world_(world),
+          bodies_(bodies),
+          counts_(std::move(counts)) {}
 
     const Vec3 origin;
     const double cell;
@@ -69,7 +75,7 @@ private:
 
     const WorldState& world_;
     const PhysicsBodies& bodies_;
-    std::uint32_t mask_;
+    Counts counts_;
     std::unordered_map<std::uint64_t, Tile> tiles_;
     std::pair<Column, Tile*> last_{Column(0), nullptr};
 };

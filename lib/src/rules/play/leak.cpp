@@ -83,9 +83,13 @@ public:
 
         const Vec3 point = middle_of(own.bounds);
         const BodyId beside = collider_beside(own, is_a_hole);
-        std::optional<Finding> finding =
-            beside == no_body ? std::nullopt
-                              : tree_.begin(Rule::leak, Severity::warning, {node_id_of(world_, beside)});
+        if (beside == no_body) return std::nullopt;
+        // It is the level that leaks, and not the file of the prop that happens to stand there.
+        NodeId subject = node_id_of(world_, beside);
+        while (tree_[subject].source.file != 0 && tree_[subject].parent != NodeId::none &&
+               tree_[tree_[subject].parent].parent != NodeId::none)
+            subject = tree_[subject].parent;
+        std::optional<Finding> finding = tree_.begin(Rule::leak, Severity::warning, {subject});
         if (!finding) return finding;
         finding->point = point;
         finding->length = length;
@@ -105,7 +109,17 @@ private:
         const Vec3 top = point + Vec3(0, player_.height / 2, 0);
         const Bounds way = grown(Bounds{at_height(in_plan(point), -limits::coordinate), top}, player_.radius);
         return !triggers_.query(way, [](BodyId /*trigger*/) { return false; }) ||
-               unknowns_.one_under(way) != nullptr || bodies_.first_obstacle({top, {0, -1, 0}}, player_.mask);
+               unknowns_.one_under(way) != nullptr || has_ground(top);
+    }
+
+    /// An endless plane right under the level is no ground where nothing is drawn on it: one walks off the
+    /// set.
+    [[nodiscard]] bool has_ground(const Vec3& top) const {
+        const std::optional<FirstCrossing> ground = bodies_.first_obstacle({top, {0, -1, 0}}, player_.mask);
+        return ground && (!is_boundless(solid_of(world_, ground->ref)) ||
+                          ground->crossing.distance > 2 * player_.height ||
+                          first_crossing(world_, Purpose::drawn, {top, {0, -1, 0}},
+                                         [](const Ref& /*ref*/) { return true; }));
     }
 
     /// Whether there is floor or wall in every direction from its middle, and floor in most.
@@ -121,8 +135,7 @@ private:
             } else if (!bodies_.first_obstacle(
                            {middle + Vec3(0, player_.height / 2, 0), at_height(heading, 0), 0, 2 * reach},
                            player_.mask) &&
-                       !bodies_.first_obstacle(
-                           {middle + at_height(heading * reach, player_.height), {0, -1, 0}}, player_.mask)) {
+                       !has_ground(middle + at_height(heading * reach, player_.height))) {
                 return false;
             }
         }
@@ -136,7 +149,9 @@ private:
         std::tuple<bool, double, BodyId> best{true, infinity, no_body};
         bodies_.for_obstacles_near(grown(Bounds{middle, middle}, reach), [&](BodyId collider) {
             const NearestPoint nearest = nearest_point(solid_of(world_, {collider}), middle, reach);
-            const bool is_low = nearest.point.y < middle.y - player_.height / 4;
+            if (is_boundless(solid_of(world_, {collider}))) return true;
+            const bool is_low = nearest.point.y < middle.y - player_.height / 4 ||
+                                largest(size_of(body_bounds(world_, collider))) < player_.height;
             if (nearest.distance <= reach)
                 best = std::min(best, {is_low && !is_a_hole, std::round(nearest.distance * 100), collider});
             return true;

@@ -22,6 +22,7 @@ public:
 
     void run() {
         for (const PhysicsBody& body : bodies_.all()) look_at_body(body);
+        look_at_copies_of_bodies();
         for (std::uint32_t index = 0; index < tree_.all().size(); ++index) look_at_shape(NodeId{index});
         if (is_in_a_level_ && has_static_colliders(world_)) {
             look_at_meshes();
@@ -118,6 +119,36 @@ private:
                       "The collision shape of {} is empty, so things pass through it; give it a shape", who));
     }
 
+    /// A shape that works in the other copies of a prop was broken in this one, script or no script.
+    void look_at_copies_of_bodies() {
+        std::map<std::pair<const Mesh*, std::size_t>, std::vector<const PhysicsBody*>> by_make;
+        for (const PhysicsBody& body : bodies_.all()) {
+            const Node& node = tree_[body.node];
+            if (is_solid_kind(node.kind) && !node.is_hidden && !body.meshes.empty() &&
+                !body.has_unknown_parts)
+                by_make[{tree_[body.meshes[0]].mesh.get(), body.shapes.size()}].push_back(&body);
+        }
+        for (const auto& [make, copies] : by_make) {
+            for (std::size_t shape = 0; shape < make.second; ++shape) {
+                std::vector<const PhysicsBody*> broken = copies;
+                std::erase_if(broken, [&](const PhysicsBody* body) {
+                    return !tree_[body->shapes[shape]].is_disabled &&
+                           !tree_.colliders_at(body->shapes[shape]).empty();
+                });
+                for (const PhysicsBody* body : broken) {
+                    const NodeId own = body->shapes[shape];
+                    if (copies.size() < 3 * broken.size() || is_explained_[index_of(body->meshes[0])] ||
+                        tree_[body->meshes[0]].is_hidden || are_covered(body->meshes))
+                        continue;
+                    report(Severity::warning, {own, body->node}, body->meshes,
+                           fmt::format("The collision shape {} is {}, while those of its copies work; make "
+                                       "it like theirs",
+                                       tree_.label(own), tree_[own].is_disabled ? "disabled" : "empty"));
+                }
+            }
+        }
+    }
+
     void look_at_shape(NodeId shape) {
         const Node& node = tree_[shape];
         if (node.kind != NodeKind::shape || node.parent == NodeId::none || node.is_disabled ||
@@ -209,18 +240,23 @@ private:
     /// A wall, a rail or a tower that the player walks through, in a level where such things are solid.
     void look_at_what_is_in_the_way(std::span<const NodeId> candidates, std::size_t solid) {
         const auto& floor = context_.shared<WalkableFloor>();
-        if (floor.empty()) return;
-        const double tall = floor.player().height;
+        const double tall = floor.empty() ? play::player_height : floor.player().height;
         const std::vector<NodeId> passed =
             parallel_collect<NodeId>(candidates.size(), 16, [&](std::size_t at, std::vector<NodeId>& found) {
                 const NodeId node = candidates[at];
                 const Bounds box = bounds_of_mesh(node);
                 if (size_of(box).y < tall / 2 || largest(size_of(box)) < tall ||
-                    !meet(box, grown(floor.bounds(), tall)) || tree_[node].is_generated || is_scripted(node))
+                    (!floor.empty() && !meet(box, grown(floor.bounds(), tall))) || tree_[node].is_generated ||
+                    is_scripted(node))
                     return;
                 const std::vector<SurfaceSample> samples =
                     sampler_.on(tree_[node].mesh->geometry, tree_.frame(node));
                 const auto is_at_body_height = [&](const SurfaceSample& sample) {
+                    // With no player, any solid floor may be walked on.
+                    if (floor.empty()) {
+                        const auto under = bodies_.first_obstacle({sample.point, {0, -1, 0}, 0, tall});
+                        return under && under->crossing.distance > tall / 5;
+                    }
                     const std::vector<double> heights = floor.heights_at(in_plan(sample.point));
                     return std::any_of(heights.begin(), heights.end(), [&](double height) {
                         return sample.point.y > height + tall / 5 && sample.point.y < height + tall;
@@ -265,6 +301,9 @@ private:
             NodeId node = node_id_of(world_, item);
             while (!tree_[node].mesh && index_of(node) + 1 < tree_.end_of(node_id_of(world_, item)))
                 node = NodeId{index_of(node) + 1};
+            // A body that has a collider, but the wrong one, is for another rule.
+            const PhysicsBody* const body = bodies_.owner_of(node);
+            if (body != nullptr && !body->colliders.empty() && body->meshes.size() == 1) continue;
             if (static_cast<double>(falls) * floor.cell() < 2 * floor.player().radius || !looks_solid(node) ||
                 is_explained_[index_of(node)] || is_scripted(node))
                 continue;

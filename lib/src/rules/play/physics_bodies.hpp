@@ -1,6 +1,7 @@
 #pragma once
 
 #include "rules/analyses/node_tree.hpp"
+#include "rules/game/sizes.hpp"
 #include "world/queries/ray_walk.hpp"
 
 namespace plumb {
@@ -49,6 +50,11 @@ private:
 
 /// Whether `solid` is within `reach` of a point, or around it.
 bool is_at(const Solid& solid, const Vec3& point, double reach);
+
+/// Whether a collider stands for a plane that has no end.
+inline bool is_boundless(const Solid& collider) {
+    return middling(size_of(collider.bounds)) >= 10'000;
+}
 
 inline bool is_solid_kind(NodeKind kind) {
     return is_a_body(kind) && kind != NodeKind::trigger;

@@ -20,9 +20,18 @@ WalkableFloor::WalkableFloor(CheckContext& context) {
     tall_ = static_cast<int>(0.9 * player_.height / rise);
     // There is more room to fall than to climb.
     const Vec3 corner = player_.feet - Vec3(0, 0.7 * HeightField::highest * rise, 0);
+    // An endless plane is the level's floor only if the player starts on nothing else.
+    const WorldState& world = context.world;
+    const auto& bodies = context.shared<PhysicsBodies>();
+    const bool has_another_floor = !bodies.for_obstacles_near(
+        {player_.feet - Vec3(0, limits::coordinate, 0), player_.feet + Vec3(0, player_.height / 2, 0)},
+        [&](BodyId collider) { return is_boundless(solid_of(world, {collider})); });
+    const auto counts = [&world, &bodies, has_another_floor, mask = player_.mask](BodyId collider) {
+        return (bodies.layers_of(collider) & mask) != 0 &&
+               !(has_another_floor && is_boundless(solid_of(world, {collider})));
+    };
     for (cell_ = player_.radius / 2;; cell_ *= 2) {
-        field_ = std::make_unique<HeightField>(context.world, context.shared<PhysicsBodies>(), player_.mask,
-                                               corner, cell_, rise);
+        field_ = std::make_unique<HeightField>(world, bodies, counts, corner, cell_, rise);
         climb_ = static_cast<int>(
             std::clamp(1.2 * cell_ / rise, steps_in_a_player / 4.0, 4.0 * steps_in_a_player));
         more_reached_.clear();

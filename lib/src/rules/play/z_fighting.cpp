@@ -133,17 +133,28 @@ void check_z_fighting(CheckContext& context) {
                     flicker_of(context.world, tree, sightlines, overlaps[at]))
                 found.push_back(*flicker);
         });
-    // One finding for each thing that is to be moved.
-    std::map<BodyId, const Flicker*> worst;
+    // One finding for each thing that is to be moved, and for each tile of a grid, however many cells hold
+    // it.
+    std::map<std::pair<NodeId, std::size_t>, const Flicker*> worst;
+    std::map<std::size_t, std::uint32_t> shapes;
+    const auto triangles_of = [&](BodyId item) {
+        const auto& mesh = item_of(context.world, item).mesh;
+        return mesh ? mesh->geometry.triangles.size() : 0;
+    };
     for (const Flicker& flicker : flickers) {
-        const Flicker*& known = worst[flicker.subject];
+        const NodeId node = node_id_of(context.world, flicker.subject);
+        const Flicker*& known =
+            worst[{tree[node].is_generated ? tree[node].parent : node, triangles_of(flicker.subject)}];
         if (known == nullptr || flicker.seen.area > known->seen.area) known = &flicker;
     }
     Findings findings;
-    for (const auto& [subject, flicker] : worst) {
+    for (const auto& [key, flicker] : worst) {
+        const BodyId subject = flicker->subject;
         std::optional<Finding> finding = context.begin(Rule::z_fighting, {Ref{subject}, Ref{flicker->other}});
         if (!finding) continue;
         constexpr double lift = 0.002;
+        finding->shape =
+            shapes.try_emplace(key.second, static_cast<std::uint32_t>(shapes.size() + 1)).first->second;
         finding->area = flicker->seen.area;
         finding->point = flicker->seen.middle;
         finding->region = flicker->seen.bounds;
