@@ -57,10 +57,11 @@ void check_duplicates(CheckContext& context) {
                                         [&](const Ref& a, const Ref& b) { return rank(a) < rank(b); }));
         std::optional<Finding> finding = context.begin(Rule::duplicate, refs);
         if (!finding) return;
-        // They may be meant to go separate ways.
-        if (all_move) finding->severity = context.severity_of(Rule::duplicate, Severity::warning);
-        if (roles != nullptr && roles->prop_of(refs[0].body) != ObjectRoles::no_prop)
-            finding->shape = roles->props()[roles->prop_of(refs[0].body)].shape;
+        // They may be meant to go separate ways, or to be layers.
+        if (all_move || (roles != nullptr && roles->is_see_through(refs[0].body)))
+            finding->severity = context.severity_of(Rule::duplicate, Severity::warning);
+        if (const auto& mesh = item_of(context.world, refs[0].body).mesh; roles != nullptr && mesh)
+            finding->shape = static_cast<std::uint32_t>(mesh->geometry.triangles.size());
         const auto label = [&](std::size_t index) {
             return context.label({body_called(context.world, finding->ids[index])});
         };

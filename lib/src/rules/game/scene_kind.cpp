@@ -12,6 +12,7 @@ struct ScenePiece {
     Vec3 size;  ///< Along its own axes, with the upright one as Y.
     Vec3 origin;
     bool is_generated = false;
+    const Mesh* mesh = nullptr;
 };
 
 std::vector<ScenePiece> pieces_of_scene(const WorldState& world, Purpose purpose) {
@@ -20,7 +21,8 @@ std::vector<ScenePiece> pieces_of_scene(const WorldState& world, Purpose purpose
         const Node* const node = node_of(world, body);
         if (!has_solid(world, body, purpose) || node == nullptr) continue;
         const Solid solid = solid_of(world, {body});
-        pieces.push_back({solid.bounds, upright_size(solid), solid.frame.origin, node->is_generated});
+        pieces.push_back({solid.bounds, upright_size(solid), solid.frame.origin, node->is_generated,
+                          item_of(world, body).mesh.get()});
     }
     return pieces;
 }
@@ -46,6 +48,26 @@ bool lie_at_one_place(std::span<const ScenePiece> pieces) {
     // Storeys that are stacked are not.
     std::sort(heights.begin(), heights.end());
     return heights[heights.size() * 3 / 4] - heights[heights.size() / 4] < game::largest_prop;
+}
+
+/// Whether there is one of everything, side by side, as in a kit that is laid out to be picked from.
+bool are_laid_out(std::span<const ScenePiece> pieces) {
+    constexpr std::size_t fewest = 8;
+    std::set<const Mesh*> meshes;
+    std::vector<Rect> floors;
+    for (const ScenePiece& piece : pieces) {
+        meshes.insert(piece.mesh);
+        if (width_of(piece) >= game::largest_prop) floors.push_back(in_plan(piece.bounds));
+    }
+    if (meshes.size() < fewest || 10 * meshes.size() < 9 * pieces.size()) return false;
+    const auto over_a_floor = std::count_if(pieces.begin(), pieces.end(), [&](const ScenePiece& piece) {
+        const Vec2 middle = in_plan(middle_of(piece.bounds));
+        return std::any_of(floors.begin(), floors.end(), [&](const Rect& floor) {
+            return meet(floor, Rect{middle, middle}) &&
+                   floor.max.x - floor.min.x > 1.5 * size_of(piece.bounds).x;
+        });
+    });
+    return 4 * over_a_floor < std::ssize(pieces);
 }
 
 /// Tiles that were laid in a grid count together.
@@ -105,7 +127,8 @@ SceneKind kind_shown(const Scene& scene, std::span<const ScenePiece> drawn,
     if (has_a_player && (!is_empty(floor) || is_large || !solid.empty() ||
                          (has_unknown_ground && scene.use != SceneUse::instanced)))
         return SceneKind::level;
-    if (drawn.size() < 2 || lie_at_one_place(drawn)) return SceneKind::part;
+    if (drawn.size() < 2 || lie_at_one_place(drawn) || (!has_unknown_ground && are_laid_out(drawn)))
+        return SceneKind::part;
     // What is instanced is judged where it stands, unless it is a place of its own.
     if (scene.use == SceneUse::instanced)
         return is_large && !is_empty(floor) ? SceneKind::level : SceneKind::part;

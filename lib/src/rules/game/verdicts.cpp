@@ -27,11 +27,11 @@ public:
         }
     }
 
-    /// At least two of its copies, and three in four of all, do not do it.
+    /// It alone of three or more does it, or three in four of its copies do not.
     [[nodiscard]] bool is_the_odd_one(std::uint32_t prop, PlacementFault fault) const {
         const InstanceStats& stats = stats_.at(props_[prop].shape);
         const std::size_t showing = stats.showing[static_cast<std::size_t>(fault)];
-        return stats.copies - showing >= std::max<std::size_t>(2, 3 * showing);
+        return stats.copies - showing >= (showing <= 1 ? 2 : 3 * showing);
     }
 
     [[nodiscard]] PropVerdict verdict_on(std::uint32_t prop) const {
@@ -91,9 +91,13 @@ private:
     [[nodiscard]] Breach breach(std::uint32_t prop, PlacementFault fault, bool is_certain) const {
         const Node* const node = node_of(world_, props_[prop].parts[0]);
         const bool may_be_put_right = props_[prop].motion == Motion::animation ||
-                                      (node != nullptr && node->has_script && !is_the_odd_one(prop, fault) &&
-                                       props_[prop].motion == Motion::none);
-        const bool is_strewn = metrics_[prop].is_ragged && fault != PlacementFault::stray &&
+                                      (node != nullptr && node->has_script && !is_the_odd_one(prop, fault));
+        const bool is_out_of_the_world =
+            fault == PlacementFault::stray ||
+            (fault == PlacementFault::hidden &&
+             largest(size_of(body_bounds(world_, metrics_[prop].hidden.other.body))) >
+                 2 * game::largest_thing);
+        const bool is_strewn = metrics_[prop].is_ragged && !is_out_of_the_world &&
                                !is_made_to_stand(props_[prop]) && !props_[prop].is_large;
         return {fault, is_certain && !may_be_put_right && !is_strewn ? Severity::error : Severity::warning};
     }
@@ -127,7 +131,8 @@ private:
         const bool is_far_under =
             props_[prop].bounds.max.y < level.min.y - std::max(size_of(level).x, size_of(level).z);
         return breach(prop, PlacementFault::stray,
-                      is_far_under || !is_what_its_copies_do(prop, PlacementFault::stray));
+                      is_far_under || (!props_[prop].is_see_through &&
+                                       !is_what_its_copies_do(prop, PlacementFault::stray)));
     }
 
     [[nodiscard]] PropVerdict judge_hiding(std::uint32_t prop) const {
@@ -153,7 +158,7 @@ private:
         const bool is_much = own.cut.share >= game::cut_share &&
                              own.cut_depth > std::min(game::grazing, smallest(props_[prop].size()) / 5);
         const bool is_deep = own.cut.share >= game::cut_share / 2 && own.cut_depth >= 0.95 * game::touching &&
-                             is_odd && !own.is_ragged;
+                             is_odd && !own.is_ragged && !is_thin(props_[prop]);
         if (!is_much && !is_deep) return {};
         if (is_what_its_copies_do(prop, PlacementFault::cut)) return Excuse::copies;
         if (own.is_ragged && !is_odd) return Excuse::slight;
@@ -193,9 +198,9 @@ private:
         const bool is_a_platform =
             own.is_flat() && std::min(size.x, size.z) >= game::least_tile && gap > game::greatest_slip / 2;
         if (is_the_odd_one(prop, PlacementFault::in_the_air))
-            return breach(
-                prop, PlacementFault::in_the_air,
-                !is_a_platform && group.support && (!group.grazes_something || gap <= game::greatest_slip));
+            return breach(prop, PlacementFault::in_the_air,
+                          !is_a_platform && group.support && (!own.is_large || gap >= game::touching) &&
+                              (!group.grazes_something || gap <= game::greatest_slip));
         // Coins hover by nature, and trees do not.
         if (is_what_its_copies_do(prop, PlacementFault::in_the_air) &&
             !(is_made_to_stand(own) && !own.is_see_through &&

@@ -4,6 +4,7 @@
 #include "base/words.hpp"
 #include "rules/game/scene_kind.hpp"
 #include "rules/game/sizes.hpp"
+#include "rules/game/thresholds.hpp"
 #include "rules/play/collider_fit.hpp"
 #include "rules/play/likeness.hpp"
 #include "rules/play/thresholds.hpp"
@@ -215,13 +216,13 @@ private:
                 usual = theirs;
             }
         }
-        if (alike > 1 || better < 2)
-            return twin != nullptr && copies == 1 ? with_a_shrunk_shape(body, fit, *twin) : std::nullopt;
-        if (const std::optional<Vec3> shift = shift_between(fit.all_colliders, usual))
-            return shifted(body, fit, body.colliders, fit.shown[0], *shift);
-        return largest(size_of(usual) - size_of(fit.all_colliders)) < play::least_shift
-                   ? std::nullopt
-                   : missized(body, fit, "smaller than those of its copies", Severity::warning);
+        if (alike <= 1 && better >= 2) {
+            if (const std::optional<Vec3> shift = shift_between(fit.all_colliders, usual))
+                return shifted(body, fit, body.colliders, fit.shown[0], *shift);
+            if (largest(size_of(usual) - size_of(fit.all_colliders)) >= play::least_shift)
+                return missized(body, fit, "smaller than those of its copies", Severity::warning);
+        }
+        return twin != nullptr && copies == 1 ? with_a_shrunk_shape(body, fit, *twin) : std::nullopt;
     }
 
     /// One of several shapes may be smaller than in the copies, and leave the box round them all as it was.
@@ -284,9 +285,11 @@ private:
         // What is round or ragged is often given a smaller collider, so that nothing snags on it.
         if (bare < 0.25 || (!is_a_scaled_copy && !is_plain && squareness_of(fit.samples) < 0.8))
             return std::nullopt;
-        return missized(
-            body, fit, is_flat ? "flat" : "too small",
-            is_plain || (is_a_scaled_copy && ratios.high < 0.55) ? Severity::error : Severity::warning);
+        return missized(body, fit, is_flat ? "flat" : "too small",
+                        (is_plain && largest(mesh) <= game::largest_prop * 2 && !is_flat) ||
+                                (is_a_scaled_copy && ratios.high < 0.55)
+                            ? Severity::error
+                            : Severity::warning);
     }
 
     void report_hidden(std::span<const PhysicsBody* const> copies) {

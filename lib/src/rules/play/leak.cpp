@@ -70,9 +70,9 @@ public:
     [[nodiscard]] std::optional<Finding> judge(const Break& own) const {
         const Vec3 size = size_of(own.bounds);
         const bool is_a_hole = is_surrounded(own);
-        // The player's middle keeps a column and a half from each side.
-        const double length =
-            (is_a_hole ? std::max(size.x, size.z) : glm::length(in_plan(size))) + 3 * floor_.cell();
+        // The player's middle keeps a column and a half from each wall, and a hole's rim is rounded inward.
+        const double length = (is_a_hole ? std::max(size.x, size.z) : glm::length(in_plan(size))) +
+                              (is_a_hole ? 2 : 3) * floor_.cell();
         const double scale = std::max(1.0, player_.height / play::player_height);
         if (length > play::longest_break * scale || length < 2 * player_.radius ||
             (!is_a_hole && floor_.open_share() >= play::open_share))
@@ -108,8 +108,13 @@ private:
     [[nodiscard]] bool is_caught(const Vec3& point) const {
         const Vec3 top = point + Vec3(0, player_.height / 2, 0);
         const Bounds way = grown(Bounds{at_height(in_plan(point), -limits::coordinate), top}, player_.radius);
-        return !triggers_.query(way, [](BodyId /*trigger*/) { return false; }) ||
-               unknowns_.one_under(way) != nullptr || has_ground(top);
+        // One that only lies on the floor, and is no doorway, is there for the camera or the music.
+        const auto lets_it_fall = [&](BodyId trigger) {
+            const Bounds box = body_bounds(world_, trigger);
+            return box.max.y > point.y && box.min.y > point.y - 2 * player_.height &&
+                   std::min(size_of(box).x, size_of(box).z) > 2 * player_.height;
+        };
+        return !triggers_.query(way, lets_it_fall) || unknowns_.one_under(way) != nullptr || has_ground(top);
     }
 
     /// An endless plane right under the level is no ground where nothing is drawn on it: one walks off the
@@ -122,6 +127,13 @@ private:
                                          [](const Ref& /*ref*/) { return true; }));
     }
 
+    [[nodiscard]] bool is_floor(const Vec3& point) const {
+        const double step = player_.height / 4;
+        const auto floor =
+            bodies_.first_obstacle({point + Vec3(0, step, 0), {0, -1, 0}, 0, 2 * step}, player_.mask);
+        return floor && !is_boundless(solid_of(world_, floor->ref));
+    }
+
     /// Whether there is floor or wall in every direction from its middle, and floor in most.
     [[nodiscard]] bool is_surrounded(const Break& own) const {
         const Vec3 middle = middle_of(own.bounds);
@@ -130,7 +142,8 @@ private:
         int floors = 0;
         for (int step = 0; step < directions; ++step) {
             const Vec2 heading = heading_of(2 * std::numbers::pi * step / directions);
-            if (!floor_.heights_at(in_plan(middle) + heading * reach).empty()) {
+            if (!floor_.heights_at(in_plan(middle) + heading * reach).empty() ||
+                is_floor(middle + at_height(heading * (2 * reach), 0))) {
                 ++floors;
             } else if (!bodies_.first_obstacle(
                            {middle + Vec3(0, player_.height / 2, 0), at_height(heading, 0), 0, 2 * reach},

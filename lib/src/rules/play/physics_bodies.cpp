@@ -46,8 +46,8 @@ void PhysicsBodies::give_meshes() {
         const Node& node = nodes[index];
         std::vector<NodeId> bare;
         tree_.for_children(NodeId{index}, [&](NodeId child) {
-            if (is_solid_kind(tree_[child].kind) &&
-                shown_before[index_of(child)] == shown_before[tree_.end_of(child)])
+            if (is_solid_kind(tree_[child].kind) && tree_[child].kind != NodeKind::character &&
+                !tree_[child].is_player && shown_before[index_of(child)] == shown_before[tree_.end_of(child)])
                 bare.push_back(child);
         });
         if (node.parent != NodeId::none && !node.is_generated) claims[index] = claims[index_of(node.parent)];

@@ -18,6 +18,9 @@ std::optional<Finding> finding_on_start(CheckContext& context, const Player& pla
         (ground_for(bodies, player, player.mask) || unknown_ground_of(context, player) != nullptr))
         return std::nullopt;
     const std::optional<FirstCrossing> ignored = is_inside ? std::nullopt : ground_for(bodies, player, ~0U);
+    // Its floor may be in the scene that this one is used in.
+    if (!burial && !ignored && authored(world).use == SceneUse::instanced && player.is_a_marker)
+        return std::nullopt;
     // With nothing over it or under it, a script may build the ground or move the player, or the player may
     // fly.
     const bool is_certain = !player.is_a_marker && (burial || ignored);

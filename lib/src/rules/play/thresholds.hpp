@@ -14,7 +14,7 @@ inline constexpr double too_large = 2.5;
 inline constexpr double least_solid_length = 0.9;
 inline constexpr double least_solid_width = 0.5;
 /// Of a player that gives no size.
-inline constexpr double player_radius = 0.4;
+inline constexpr double player_radius = 0.3;
 inline constexpr double player_height = 1.8;
 /// A boundary is closed if less than this share of the walkable floor's edge is open.
 inline constexpr double open_share = 0.15;

@@ -42,21 +42,27 @@ WalkableFloor::WalkableFloor(CheckContext& context) {
     }
 }
 
-/// The player covers three columns by three, and stands on the highest span of these that it can climb.
+/// The player covers three columns by three, and stands on the highest span of these that it can climb. It
+/// bridges a crack, but slides off a ledge that its middle is not over.
 std::optional<int> WalkableFloor::step_onto(const Column& column, int height) {
-    int floor = over_nothing;
+    std::array<int, 9> floors{};
     int ceiling = 2 * HeightField::highest;
     for (int place = 0; place < 9; ++place) {
+        floors[place] = over_nothing;
         for (const HeightField::Span& span :
              field_->spans_at(column + Column(place % 3 - 1, place / 3 - 1))) {
             if (span.high > height + (span.is_walkable ? climb_ : climb_ / 2)) {
                 ceiling = std::min<int>(ceiling, span.low);
                 break;
             }
-            floor = std::max<int>(floor, span.high);
+            floors[place] = span.high;
         }
     }
-    return ceiling < std::max(floor, height) + std::max(tall_, 1) ? std::nullopt : std::optional(floor);
+    const int floor = *std::max_element(floors.begin(), floors.end());
+    if (ceiling < std::max(floor, height) + std::max(tall_, 1)) return std::nullopt;
+    const bool is_held = floors[4] != over_nothing || std::min(floors[3], floors[5]) != over_nothing ||
+                         std::min(floors[1], floors[7]) != over_nothing;
+    return is_held ? floor : over_nothing;
 }
 
 bool WalkableFloor::is_reached_near(const Column& column, int height) {

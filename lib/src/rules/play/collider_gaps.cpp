@@ -1,0 +1,48 @@
+#include "rules/play/collider_gaps.hpp"
+
+#include "rules/game/scene_kind.hpp"
+#include "rules/play/thresholds.hpp"
+
+namespace plumb {
+
+ColliderGaps::ColliderGaps(CheckContext& context)
+    : world_(context.world),
+      tree_(context.shared<NodeTree>()),
+      sampler_(context.shared<SurfaceSamples>()),
+      is_in_a_level_(is_a_level(context)),
+      is_reported_(tree_.all().size()) {}
+
+bool ColliderGaps::is_scripted(NodeId node) const {
+    for (NodeId at = node; at != NodeId::none; at = tree_[at].parent) {
+        const bool is_the_root = tree_[at].parent == NodeId::none;
+        if (tree_[at].has_script && !(is_the_root && is_in_a_level_)) return true;
+    }
+    return false;
+}
+
+Bounds ColliderGaps::bounds_of_mesh(NodeId node) const {
+    return bounds_in(tree_.frame(node), sampler_.bounds_of(tree_[node].mesh->geometry));
+}
+
+void ColliderGaps::report(Severity severity, std::initializer_list<NodeId> nodes,
+                          std::span<const NodeId> meshes, const std::string& message, Bounds region) {
+    const bool is_given = !is_empty(region);
+    for (const NodeId mesh : meshes) {
+        is_reported_[index_of(mesh)] = true;
+        if (!is_given) region = merged(region, bounds_of_mesh(mesh));
+    }
+    std::optional<Finding> finding = tree_.begin(Rule::missing_collider, severity, nodes);
+    if (!finding) return;
+    const Location& place = finding->subject_location;
+    if (!places_.emplace(place.path, place.node.empty() ? finding->subject : place.node).second) return;
+    finding->point = is_empty(region) ? tree_.frame(*nodes.begin()).origin : middle_of(region);
+    finding->region =
+        is_empty(region) ? grown(Bounds{*finding->point, *finding->point}, play::least_solid_width) : region;
+    if (const BodyId item = meshes.empty() ? no_body : tree_.item_at(meshes[0]);
+        item != no_body && object_of(world_, item).id != finding->subject)
+        finding->other = object_of(world_, item).id;
+    finding->message = message;
+    findings.push_back(std::move(*finding));
+}
+
+}  // namespace plumb
