@@ -54,7 +54,7 @@ class CliTest(unittest.TestCase):
         how = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **how}
         done = subprocess.run([PLUMB, *map(str, arguments)], input=stdin, cwd=self.folder / cwd, encoding="utf-8",
                               timeout=120, **how)
-        self.assertEqual(done.returncode, status, f"plumb {arguments}: {done.stderr}")
+        self.assertIn(done.returncode, (0, 1) if status is None else (status,), f"plumb {arguments}: {done.stderr}")
         self.assertNotIn("Sanitizer", done.stderr or "")
         self.assertNotIn("runtime error:", done.stderr or "")
         return done

@@ -87,7 +87,7 @@ TEST_CASE("a prop that has slipped gets one error, and its move mends it") {
     CHECK(found_in(with_moved("crate2", {11, 0.09, 10})).empty());
     CHECK(found_in(with_moved("crate2", {17, 0, 6.05})).empty());
     CHECK(found_in(with_moved("crate2", {125, 0, 10})) == "stray crate2");
-    CHECK(found_in(with_moved("crate2", {115, 0, 10})).empty());
+    CHECK(found_in(with_moved("crate2", {95, 0, 10})) == "floating crate2");
 }
 
 TEST_CASE("a prop with no copies floats only a little way up, and not where it may be mounted") {
@@ -96,7 +96,8 @@ TEST_CASE("a prop with no copies floats only a little way up, and not where it m
     };
     CHECK(lamp_at({30, 0.15, 40}).empty());
     CHECK(lamp_at({30, 0.3, 40}) == "floating lamp");
-    CHECK(lamp_at({30, 1.2, 40}).empty());
+    CHECK(lamp_at({30, 1.2, 40}) == "floating lamp");
+    CHECK(lamp_at({30, 3, 40}).empty());
     CHECK(lamp_at({11, 0.5, 5.7}).empty());
     CHECK(found_in(with_more(box("poster", {11, 0.5, 5.61}, {1, 1, 0.02}))).empty());
 }
@@ -143,4 +144,62 @@ TEST_CASE("tiles are scenery, props may stand in water, and settings have the la
     CHECK(found_in(with_moved("crate2", {11, 0.3, 10}),
                    {.allow = {{Rule::floating, parse_selector("id:crate2")}}})
               .empty());
+}
+
+TEST_CASE("no excuse covers an evident mistake") {
+    SUBCASE("copies that all fell out of the level") {
+        Scene level = shipped_level();
+        for (Item& item : level.items) item.position.y -= item.id.starts_with("crate") ? 300 : 0;
+        const std::vector<Finding> found = findings_in(level);
+        CHECK(found.size() == 6);
+        for (const Finding& finding : found)
+            CHECK(std::pair(finding.rule, finding.severity) == std::pair(Rule::stray, Severity::error));
+    }
+    SUBCASE("a body far under it") {
+        CHECK(found_in(with_more(named(model("x", cube_mesh(2), {30, -500, 40}), "x-rigid"))) == "stray x");
+    }
+    SUBCASE("a table that was lifted with its vase") {
+        const std::vector<Finding> found = findings_in(
+            with_more(box("table", {30, 0.5, 45}, {1.2, 0.8, 0.8}),
+                      model("vase", lathe({{0, 0}, {0.1, 0}, {0.1, 0.3}, {0, 0.3}}, 9), {30.2, 1.3, 45})));
+        REQUIRE(found.size() == 1);
+        CHECK(found[0].subject == "table");
+        CHECK(found[0].gap.value_or(0) == doctest::Approx(0.5));
+        CHECK(found[0].moved == std::vector<std::string>{"table", "vase"});
+    }
+    SUBCASE("a thin post, and a house") {
+        CHECK(found_in(with_more(box("post", {30, 1, 45}, {0.1, 3, 0.1}))) == "floating post");
+        CHECK(found_in(with_more(box("house", {30, 0.12, 48}, {8, 7, 9}))) == "floating house");
+        CHECK(found_in(with_more(box("platform", {30, 3, 48}, {8, 0.5, 9}))).empty());
+    }
+    SUBCASE("a door that grazes a shelf") {
+        CHECK(found_in(with_more(box("door", {30, 0.4, 45}, {1.4, 2.4, 0.2}),
+                                 box("shelf", {31.1, 0, 45}, {0.9, 2.6, 0.6}))) == "floating door");
+    }
+}
+
+TEST_CASE("a prop is in a wall by its depth as well as its share") {
+    CHECK(found_in(with_more(box("locker", {11, 0, 5.844}, {0.6, 1.8, 0.5}))).empty());
+    CHECK(found_in(with_moved("crate2", {17, 0, 5.95})) == "collision crate2 wall2");
+}
+
+TEST_CASE("rocks may lie in each other") {
+    CHECK(found_in(with_more(model("a", blob_mesh(80, Vec3(0), 0.8), {30, 0.4, 45}),
+                             model("b", blob_mesh(120, Vec3(0), 0.7), {30.4, 0.4, 45})))
+              .empty());
+}
+
+TEST_CASE("a level in centimetres is not passed") {
+    Scene level = shipped_level();
+    std::erase_if(level.items, [](const Item& item) { return item.id == "sky"; });
+    for (Item& item : level.items)
+        std::tie(item.position, item.scale) = std::pair(item.position * 100.0, Vec3(100));
+    level.nodes.push_back({"level"});
+    for (Item& item : level.items) {
+        item.node = NodeId{static_cast<std::uint32_t>(level.nodes.size())};
+        level.nodes.push_back({item.id, NodeId{0}});
+    }
+    const std::vector<Finding> found = findings_in(level, only({Rule::unjudged}));
+    REQUIRE(found.size() == 1);
+    CHECK(found[0].message.ends_with("try --scale 0.01"));
 }

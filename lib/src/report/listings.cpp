@@ -181,8 +181,21 @@ void write_rule_page(Printer& out, const RuleInfo& info) {
     out.print("{} ({} by default)\n\n", name_of(info.rule), name_of(info.severity));
     print_wrapped(out, info.summary);
     out.write("\n");
-    print_wrapped(out, info.explanation);
-    out.write("\n");
+    const RuleRow& row = row_of(info.rule);
+    if (row.strict.function == row.game.function && row.game.explanation.empty()) {
+        print_wrapped(out, fmt::format("Under both profiles: {}", info.explanation));
+        out.write("\n");
+    } else {
+        for (const Profile profile : {Profile::strict, Profile::game}) {
+            const RuleRun& run = row.in(profile);
+            print_wrapped(out, fmt::format("Under the {} profile{}: {}", name_of(profile),
+                                           run.severity ? fmt::format(" ({})", name_of(*run.severity)) : "",
+                                           run.function == nullptr   ? "Not reported."
+                                           : run.explanation.empty() ? info.explanation
+                                                                     : run.explanation));
+            out.write("\n");
+        }
+    }
     print_wrapped(out, fmt::format("Remedy: {}", info.remedy));
 }
 

@@ -41,7 +41,11 @@ namespace {
 
 // clang-format off
 constexpr std::array rule_table{
-    RuleRow{"collision", {check_collisions}, {check_props}, Figure::depth,
+    RuleRow{"collision", {check_collisions}, {check_props, {},
+         "A wall cuts off a fifth of a prop, or 10 cm of one whose copies are clear of walls; or over a "
+         "third of it is inside another prop, while both stand on a floor. Scenery may overlap, and so may "
+         "rocks, plants and whatever most of its copies do. Move the prop, or add an `allow` entry."},
+        Figure::depth,
         {Rule::collision, Severity::error,
          "Two solids overlap by more than the tolerance.",
          "The test uses true shapes: turned boxes, a mesh's triangles, walls less their openings and slabs"
@@ -57,14 +61,22 @@ constexpr std::array rule_table{
          "A `margin` says that a shape may be larger than the real object, as a padded bounding box is. An"
          " overlap within the margin may not be real, so it is reported here and not as a collision.",
          "Usually nothing. Look at the pair if the real objects fill their boxes."}},
-    RuleRow{"duplicate", {check_duplicates}, {check_duplicates}, Figure::none,
+    RuleRow{"duplicate", {check_duplicates}, {check_duplicates, {},
+         "The same, but for collision proxies, levels of detail, scattered copies and outlines. It is a "
+         "warning if they move or can be seen through."},
+        Figure::none,
         {Rule::duplicate, Severity::error,
          "Items have the same shape and stand in the same place.",
          "Their surfaces agree to within the tolerance, however they are cut into triangles. This is "
          "nearly always something pasted twice. Each set of copies is one finding, and its members get no "
          "collision findings with each other.",
          "Delete all but one."}},
-    RuleRow{"floating", {check_floating}, {check_props}, Figure::gap,
+    RuleRow{"floating", {check_floating}, {check_props, {},
+         "A prop is over 10 cm up, and does not rest on, sit in or lie flat against anything that the "
+         "scenery holds. Something large is judged too if it touches no other scenery. Platforms, bodies "
+         "that will fall, pickups and whatever most of its copies do may hover. Lower it by the `gap`, or "
+         "list it under `scenery` in plumb.json."},
+        Figure::gap,
         {Rule::floating, Severity::error,
          "A group of items or blocks is in the air, touching nothing that holds it.",
          "Things within the gap of each other form a group. A group floats unless it reaches the ground, "
@@ -129,7 +141,10 @@ constexpr std::array rule_table{
          "Elevators, roof fittings and plug-in objects in a Pascal Editor export have no solid, so "
          "nothing is tested against them. There is one finding for each `kind`, with a `count`.",
          "Look over these objects by eye."}},
-    RuleRow{"buried", {check_buried}, {check_props, Severity::error}, Figure::move,
+    RuleRow{"buried", {check_buried}, {check_props, Severity::error,
+         "Nine tenths of a prop are inside scenery or under the ground, or most of it while its copies "
+         "stand clear; or a pickup, a trigger or a character is inside a collider or under the floor."},
+        Figure::move,
         {Rule::buried, Severity::warning,
          "An item lies under the terrain, with no object under it.",
          "Terrain is a static mesh with no inside that faces up, is 15 m or more both ways and has no "
@@ -145,7 +160,7 @@ constexpr std::array rule_table{
     RuleRow{"stray", {}, {check_props}, Figure::distance,
         {Rule::stray, Severity::error,
          "A prop is far under all the scenery, or far away from it.",
-         "Only the game profile has this rule. The prop is more than 5 m under all the scenery, or farther"
+         "The prop is more than 5 m under all the scenery, or farther"
          " from it than the scenery is wide. A sky does not count. `distance` is how far.",
          "Put it back into the level, or delete it."}},
     RuleRow{"headroom", {check_headroom}, {check_headroom}, Figure::nearness,

@@ -13,6 +13,7 @@ enum class Figure : std::uint8_t { none, depth, gap, overhang, length, nearness,
 struct RuleRun {
     void (*function)(CheckContext&) = nullptr;  ///< Null if the profile does without the rule.
     std::optional<Severity> severity;           ///< If not the rule's own.
+    std::string_view explanation;               ///< Likewise.
 };
 
 /// All that there is to know about a rule.

@@ -3,6 +3,7 @@
 #include "geometry/distance.hpp"
 #include "rules/analyses/unknowns.hpp"
 #include "rules/game/thresholds.hpp"
+#include "solids/surface.hpp"
 
 namespace plumb {
 namespace {
@@ -148,7 +149,11 @@ private:
             return Excuse::slight;
         if (is_thin(props_[prop]) && !is_odd && own.is_in_scenery) return Excuse::mounted;
         if (own.is_ragged && own.hidden.share < game::buried_share) return Excuse::slight;
-        return breach(prop, PlacementFault::hidden, own.hidden.share >= game::buried_share);
+        // Blocks that a level is roughed out with are often left inside each other.
+        const bool is_a_block = stats_.at(props_[prop].shape).copies == 1 && own.is_in_scenery &&
+                                props_[prop].motion == Motion::none &&
+                                largest(props_[prop].size()) > game::largest_prop / 2;
+        return breach(prop, PlacementFault::hidden, own.hidden.share >= game::buried_share && !is_a_block);
     }
 
     /// It is cut by its share and by its depth, so a flat back that is barely in a wall does not count.
@@ -186,6 +191,17 @@ private:
                       props_[prop].motion == Motion::none && props_[other].motion == Motion::none);
     }
 
+    /// An eye, a spark or an ornament hangs within the outline of a larger prop, or is a speck over one.
+    [[nodiscard]] bool is_a_detail(std::uint32_t prop, const LooseGroup& group) const {
+        const std::uint32_t under = group.support && group.support->on
+                                        ? facts_.roles.prop_of(group.support->on->body)
+                                        : ObjectRoles::no_prop;
+        if (under == ObjectRoles::no_prop || props_[under].is_large) return false;
+        return largest(props_[prop].size()) < game::touching ||
+               (!is_the_odd_one(prop, PlacementFault::in_the_air) &&
+                contains(props_[under].box, middle_of(props_[prop].bounds)));
+    }
+
     [[nodiscard]] PropVerdict judge_hovering(std::uint32_t prop, const LooseGroup& group) const {
         const Prop& own = props_[prop];
         const auto moves = [&](std::uint32_t member) { return props_[member].motion != Motion::none; };
@@ -197,9 +213,13 @@ private:
         const Vec3 size = own.size();
         const bool is_a_platform =
             own.is_flat() && std::min(size.x, size.z) >= game::least_tile && gap > game::greatest_slip / 2;
+        if (is_a_detail(prop, group)) return Excuse::part;
+        const bool is_over_water =
+            group.support && group.support->on && facts_.roles.is_see_through(group.support->on->body);
         if (is_the_odd_one(prop, PlacementFault::in_the_air))
             return breach(prop, PlacementFault::in_the_air,
-                          !is_a_platform && group.support && (!own.is_large || gap >= game::touching) &&
+                          !is_a_platform && group.support && !is_over_water &&
+                              (!own.is_large || gap >= 2 * game::touching) &&
                               (!group.grazes_something || gap <= game::greatest_slip));
         // Coins hover by nature, and trees do not.
         if (is_what_its_copies_do(prop, PlacementFault::in_the_air) &&

@@ -120,7 +120,12 @@ private:
     [[nodiscard]] std::optional<Finding> shifted(const PhysicsBody& body, const ColliderFit& fit,
                                                  std::span<const BodyId> colliders, NodeId mesh,
                                                  const Vec3& shift) const {
-        std::optional<Finding> finding = begin(body, fit, colliders, mesh, Severity::error);
+        // A shape that was fitted by eye to something intricate may be as its author wants it.
+        const bool is_certain =
+            tree_[mesh].mesh->geometry.triangles.size() <= 12 ||
+            largest(glm::abs(shift) / glm::max(size_of(fit.all_meshes), play::covered_within)) >= 0.75;
+        std::optional<Finding> finding =
+            begin(body, fit, colliders, mesh, is_certain ? Severity::error : Severity::warning);
         if (!finding) return finding;
         finding->move = fit.frame.axes * shift;
         finding->distance = glm::length(shift);

@@ -121,10 +121,11 @@ private:
     /// set.
     [[nodiscard]] bool has_ground(const Vec3& top) const {
         const std::optional<FirstCrossing> ground = bodies_.first_obstacle({top, {0, -1, 0}}, player_.mask);
-        return ground && (!is_boundless(solid_of(world_, ground->ref)) ||
-                          ground->crossing.distance > 2 * player_.height ||
-                          first_crossing(world_, Purpose::drawn, {top, {0, -1, 0}},
-                                         [](const Ref& /*ref*/) { return true; }));
+        if (!ground || !is_boundless(solid_of(world_, ground->ref))) return ground.has_value();
+        const double depth = ground->crossing.distance;
+        return depth > 2 * player_.height ||
+               first_crossing(world_, Purpose::drawn, {top, {0, -1, 0}, 0, depth + play::covered_within},
+                              [](const Ref& /*ref*/) { return true; });
     }
 
     [[nodiscard]] bool is_floor(const Vec3& point) const {

@@ -110,7 +110,7 @@ std::optional<Flicker> flicker_of(const WorldState& world, const NodeTree& tree,
             : has_lower_id(world, {flicker.subject}, {flicker.other}))
         std::swap(flicker.subject, flicker.other);
     // One texture on both may well match, so it takes more to show.
-    return flicker.seen.area >= play::least_fighting_area * (flicker.is_one_material ? 10 : 1)
+    return flicker.seen.area >= play::least_fighting_area * (flicker.is_one_material ? 5 : 1)
                ? std::optional(flicker)
                : std::nullopt;
 }
