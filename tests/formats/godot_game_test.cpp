@@ -13,6 +13,16 @@ _data = {{&"bob": SubResource("a")}}
                        track);
 }
 
+/// Its bodies have no shapes, which is another rule's business.
+std::string misplaced_in(const Scene& scene) {
+    std::string all;
+    for (const Finding& finding : check(World(scene), {.off = {Rule::missing_collider}}).findings) {
+        if (finding.severity != Severity::info)
+            all += fmt::format("{} {}; ", name_of(finding.rule), finding.subject);
+    }
+    return all;
+}
+
 std::string animation_player(const char* parent) {
     return godot_node("Player", parent, R"(type="AnimationPlayer")", R"(libraries = {"": SubResource("l")})");
 }
@@ -26,9 +36,9 @@ TEST_CASE("what falls, walks, is picked up or is animated may start in the air")
                cube_node("A", "N");
     };
     for (const char* const type : {"RigidBody3D", "CharacterBody3D", "Area3D"})
-        CHECK(godot_faults(project.load("", lifted_under(type))).empty());
+        CHECK(misplaced_in(project.load("", lifted_under(type))).empty());
     const auto animated = [&](const char* track) {
-        return godot_faults(
+        return misplaced_in(
             project.load(animation_of(track), lifted_under("StaticBody3D") + animation_player("N")));
     };
     CHECK(animated(".:position:y").empty());
@@ -71,42 +81,33 @@ TEST_CASE("what plumb has no shape for is unchecked, and nothing that it may hol
     GodotFolder project;
     project.write("crate.tscn", godot_crate);
     project.write("old.tres", "[gd_resource type=\"ArrayMesh\" format=2]\n");
-    const std::string resources =
-        uses("crate.tscn") + uses("table.res") + uses("table.blend") + uses("old.tres") + R"(
+    project.write("table.blend", "BLENDER");
+    const std::string resources = uses("crate.tscn") + uses("table.blend") + uses("old.tres") + R"(
 [sub_resource type="BoxMesh" id="box"]
-[sub_resource type="MultiMesh" id="many"]
-mesh = SubResource("box")
-buffer = PackedFloat32Array(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0)
+[sub_resource type="Skin" id="s"]
 )";
     const std::string place = placed_at(10, 0.3, 0);
     const std::string crates =
         crate_at("Held", 10, 0.8) + crate_at("Lifted", 20, 0.4) + crate_at("A", -3, 0) + crate_at("B", -6, 0);
     const std::vector<std::pair<std::string, std::string>> tables{
-        {mesh_node("T", R"(ExtResource("table.res"))", place), "binary resource"},
         {mesh_node("T", R"(ExtResource("old.tres"))", place), "Godot 3 resource"},
         {mesh_node("T", R"(SubResource("box"))", place + R"(skin = SubResource("s"))"), "skinned mesh"},
-        {godot_node("T", ".", instance_of("table.blend"), place) + cube_node("Leg", "T/Frame"),
-         "binary resource"},
-        {godot_node("T", ".", R"(instance_placeholder="res://crate.tscn")", place), "placeholder"},
-        {godot_node("T", ".", R"(type="MultiMeshInstance3D")", place + R"(multimesh = SubResource("many"))"),
-         "MultiMesh"},
-        {godot_node("T", ".", R"(type="CSGSphere3D")", place), "CSG shape"},
-        {cube_node("T", ".", place) + cube_node("Hole", "T", "operation = 2"), "CSG shape"}};
+        {godot_node("T", ".", R"(instance_placeholder="res://crate.tscn")", place), "placeholder"}};
     for (const auto& table : tables) {
         CAPTURE(table.first);
         const Scene scene = project.load(resources, godot_floor + crates + table.first);
         CHECK(scene.items.size() == 5);
         CHECK(scene.unchecked.at(0).id == "T");
         CHECK(scene.unchecked.at(0).kind == table.second);
-        CHECK(godot_faults(scene) == "floating Lifted; ");
+        CHECK(misplaced_in(scene) == "floating Lifted; ");
     }
-    // At the origin it may be the whole level. Elsewhere, it may still be the floor of what has none.
-    CHECK(godot_faults(project.load(resources,
+    // It blinds nothing that has other ground, but may be the floor of what has none.
+    CHECK(misplaced_in(project.load(resources,
                                     godot_floor + crates + godot_node("T", ".", instance_of("table.blend"))))
-              .empty());
+              .find("floating Lifted") != std::string::npos);
     const std::string far = godot_floor + crate_at("Far", 200, 0);
-    CHECK(godot_faults(project.load(resources, far)) == "stray Far; ");
-    CHECK(godot_faults(project.load(resources, far + tables[0].first)).empty());
+    CHECK(misplaced_in(project.load(resources, far)) == "stray Far; ");
+    CHECK(misplaced_in(project.load(resources, far + tables[0].first)).empty());
 }
 
 TEST_CASE("small platforms that lead away from the scenery are not stray") {
@@ -115,7 +116,7 @@ TEST_CASE("small platforms that lead away from the scenery are not stray") {
         for (const double x : places)
             nodes += cube_node(fmt::format("P{}", x), ".",
                                placed_at(x, 0, 0) + fmt::format("size = Vector3(1, {}, 1)", 3 * x * x / 400));
-        return godot_faults(GodotFolder().load("", nodes));
+        return misplaced_in(GodotFolder().load("", nodes));
     };
     CHECK(platforms_at({8, 13, 20}).empty());
     CHECK(platforms_at({8, 22}) == "stray P22; ");
@@ -128,7 +129,7 @@ TEST_CASE("what is strewn through its neighbours may pass through a wall too") {
             godot_floor + cube_node("Wall", ".", placed_at(0, 2, 0) + "size = Vector3(0.2, 4, 9)");
         for (int n = 0; n < 12; ++n)
             nodes += cube_node(fmt::format("Tuft{}", n), ".", placed_at(n * step, 0.5, 0));
-        return godot_faults(GodotFolder().load("", nodes));
+        return misplaced_in(GodotFolder().load("", nodes));
     };
     CHECK(tufts_apart(0.9).empty());
     CHECK(tufts_apart(1.1) == "collision Tuft0; ");

@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include "formats/name_hints.hpp"
 #include "support/shapes.hpp"
 
 using namespace plumb;
@@ -55,6 +56,8 @@ Scene grouped_yard(Scene level, Random& random) {
     for (Item& item : level.items)
         item.labels = std::make_shared<Labels>(
             Labels{.name = item.id, .tags = {fmt::format("Group{}", random.whole(0, 2))}});
+    level.is_converted = true;
+    add_nodes_by_labels(level);
     return level;
 }
 

@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include "formats/name_hints.hpp"
 #include "support/shapes.hpp"
 
 using namespace plumb;
@@ -45,6 +46,8 @@ template <class... Items>
 Scene with_more(Items... items) {
     Scene level = shipped_level();
     (add(level, std::move(items)), ...);
+    level.is_converted = true;
+    add_nodes_by_labels(level);
     return level;
 }
 

@@ -36,6 +36,8 @@ bool lie_at_one_place(std::span<const ScenePiece> pieces) {
     std::map<std::pair<double, double>, std::vector<double>> bottoms;
     for (const ScenePiece& piece : pieces) {
         const Vec2 place = in_plan(piece.origin);
+        // No kit has a piece as wide as a level's ground.
+        if (width_of(piece) > game::largest_thing) continue;
         if (meet(grown(in_plan(piece.bounds), 1), Rect{place, place}))
             bottoms[{std::round(place.x * 50 + 0.13), std::round(place.y * 50 + 0.13)}].push_back(
                 piece.bounds.min.y);

@@ -191,6 +191,13 @@ private:
                       props_[prop].motion == Motion::none && props_[other].motion == Motion::none);
     }
 
+    /// Platforms that lead away from the scenery are not.
+    [[nodiscard]] bool is_alone(std::uint32_t prop) const {
+        return for_bodies_near(world_, grown(props_[prop].bounds, game::largest_thing / 2), [&](BodyId body) {
+            return facts_.roles.prop_of(body) == prop || !facts_.roles.is_seen(body);
+        });
+    }
+
     /// An eye, a spark or an ornament hangs within the outline of a larger prop, or is a speck over one.
     [[nodiscard]] bool is_a_detail(std::uint32_t prop, const LooseGroup& group) const {
         const std::uint32_t under = group.support && group.support->on
@@ -229,7 +236,7 @@ private:
         if (!group.support) {
             const bool is_lost =
                 !own.is_large && !own.is_flat() && !own.is_see_through &&
-                !is_empty(facts_.roles.scenery_bounds()) &&
+                !is_empty(facts_.roles.scenery_bounds()) && is_alone(prop) &&
                 distance_between(own.bounds, facts_.roles.scenery_bounds()) > game::largest_thing &&
                 own.bounds.min.y < facts_.roles.scenery_bounds().max.y + game::greatest_slip;
             return is_lost ? PropVerdict(Breach{PlacementFault::in_the_air, Severity::warning})

@@ -70,9 +70,8 @@ public:
     [[nodiscard]] std::optional<Finding> judge(const Break& own) const {
         const Vec3 size = size_of(own.bounds);
         const bool is_a_hole = is_surrounded(own);
-        // The player's middle keeps a column and a half from each wall, and a hole's rim is rounded inward.
-        const double length = (is_a_hole ? std::max(size.x, size.z) : glm::length(in_plan(size))) +
-                              (is_a_hole ? 2 : 3) * floor_.cell();
+        // A hole's rim is rounded inward.
+        const double length = is_a_hole ? std::max(size.x, size.z) + 2 * floor_.cell() : width_of(own);
         const double scale = std::max(1.0, player_.height / play::player_height);
         if (length > play::longest_break * scale || length < 2 * player_.radius ||
             (!is_a_hole && floor_.open_share() >= play::open_share))
@@ -104,6 +103,40 @@ public:
     }
 
 private:
+    /// Between the walls at its two ends. The player's middle keeps a column and a half from each, and may
+    /// get a little way round them.
+    [[nodiscard]] double width_of(const Break& own) const {
+        const Vec3 size = size_of(own.bounds);
+        const double walked = glm::length(in_plan(size)) + 3 * floor_.cell();
+        const int axis = size.x >= size.z ? 0 : 2;
+        const auto [first, last] =
+            std::minmax_element(own.points.begin(), own.points.end(),
+                                [&](const Vec3& a, const Vec3& b) { return a[axis] < b[axis]; });
+        const Vec3 lift(0, player_.height / 2, 0);
+        const std::array<BodyId, 2> walls{wall_at(*first + lift), wall_at(*last + lift)};
+        if (walls[0] == no_body || walls[1] == no_body || walls[0] == walls[1]) return walked;
+        std::array<Vec3, 2> ends{*first + lift, *last + lift};
+        for (std::size_t turn = 0; turn < 4; ++turn)
+            ends[turn % 2] =
+                nearest_point(solid_of(world_, {walls[turn % 2]}), ends[1 - turn % 2], infinity).point;
+        const double between = glm::distance(ends[0], ends[1]);
+        return between >= std::max(2 * player_.radius, walked - 2 * player_.height)
+                   ? std::min(between, walked)
+                   : walked;
+    }
+
+    /// The nearest collider that the player all but touches there.
+    [[nodiscard]] BodyId wall_at(const Vec3& point) const {
+        std::pair<double, BodyId> best{std::max(2 * player_.radius, 4 * floor_.cell()), no_body};
+        bodies_.for_obstacles_near(grown(Bounds{point, point}, best.first), [&](BodyId collider) {
+            const NearestPoint nearest = nearest_point(solid_of(world_, {collider}), point, best.first);
+            if (nearest.point.y > point.y - player_.height / 4)
+                best = std::min(best, {nearest.distance, collider});
+            return true;
+        });
+        return best.second;
+    }
+
     /// By a trigger, by a floor that is too far down to have been looked at, or by what may be there unread.
     [[nodiscard]] bool is_caught(const Vec3& point) const {
         const Vec3 top = point + Vec3(0, player_.height / 2, 0);

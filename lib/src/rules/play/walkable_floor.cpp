@@ -1,5 +1,7 @@
 #include "rules/play/walkable_floor.hpp"
 
+#include "rules/play/burial.hpp"
+
 namespace plumb {
 namespace {
 
@@ -11,8 +13,15 @@ constexpr int over_nothing = -1;
 }  // namespace
 
 WalkableFloor::WalkableFloor(CheckContext& context) {
-    const std::vector<Player>& players = context.shared<Players>().all;
+    std::vector<Player> players = context.shared<Players>().all;
     if (players.empty() || !has_static_colliders(context.world)) return;
+    // A start that is inside something must not hide the faults that show once it is mended.
+    for (Player& player : players) {
+        const std::optional<Burial> burial =
+            burial_of(context.world, context.shared<NodeTree>(), context.shared<PhysicsBodies>(), player.node,
+                      player.feet, player.height, player.mask);
+        if (burial && burial->is_inside) player.feet.y += burial->rise.value_or(0);
+    }
     player_ = *std::min_element(players.begin(), players.end(), [&](const Player& a, const Player& b) {
         return context.shared<NodeTree>().id_of(a.node) < context.shared<NodeTree>().id_of(b.node);
     });
