@@ -50,7 +50,7 @@ class Listing(PageTest):
 
     def test_a_level_that_was_not_checked_is_said_not_to_be(self):
         self.show(HOME, "--level", "upper-floor", "--ignore", "headroom")
-        self.assertEqual(self.visible("#plan", "selectedOptions[0].text"), ["Upper floor (5)"])
+        self.assertEqual(self.visible("#plan", "selectedOptions[0].text"), ["Upper floor (6)"])
         self.assertIn("Only the level upper-floor was checked", self.visible("header")[0])
         self.page.enter("#plan", "0")
         self.assertEqual(self.visible("#plan", "selectedOptions[0].text"), ["Ground floor (not checked)"])

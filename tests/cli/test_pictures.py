@@ -49,6 +49,27 @@ class Plans(CliTest):
         self.assertAlmostEqual(tip_y - hinge_y, radius, delta=0.2)
         self.assertAlmostEqual(latch_x - hinge_x, radius, delta=0.2)
 
+    def test_a_door_that_slides_has_no_arc(self):
+        for door_type, arcs in (("sliding", 0), ("pocket", 0), ("double", 2)):
+            scene = room()
+            scene["levels"][0]["walls"][0]["openings"][0].update(doorType=door_type, swing="back")
+            self.assertEqual(sum(path.get("d").count("A") for path in self.plan(scene).iter(SVG + "path")), arcs)
+
+    def test_floor_that_is_cut_off_is_tinted_with_a_bar_across_the_gap(self):
+        scene = room()
+        scene["levels"][0]["items"] = [box("shelves", 4, 0, 1.85, dimensions=[0.4, 2, 3.6]), box("bed", 5.45, 0, 2)]
+        plan = self.plan(scene)
+        (floor,) = self.shapes(plan, "floor")
+        left, top = min(floor)
+        metre = (max(floor)[0] - left) / 6
+        (bar,) = [path.get("d") for path in plan.iter(SVG + "path") if path.get("class") == "narrows"]
+        x0, z0, x1, z1 = map(float, re.findall(r"[\d.]+", bar))
+        self.assertLess(math.dist(((x0 + x1) / 2, (z0 + z1) / 2), (left + 4 * metre, top + 3.8 * metre)), 0.5)
+        (lost,) = [path.get("d") for path in plan.iter(SVG + "path") if path.get("class") == "tint" and path.get("fill-rule")]
+        self.assertAlmostEqual(max(map(float, re.findall(r"[\d.]+", lost)[::2])), left + 5.95 * metre, delta=0.02 * metre)
+        self.write("plumb.json", {"routeWidth": 0.3})
+        self.plumb("check", "s.json", status=0)
+
     def test_a_far_scene_is_drawn_as_a_near_one(self):
         for title in ("safe", "w2"):
             (near,), (far,) = self.shapes(self.plan(room()), title), self.shapes(self.plan(room(500_000, -500_000)), title)

@@ -53,6 +53,8 @@ struct CheckSettings {
 
     std::optional<SceneKind> scene_kind;  ///< Without: what the scene shows itself to be.
     PlayerSettings player;
+
+    double route_width = 0.5;  ///< Of a person who must get to every room.
 };
 
 /// Why the game profile took something as meant.
@@ -101,6 +103,10 @@ struct Finding {
     std::optional<Bounds> region;    ///< Around the fault, in the world.
     std::vector<std::string> moved;  ///< All that `move` applies to, sorted.
     std::optional<double> area;      ///< Square metres.
+
+    /// `no-route`: the floor that is cut off, by the even-odd rule, at the bottom of `region`.
+    std::vector<Polygon> outline;
+    std::optional<std::array<Vec3, 2>> narrows;  ///< `no-route`: the two ends of `distance`.
 };
 
 struct CheckResult {

@@ -62,12 +62,15 @@ enum class Rule : std::uint8_t {
     missing_collider,
     spawn,
     leak,
-    z_fighting
+    z_fighting,
+    no_route
 };
 /// How a scene is judged: all of it to the millimetre, or only its props, as a level designer would.
 enum class Profile : std::uint8_t { strict, game };
 enum class Attachment : std::uint8_t { none, wall, wall_side, ceiling };
 enum class Side : std::uint8_t { front, back };
+/// How a door opens. Only `hinged` and `double_leaf` ones sweep the floor.
+enum class DoorType : std::uint8_t { unknown, hinged, double_leaf, sliding, pocket, folding };
 enum class UpAxis : std::uint8_t { y, z };
 enum class HeightsFrom : std::uint8_t { slab, level };
 
@@ -149,12 +152,13 @@ struct Opening : Object {
     double height = 0;
     double sill = 0;
     double margin = 0;
-    bool hinge_at_end = false;  ///< For drawing: a door hangs on the jamb nearer the wall's end.
-    Side swing = Side::front;   ///< For drawing: the face that a door opens toward.
+    bool hinge_at_end = false;  ///< A door hangs on the jamb nearer the wall's end.
+    Side swing = Side::front;   ///< The face that a door opens toward.
     double arch = 0;            ///< How much of its height is a half ellipse.
     /// Of its corners: the top two from the wall's start, and then the bottom two from the wall's end.
     std::array<double, 4> radii{};
-    double reveal = 0;  ///< How much larger the hole is, all round.
+    double reveal = 0;                       ///< How much larger the hole is, all round.
+    DoorType door_type = DoorType::unknown;  ///< While it is unknown, the hinge and swing are only drawn.
 };
 
 /// A stretch of a wall, in metres along it, that reaches `depth` under the wall's base.

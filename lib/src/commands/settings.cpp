@@ -120,6 +120,7 @@ Settings read_settings(TextInput& input) {
     if (const JsonValue options = fields.take("obj")) settings.obj = read_obj_options(options, path);
     settings.check.headroom = take_length(fields, "headroom").value_or(settings.check.headroom);
     settings.check.door_drop = take_length(fields, "doorDrop").value_or(settings.check.door_drop);
+    settings.check.route_width = take_length(fields, "routeWidth").value_or(settings.check.route_width);
     fields.read("profile", settings.check.profile);
     settings.check.scenery = take_selectors(fields, "scenery");
     settings.check.props = take_selectors(fields, "props");

@@ -19,7 +19,9 @@ bool is_blocking(double length) {
 /// The space in and just before an opening, as boxes that follow its wall.
 class WayThrough {
 public:
-    WayThrough(const WorldState& world, BodyId wall, const WallPatch& patch) {
+    /// It reaches `before` out from each face.
+    WayThrough(const WorldState& world, BodyId wall, const WallPatch& patch,
+               double before = tolerances::in_front_of_an_opening) {
         constexpr double curved_step = 0.05;
         constexpr double finest = 200;
         const Wall& own = wall_of(world, wall);
@@ -27,8 +29,7 @@ public:
             own.curve_offset == 0
                 ? 1
                 : static_cast<int>(std::min(std::ceil(patch.along.length() / curved_step), finest));
-        half_ = {patch.along.length() / steps / 2, patch.up.length() / 2,
-                 own.thickness / 2 + tolerances::in_front_of_an_opening};
+        half_ = {patch.along.length() / steps / 2, patch.up.length() / 2, own.thickness / 2 + before};
         for (int step = 0; step < steps; ++step) {
             const Frame frame = wall_frame(world, wall, patch.along.low + (2 * step + 1) * half_.x);
             frames_.push_back({frame.point({0, patch.up.low + half_.y, 0}), frame.axes});
@@ -80,6 +81,18 @@ private:
     Bounds bounds_;
 };
 
+/// How much of an opening's width a roof or a stair covers. A stair may begin or end at a doorway, so there
+/// it counts only within the wall, and above a step's height.
+double width_under_slope(const WorldState& world, BodyId opening, BodyId slope) {
+    WallPatch patch = clear_patch(opening_of(world, opening));
+    const bool may_lead_through =
+        kind_of(world, slope) == Kind::stair && kind_of(world, opening) != Kind::window;
+    if (may_lead_through) patch.up.low += std::min(tolerances::highest_threshold, patch.up.length() / 2);
+    return WayThrough(world, parent_of(world, opening), patch,
+                      may_lead_through ? 0 : tolerances::in_front_of_an_opening)
+        .width_covered_by(solid_of(world, {slope}));
+}
+
 /// Along its wall, to where `other` does not reach into it at all.
 std::optional<Vec3> move_clear_of(const WorldState& world, BodyId wall, const WallPatch& patch,
                                   const Solid& other) {
@@ -105,11 +118,12 @@ void check_opening_blocked(CheckContext& context) {
         const WayThrough way(world, wall, patch);
         for_bodies_near(world, way.bounds(), [&](BodyId body) {
             const Kind kind = kind_of(world, body);
-            if (body == wall ||
-                (kind != Kind::wall && (kind != Kind::column || !item_of(world, body).collides)))
-                return true;
+            const bool is_sloped = kind == Kind::roof || kind == Kind::stair;
+            const bool is_built_in = (is_sloped || kind == Kind::column) && item_of(world, body).collides;
+            if (body == wall || (kind != Kind::wall && !is_built_in)) return true;
             const Solid other = solid_of(world, {body});
-            const double width = way.width_covered_by(other);
+            const double width =
+                is_sloped ? width_under_slope(world, opening, body) : way.width_covered_by(other);
             std::optional<Finding> finding =
                 is_blocking(width) ? context.begin(Rule::opening_blocked, {Ref{opening}, Ref{body}})
                                    : std::nullopt;
@@ -120,10 +134,10 @@ void check_opening_blocked(CheckContext& context) {
             const std::string along = finding->move ? fmt::format("move it {} along its wall, or ",
                                                                   spoken_length(glm::length(*finding->move)))
                                                     : "";
-            finding->message =
-                fmt::format("{} is blocked by {} over {} of its width; {}{}", context.label({opening}),
-                            context.label({body}), spoken_length(width), along,
-                            kind == Kind::column ? "move the column" : "move or open the other wall");
+            finding->message = fmt::format(
+                "{} is blocked by {} over {} of its width; {}{}", context.label({opening}),
+                context.label({body}), spoken_length(width), along,
+                is_built_in ? fmt::format("move the {}", name_of(kind)) : "move or open the other wall");
             set_evidence(world, {opening}, {body}, region_between(way.bounds(), other.bounds), *finding);
             findings.push_back(std::move(*finding));
             return true;

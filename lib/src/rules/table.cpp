@@ -27,6 +27,8 @@ void check_headroom(CheckContext& context);
 void check_door_drop(CheckContext& context);
 void check_opening_blocked(CheckContext& context);
 void check_sealed_room(CheckContext& context);
+// In routes/.
+void check_no_route(CheckContext& context);
 // In game/.
 void check_props(CheckContext& context);
 void check_unjudged(CheckContext& context);
@@ -119,8 +121,9 @@ constexpr std::array rule_table{
         {Rule::door_blocked, Severity::warning,
          "An item stands in the space that a door needs.",
          "That space is as wide and as tall as the door, and reaches 0.65 m out from each face of the "
-         "wall. `depth` is the shortest move that takes the item out of it. Items with `collides` false "
-         "and doors tagged `garage` are left out.",
+         "wall. Where the file says how the door swings, the sweep of its leaf counts too. `depth` is the "
+         "shortest move that takes the item out. Items with `collides` false and doors tagged `garage` are "
+         "left out.",
          "Move the item away from the door by the depth."}},
     RuleRow{"clearance", {check_clearance}, {check_clearance}, Figure::nearness,
         {Rule::clearance, Severity::warning,
@@ -178,7 +181,7 @@ constexpr std::array rule_table{
          "Put a landing or steps there, or make it a window."}},
     RuleRow{"opening-blocked", {check_opening_blocked}, {check_opening_blocked}, Figure::length,
         {Rule::opening_blocked, Severity::warning,
-         "Another wall or a column stands in a door, a window or an opening.",
+         "Another wall, a column, a roof or a stair stands in a door, a window or an opening.",
          "It is within 5 cm of the faces of the opening's own wall, and covers more than 6 cm of its width"
          " and of its height. Its own holes count as open. `length` is the width covered.",
          "Move the opening along its wall, or move or open what is in the way."}},
@@ -225,6 +228,13 @@ constexpr std::array rule_table{
          "They are opaque, look the same way, have different materials or a texture, and can be seen from "
          "where one walks. `area` is how much of them, in square metres.",
          "Move one of them by the `move`, or trim it."}},
+    RuleRow{"no-route", {check_no_route}, {}, Figure::area,
+        {Rule::no_route, Severity::warning,
+         "A person cannot get to part of a furnished room.",
+         "From the doors to the outside, through doors, openings and stairs, someone 0.5 m wide, or the "
+         "`routeWidth` setting, cannot reach 1.5 square metres or more of its floor. `area` is how much is "
+         "cut off, and `distance` the width left at the narrowest point of the best way there.",
+         "Move the subject by the `move`, widen the way, or add a door or a stair."}},
 };
 // clang-format on
 

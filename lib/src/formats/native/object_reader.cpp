@@ -3,6 +3,7 @@
 #include <array>
 
 #include "formats/native/inline_mesh.hpp"
+#include "scene/doors.hpp"
 #include "scene/validate.hpp"
 
 namespace plumb {
@@ -96,8 +97,11 @@ void ObjectReader::read_own(Fields& fields, Opening& opening) {
     fields.require("height", opening.height);
     fields.read("sill", opening.sill);
     fields.read("margin", opening.margin);
-    opening.hinge_at_end = fields.choice("hinge", hinges) == 1;
-    fields.read("swing", opening.swing);
+    const std::optional<std::size_t> hinge = fields.choice("hinge", hinges);
+    opening.hinge_at_end = hinge == 1;
+    if (fields.read("swing", opening.swing) || hinge) opening.door_type = swinging_door_of(opening.width);
+    if (const std::optional<std::size_t> type = fields.choice("doorType", door_type_names))
+        opening.door_type = static_cast<DoorType>(*type);
     fields.read("arch", opening.arch);
     fields.read("reveal", opening.reveal);
     const auto radii = fields.get("radii", std::vector<double>(opening.radii.size()));

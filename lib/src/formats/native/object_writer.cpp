@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include "base/limits.hpp"
+#include "scene/doors.hpp"
 
 namespace plumb {
 namespace {
@@ -129,6 +130,9 @@ void write_own_fields(JsonWriter& json, const Opening& opening) {
     changed("margin", &Opening::margin);
     if (opening.hinge_at_end) json.key("hinge").string("end");
     changed("swing", &Opening::swing);
+    const bool says_how = opening.hinge_at_end || opening.swing != Opening().swing;
+    if (opening.door_type != (says_how ? swinging_door_of(opening.width) : DoorType::unknown))
+        json.key("doorType").string(door_type_names.at(static_cast<std::size_t>(opening.door_type)));
     changed("arch", &Opening::arch);
     changed("reveal", &Opening::reveal);
     if (opening.radii == Opening().radii) return;

@@ -53,6 +53,17 @@ void read_opening_shape(const NodeInput& input, bool is_door, Opening& opening) 
     opening.reveal = input.clamped("openingRevealRadius", 0.025, {0, std::max(radius * 0.45, 0.001)});
 }
 
+/// A barn door slides on the face of its wall. Without a `doorType`, the editor hangs one leaf.
+DoorType read_door_type(const NodeInput& input) {
+    if (input.says("doorType", "double") || input.says("doorType", "french")) return DoorType::double_leaf;
+    if (input.says("doorType", "sliding") || input.says("doorType", "barn")) return DoorType::sliding;
+    if (input.says("doorType", "pocket")) return DoorType::pocket;
+    if (input.says("doorType", "folding")) return DoorType::folding;
+    const bool has_a_leaf = input.says("doorType", "hinged") || !input.fields.take("doorType");
+    const bool says_how = input.fields.take("hingesSide") || input.fields.take("swingDirection");
+    return has_a_leaf && says_how ? DoorType::hinged : DoorType::unknown;
+}
+
 }  // namespace
 
 Stored read_slab(const NodeInput& input) {
@@ -121,6 +132,7 @@ Stored read_opening(const NodeInput& input) {
     opening.hinge_at_end = is_door && says("hingesSide", "right") != is_turned_round;
     opening.swing =
         is_door && says("swingDirection", "outward") != is_turned_round ? Side::back : Side::front;
+    if (opening.kind == Kind::door) opening.door_type = read_door_type(input);
     if (says("doorCategory", "garage") || says("doorType", "garage"))
         input.labels.tags.emplace_back("garage");
     read_opening_shape(input, is_door, opening);

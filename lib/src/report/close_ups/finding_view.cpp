@@ -91,7 +91,8 @@ Bounds focus_of(const WorldState& world, const Finding& finding, const FindingVi
     if (is_cropped) own = common_part(own, grown(Bounds{view.point, view.point}, vast / 4));
     extend(own, view.point);
     // The walls of a room may run on far beyond it.
-    if (finding.rule == Rule::sealed_room && !view.space.empty()) own = {view.point, view.point};
+    if ((finding.rule == Rule::sealed_room || finding.rule == Rule::no_route) && !view.space.empty())
+        own = {view.point, view.point};
     Bounds focus = own;
     for (const Prism& prism : view.space) {
         if (!view.space_name.empty()) focus = merged(focus, bounds_of(prism));
@@ -166,8 +167,10 @@ void FindingViews::explain(const Finding& finding, FindingView& view) {
         case Rule::ceiling_fit:
             return add_host(world_, view);
         case Rule::door_blocked:
-            for (const Ref& door : view.others)
+            for (const Ref& door : view.others) {
+                view.space = door_sweep(world_, door.body);
                 view.space.push_back(prism_of_box(door_space(world_, door.body, 0)));
+            }
             view.space_name = "The space that the door needs";
             view.intrusion = Intrusion::subject_in_space;
             return;
@@ -189,6 +192,8 @@ void FindingViews::explain(const Finding& finding, FindingView& view) {
             return add_missing_landing(world_, finding, view);
         case Rule::sealed_room:
             return add_room(view);
+        case Rule::no_route:
+            return add_cut_off_floor(finding, view);
         default:
             return add_region(finding, view);
     }

@@ -4,6 +4,7 @@
 
 #include "base/words.hpp"
 #include "geometry/outline.hpp"
+#include "geometry/trapezoids.hpp"
 #include "scene/pose.hpp"
 #include "solids/surface.hpp"
 #include "world/queries/building.hpp"
@@ -57,6 +58,18 @@ void add_space_over_treads(const Solid& stair, double headroom, FindingView& vie
 
 void add_area(const Ring& outline, const Interval& heights, FindingView& view) {
     for (const Quad& piece : convex_pieces(outline, {})) view.space.push_back({piece, heights});
+}
+
+void add_cut_off_floor(const Finding& finding, FindingView& view) {
+    // Metres, to show over a rug.
+    constexpr double thickness = 0.03;
+    const double floor = finding.region ? finding.region->min.y : view.point.y;
+    for (const Quad& piece : cut_into_trapezoids(finding.outline, AtCrossing::go_on).pieces)
+        view.space.push_back({piece, {floor, floor + thickness}});
+    view.space_name = "The floor that is cut off";
+    view.ruler = {view.point, view.point, finding.distance ? "no way past" : "no way here"};
+    if (const auto& ends = finding.narrows)
+        view.ruler = {(*ends)[0], (*ends)[1], "only " + spoken_length(finding.distance.value_or(0))};
 }
 
 void add_clearance(const WorldState& world, const Finding& finding, double clearance, FindingView& view) {

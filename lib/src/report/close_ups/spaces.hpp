@@ -11,6 +11,7 @@ Prism way_through(const WorldState& world, BodyId opening);
 Prism prism_of_box(const Solid& box);
 
 void add_area(const Ring& outline, const Interval& heights, FindingView& view);
+void add_cut_off_floor(const Finding& finding, FindingView& view);
 void add_missing_landing(const WorldState& world, const Finding& finding, FindingView& view);
 void add_space_over_treads(const Solid& stair, double headroom, FindingView& view);
 /// The view has one other object.

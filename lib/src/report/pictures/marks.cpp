@@ -17,6 +17,7 @@ constexpr double badge_radius = 10;
 struct Tint {
     std::vector<const Spot*> spots;
     Rect rect;
+    Rect floor;  ///< Around the finding's own outline.
     std::optional<Vec2> point;
 };
 
@@ -49,6 +50,7 @@ Tint tint_of(const Finding& finding, const ScenePictures& pictures, std::size_t 
     if (tint.spots.empty() && finding.region) tint.rect = sheet.at(in_plan(*finding.region));
     if (const std::optional<Vec3> point = point_of(finding)) tint.point = sheet.at(in_plan(*point));
     if (tint.point) extend(tint.rect, *tint.point);
+    for (const Ring& ring : finding.outline) tint.floor = merged(tint.floor, sheet.at(rect_of(ring)));
     return tint;
 }
 
@@ -103,6 +105,16 @@ private:
     std::size_t level_;
     std::unordered_map<const Spot*, std::string> names_;
 };
+
+/// With a bar across the narrow place.
+void paint_cut_off_floor(Printer& out, const Finding& finding, const Sheet& sheet) {
+    if (!finding.outline.empty())
+        out.print(R"(<path class="tint" fill-rule="evenodd" stroke-dasharray="2 3" d="{}"/>)",
+                  sheet.rings(finding.outline));
+    if (const auto& ends = finding.narrows)
+        out.print(R"(<path class="narrows" stroke-width="{:.2g}" d="{}"/>)", 4 * sheet.pen(),
+                  sheet.line(std::array{in_plan((*ends)[0]), in_plan((*ends)[1])}));
+}
 
 void paint_pin(Printer& out, const Mark& mark, const std::optional<Vec2>& badge) {
     const std::string_view colour = severity_colour(mark.finding->severity);
@@ -180,13 +192,14 @@ void paint_marks(Printer& out, const ScenePictures& pictures, std::size_t level,
         out.print(R"(<g class="mark {0}" data-number="{1}" fill="{2}" stroke="{2}")",
                   name_of(finding.severity), marks[i].number, severity_colour(finding.severity));
         if (viewer == Viewer::zooming) {
-            out.print(R"( data-box="{}" data-point="{}"{}>)", surroundings_of(tint.rect, sheet),
-                      sheet.pair(*tint.point),
+            out.print(R"( data-box="{}" data-point="{}"{}>)",
+                      surroundings_of(merged(tint.rect, tint.floor), sheet), sheet.pair(*tint.point),
                       steps[i] ? fmt::format(R"( data-step="{}")", sheet.pair(*steps[i])) : "");
         } else {
             out.print("><title>{}</title>", markup_safe(abridged(finding.message)));
         }
         painter.paint(tint, marks[i].number);
+        paint_cut_off_floor(out, finding, sheet);
         out.write("</g>\n");
     }
     out.write("</g>\n");

@@ -3,6 +3,7 @@
 #include "geometry/outline.hpp"
 #include "report/pictures/layers.hpp"
 #include "report/wording.hpp"
+#include "scene/doors.hpp"
 #include "scene/names.hpp"
 
 namespace plumb {
@@ -31,17 +32,16 @@ std::string door_swing(const Vec2& hinge, const Vec2& latch, const Vec2& outward
 
 /// Empty for a door that does not swing.
 std::string door_swings(const DrawnOpening& door, const Sheet& sheet) {
-    // Metres.
-    constexpr double widest_leaf = 1.3;
     const bool front = door.swing == Side::front;
     const Vec2 start = door.cut[front ? 3 : 0];
     const Vec2 end = door.cut[front ? 2 : 1];
     const double width = glm::distance(start, end);
     const bool is_garage = selects({Selector::Field::tag, "garage"}, *door.object, Kind::door);
-    if (is_garage || width > 2 * widest_leaf || width == 0) return {};
+    const DoorType type = door.door_type == DoorType::unknown ? swinging_door_of(width) : door.door_type;
+    if (is_garage || width == 0 || (type != DoorType::hinged && type != DoorType::double_leaf)) return {};
 
     const Vec2 outward = front_of((end - start) / width) * (front ? 1.0 : -1.0);
-    if (width <= widest_leaf) {
+    if (type == DoorType::hinged) {
         return door.hinge_at_end ? door_swing(end, start, outward, sheet)
                                  : door_swing(start, end, outward, sheet);
     }

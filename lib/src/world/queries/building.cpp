@@ -1,6 +1,7 @@
 #include "world/queries/building.hpp"
 
 #include <map>
+#include <numbers>
 
 #include "base/disjoint_sets.hpp"
 #include "solids/ray_crossings.hpp"
@@ -90,6 +91,33 @@ Solid door_space(const WorldState& world, BodyId door, double side) {
         {frame.point({0, opening.sill + half.y, side * (wall_of(world, wall).thickness / 2 + half.z)}),
          frame.axes},
         half);
+}
+
+std::vector<Prism> door_sweep(const WorldState& world, BodyId door) {
+    // The chords of a leaf of 1 m are then within a third of a millimetre of its arc.
+    constexpr int chords = 32;
+    const Opening& opening = opening_of(world, door);
+    const bool is_double = opening.door_type == DoorType::double_leaf;
+    if (!is_double && opening.door_type != DoorType::hinged) return {};
+    const BodyId wall = parent_of(world, door);
+    const Frame frame = wall_frame(world, wall, opening.offset);
+    const WallPatch patch = clear_patch(opening);
+    const double leaf = patch.along.length() / (is_double ? 2 : 1);
+    const double out = opening.swing == Side::front ? 1 : -1;
+    std::vector<Prism> wedges;
+    for (const double jamb : {-1.0, 1.0}) {
+        if (!is_double && (jamb > 0) != opening.hinge_at_end) continue;
+        const Vec3 hinge(jamb * patch.along.length() / 2, 0, out * wall_of(world, wall).thickness / 2);
+        const auto tip = [&](int chord) {
+            const double angle = std::numbers::pi / 2 * chord / chords;
+            return in_plan(
+                frame.point(hinge + leaf * Vec3(-jamb * std::cos(angle), 0, out * std::sin(angle))));
+        };
+        for (int chord = 0; chord < chords; chord += 2)
+            wedges.push_back({{in_plan(frame.point(hinge)), tip(chord), tip(chord + 1), tip(chord + 2)},
+                              {frame.origin.y + patch.up.low, frame.origin.y + patch.up.high}});
+    }
+    return wedges;
 }
 
 }  // namespace plumb

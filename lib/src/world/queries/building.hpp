@@ -21,12 +21,21 @@ std::optional<Meeting> first_in_line(const WorldState& world, const Vec3& point,
 /// The holes of a slab or a ceiling.
 std::span<const Polygon> holes_of(const WorldState& world, BodyId body);
 
+/// Whether a slab is over or under a point, and has no hole there.
+inline bool slab_covers(const WorldState& world, BodyId slab, const Vec2& point) {
+    return world.slabs[world.bodies[slab].slot].covers(point);
+}
+
 /// The way through an opening. Where it was stored with a margin, that is left off its sides and top.
 WallPatch clear_patch(const Opening& opening);
 
 /// The box that a door needs clear: in front of its wall for a `side` of 1 and behind it for -1. With 0 it is
 /// both, and the doorway between.
 Solid door_space(const WorldState& world, BodyId door, double side);
+
+/// The quarter circle that each leaf of a door sweeps, from the face that it opens toward, as wedges. Empty
+/// unless the door is known to swing.
+std::vector<Prism> door_sweep(const WorldState& world, BodyId door);
 
 /// World Y of a level's plane.
 inline double plane_of(const WorldState& world, std::uint32_t level) {

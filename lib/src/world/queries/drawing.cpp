@@ -29,7 +29,8 @@ DrawnWall draw_wall(const WorldState& world, BodyId body) {
         drawn.openings.push_back({{&opening, opening.kind, heights_of(opening, world.base_of(body))},
                                   line.strip(along, wall.thickness / 2),
                                   opening.hinge_at_end,
-                                  opening.swing});
+                                  opening.swing,
+                                  opening.door_type});
     }
     return drawn;
 }

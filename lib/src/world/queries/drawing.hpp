@@ -23,6 +23,7 @@ struct DrawnOpening : Drawn {
                ///< nearer the wall's start.
     bool hinge_at_end = false;
     Side swing = Side::front;
+    DoorType door_type = DoorType::unknown;
 };
 
 struct DrawnWall : Drawn {

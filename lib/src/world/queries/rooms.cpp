@@ -166,4 +166,25 @@ std::optional<std::size_t> Rooms::room_at(std::uint32_t level, const Vec2& point
     return innermost;
 }
 
+std::optional<std::size_t> Rooms::room_around(std::size_t room) const {
+    const Room& own = rooms_[room];
+    std::optional<std::size_t> innermost;
+    for (const std::size_t other : rooms_near(own.level, {own.outline[0], own.outline[0]})) {
+        if (rooms_[other].area > own.area && (!innermost || rooms_[other].area < rooms_[*innermost].area) &&
+            encloses(rooms_[other].outline, own.outline[0]))
+            innermost = other;
+    }
+    return innermost;
+}
+
+std::vector<std::size_t> Rooms::rooms_near(std::uint32_t level, const Rect& rect) const {
+    std::vector<std::size_t> near;
+    tree_.query(at_heights(rect, level, level), [&](BoxTree::Id room) {
+        near.push_back(room);
+        return true;
+    });
+    std::sort(near.begin(), near.end());
+    return near;
+}
+
 }  // namespace plumb

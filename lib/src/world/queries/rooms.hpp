@@ -20,6 +20,10 @@ public:
     [[nodiscard]] const std::vector<Room>& all() const { return rooms_; }
     /// The innermost one round a point.
     [[nodiscard]] std::optional<std::size_t> room_at(std::uint32_t level, const Vec2& point) const;
+    /// The innermost other room that holds this one, as a hall does a booth.
+    [[nodiscard]] std::optional<std::size_t> room_around(std::size_t room) const;
+    /// Those whose rectangles meet `rect`, and a few more, in order.
+    [[nodiscard]] std::vector<std::size_t> rooms_near(std::uint32_t level, const Rect& rect) const;
 
 private:
     std::vector<Room> rooms_;
