@@ -1,7 +1,8 @@
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 
-#include <plumb/files.hpp>
+#include "formats/load.hpp"
+#include "formats/native/scene_writer.hpp"
 
 namespace plumb {
 namespace {

@@ -46,8 +46,9 @@ private:
     Vec2 origin_;
 };
 
-/// A convex figure grown by `radius`, with chords for the arcs round its corners.
-void grow_figure(const Ring& figure, double radius, const PlanLattice& lattice, ClipperLib::Path& path) {
+/// A convex figure grown by `radius`, with chords or tangents for the arcs round its corners.
+void grow_figure(const Ring& figure, double radius, GrownCorners corners, const PlanLattice& lattice,
+                 ClipperLib::Path& path) {
     static const double cosine = std::cos(std::numbers::pi / 8);
     static const double sine = std::sin(std::numbers::pi / 8);
     constexpr double hair = 1e-6;
@@ -58,6 +59,16 @@ void grow_figure(const Ring& figure, double radius, const PlanLattice& lattice, 
     Vec2 way = outward(figure.size() - 1);
     for (std::size_t corner = 0; corner < figure.size(); ++corner) {
         const Vec2 last = outward(corner);
+        if (corners == GrownCorners::mitred) {
+            const auto turn_to = [&](const Vec2& next) {
+                path.push_back(
+                    lattice.point(figure[corner] + (way + next) * (radius / (1 + glm::dot(way, next)))));
+                way = next;
+            };
+            if (glm::dot(way, last) < -hair) turn_to(front_of(way));
+            turn_to(last);
+            continue;
+        }
         path.push_back(lattice.point(figure[corner] + way * radius));
         while (glm::dot(way, last) < cosine - hair) {
             way = way * cosine + front_of(way) * sine;
@@ -141,14 +152,14 @@ std::vector<Interval> PlanPatch::stretches_of(const Vec2& from, const Vec2& to) 
 }
 
 std::vector<PlanPatch> free_patches(std::span<const Ring> domain, std::span<const Ring* const> obstacles,
-                                    double radius) {
+                                    double radius, GrownCorners corners) {
     if (domain.empty()) return {};
     const PlanLattice lattice(domain[0][0]);
     ClipperLib::Clipper clipper;
     for (const Ring& ring : domain) clipper.AddPath(lattice.path(ring), ClipperLib::ptSubject, true);
     ClipperLib::Path path;
     for (const Ring* obstacle : obstacles) {
-        grow_figure(*obstacle, radius, lattice, path);
+        grow_figure(*obstacle, radius, corners, lattice, path);
         clipper.AddPath(path, ClipperLib::ptClip, true);
     }
     ClipperLib::PolyTree tree;

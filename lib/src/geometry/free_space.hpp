@@ -20,11 +20,14 @@ struct PlanPatch {
     [[nodiscard]] std::vector<Interval> stretches_of(const Vec2& from, const Vec2& to) const;
 };
 
+/// How obstacles are grown. Mitred corners take several times less work, and reach up to √2 radii.
+enum class GrownCorners : std::uint8_t { round, mitred };
+
 /// The parts of `domain` that are farther than `radius` from all `obstacles`. The domain is where its rings
 /// wind positively. Obstacles are convex, with a positive `signed_area`, or are segments. Round their corners
 /// the distance may fall short by 2% of the radius.
 std::vector<PlanPatch> free_patches(std::span<const Ring> domain, std::span<const Ring* const> obstacles,
-                                    double radius);
+                                    double radius, GrownCorners corners = GrownCorners::round);
 
 /// What discs with their centres in `patches` cover of `outline`. Holes have a negative `signed_area`.
 std::vector<Ring> covered_from(std::span<const PlanPatch* const> patches, double radius, const Ring& outline);

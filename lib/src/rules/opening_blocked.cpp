@@ -81,16 +81,17 @@ private:
     Bounds bounds_;
 };
 
-/// How much of an opening's width a roof or a stair covers. A stair may begin or end at a doorway, so there
-/// it counts only within the wall, and above a step's height.
+/// How much of an opening's width a roof or a stair covers. Either may lie against the wall, so a roof counts
+/// only within it, and a stair only in its middle. A stair may also begin or end in a doorway, with one step.
 double width_under_slope(const WorldState& world, BodyId opening, BodyId slope) {
+    const BodyId wall = parent_of(world, opening);
     WallPatch patch = clear_patch(opening_of(world, opening));
-    const bool may_lead_through =
-        kind_of(world, slope) == Kind::stair && kind_of(world, opening) != Kind::window;
-    if (may_lead_through) patch.up.low += std::min(tolerances::highest_threshold, patch.up.length() / 2);
-    return WayThrough(world, parent_of(world, opening), patch,
-                      may_lead_through ? 0 : tolerances::in_front_of_an_opening)
-        .width_covered_by(solid_of(world, {slope}));
+    const bool is_a_stair = kind_of(world, slope) == Kind::stair;
+    if (is_a_stair && kind_of(world, opening) != Kind::window)
+        patch.up.low += std::min(tolerances::highest_threshold, patch.up.length() / 2);
+    const double half = wall_of(world, wall).thickness / 2;
+    const double inset = is_a_stair ? half * 0.9 : std::min(tolerances::wall_joint, half / 2);
+    return WayThrough(world, wall, patch, -inset).width_covered_by(solid_of(world, {slope}));
 }
 
 /// Along its wall, to where `other` does not reach into it at all.

@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include "geometry/polygon.hpp"
 #include "support/shapes.hpp"
 
 namespace plumb::route_tests {

@@ -9,6 +9,7 @@ struct Part {
     PlanPatch patch;
     RoomId room = 0;
     std::uint32_t group = 0;  ///< The same for the parts between which one can walk.
+    bool is_rough = false;    ///< It lacks some floor round corners, and stands for all of its room.
 };
 
 /// Which parts of a building's floors are joined to each other, and to the outside.
@@ -46,7 +47,9 @@ private:
         return stair_node(passages.stair_ends.size()) + static_cast<std::uint32_t>(&part - parts_.data());
     }
     using Link = std::array<std::uint32_t, 2>;
-    void add_parts(RoomId room, std::vector<Part>& found) const;
+    void add_parts(RoomId room, bool may_be_rough, std::vector<Part>& found) const;
+    [[nodiscard]] bool has_every_way(RoomId room, const PlanPatch& patch) const;
+    void refine_lost_parts();
     void add_links(const Doorway& doorway, std::vector<Link>& links) const;
     void add_stair_links(std::size_t end, std::vector<Link>& links) const;
     void join_parts();

@@ -71,6 +71,20 @@ void add_lost_floors(const RouteNetwork& network, RoomId index, std::vector<Lost
                                              ? std::nullopt
                                              : network.access.furniture_in(index);
     if (!furniture) return;
+    if (!network.is_level_reached(room.level)) {
+        const std::span<const Part> parts = network.parts_of(index);
+        const Part& part = *std::max_element(parts.begin(), parts.end(), [](const Part& a, const Part& b) {
+            return signed_area(a.patch.rings[0]) < signed_area(b.patch.rings[0]);
+        });
+        if (room.area >= least_lost_floor)
+            lost.push_back({index,
+                            part.group,
+                            {room.outline},
+                            room.area,
+                            PlanPatch{{room.outline}, rect_of(room.outline)}.inner_point(),
+                            *furniture});
+        return;
+    }
     const std::size_t first = lost.size();
     for (const auto& entry : by_group) {
         const std::uint32_t group = entry.first;
@@ -147,7 +161,8 @@ Ref first_way_of(const RouteNetwork& network, const CutOff& cut_off) {
 std::string name_of_place(const CheckContext& context, const RouteNetwork& network, const CutOff& cut_off,
                           const LostFloor& largest, double area) {
     const Level& level = authored(context.world).levels[cut_off.level];
-    if (cut_off.is_a_storey) return fmt::format("any room of {} ({:.1f} m²)", label_of(level), area);
+    if (cut_off.is_a_storey)
+        return fmt::format("the {:.1f} m² of furnished rooms on {}", area, label_of(level));
     std::string name = network.access.name_at(cut_off.level, largest.point);
     if (name.empty()) name = fmt::format("the room with {} in it", context.label(largest.furniture));
     if (cut_off.floors.size() > 1)
