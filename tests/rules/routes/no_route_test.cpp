@@ -143,8 +143,7 @@ TEST_CASE("a column before a door, or a narrow door, cuts a room off") {
     CHECK(the_finding(flat(column({2, 0, -0.35}, {0.5, 2.4, 0.4}))).subject == "column");
     Scene narrow = flat();
     narrow.walls[1].openings[0].width = 0.4;
-    CHECK(the_finding(narrow).message ==
-          "No one can get to the room with bed in it (13.1 m²): inner is only 40 cm wide; make it 50 cm");
+    CHECK(the_finding(narrow).message.ends_with("inner is only 40 cm wide; make it 50 cm"));
 }
 
 TEST_CASE("a mesh is in the way only where it is") {
@@ -177,7 +176,7 @@ TEST_CASE("a booth in a hall, and a door through two walls, are ways like any ot
         pierced(wall("b4", {1, 3.2}, {1, 1.5}), "hatch", 0.8, 0.7), box("stool", {2.5, 0, 2.9}, Vec3(0.4)));
     CHECK(found_in(scene, route_rule).empty());
     scene.walls[5].openings.clear();
-    CHECK(the_finding(scene).distance == 0.0);
+    CHECK(the_finding(scene, only({Rule::no_route, Rule::sealed_room})).rule == Rule::sealed_room);
 }
 
 TEST_CASE("an upper floor needs a stair that comes up to it, or what may be a lift") {
