@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(plumb VERSION 1.1.0 DESCRIPTION "A linter for 3D scenes" LANGUAGES CXX)
+project(plumb VERSION 1.2.0 DESCRIPTION "A linter for 3D scenes" LANGUAGES CXX)
 
 option(PLUMB_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(PLUMB_BENCH "Build the benchmarks (needs Embree and FCL)" OFF)

@@ -5,6 +5,7 @@
 #include "base/words.hpp"
 #include "rules/analyses/evidence.hpp"
 #include "rules/analyses/moves.hpp"
+#include "scene/doors.hpp"
 #include "scene/names.hpp"
 #include "solids/overlap.hpp"
 #include "world/queries/building.hpp"
@@ -14,7 +15,8 @@ namespace {
 
 /// Stairs, columns, fences and blocks are part of the building, and what is on the door's own wall is
 /// `collision`'s to judge.
-bool can_block(const PlacedSolid& thing, BodyId wall) {
+bool can_block(const PlacedSolid& thing, const Opening& door, BodyId wall) {
+    if (thing.kind == Kind::roof) return thing.collides && is_only_a_box(door);
     const bool is_furniture = thing.kind == Kind::item || thing.kind == Kind::shelf ||
                               thing.kind == Kind::cabinet || thing.kind == Kind::spawn;
     return is_furniture && thing.collides && !(thing.patch && thing.parent == wall);
@@ -33,7 +35,7 @@ std::map<BodyId, Intruder> intruders_at(const CheckContext& context, BodyId door
         for_bodies_near(world, space.bounds, [&](BodyId body) {
             if (role_of(world, body) != Role::item || (is_sweep && found.contains(body))) return true;
             const PlacedSolid item = placed_solid_of(world, {body});
-            if (!can_block(item, parent_of(world, door))) return true;
+            if (!can_block(item, opening_of(world, door), parent_of(world, door))) return true;
             const std::optional<Overlap> overlap = overlap_of(item.solid, space, context.tolerance);
             const bool is_too_deep =
                 overlap && overlap->depth > item.margin + context.tolerance + tolerances::threshold_slack;

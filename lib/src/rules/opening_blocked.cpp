@@ -4,6 +4,7 @@
 #include "geometry/clipping.hpp"
 #include "rules/analyses/evidence.hpp"
 #include "rules/analyses/moves.hpp"
+#include "scene/doors.hpp"
 #include "scene/pose.hpp"
 #include "solids/surface.hpp"
 #include "world/queries/building.hpp"
@@ -121,7 +122,9 @@ void check_opening_blocked(CheckContext& context) {
             const Kind kind = kind_of(world, body);
             const bool is_sloped = kind == Kind::roof || kind == Kind::stair;
             const bool is_built_in = (is_sloped || kind == Kind::column) && item_of(world, body).collides;
-            if (body == wall || (kind != Kind::wall && !is_built_in)) return true;
+            if (body == wall || (kind != Kind::wall && !is_built_in) ||
+                (kind == Kind::roof && is_only_a_box(opening_of(world, opening))))
+                return true;
             const Solid other = solid_of(world, {body});
             const double width =
                 is_sloped ? width_under_slope(world, opening, body) : way.width_covered_by(other);

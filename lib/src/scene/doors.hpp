@@ -18,4 +18,10 @@ inline DoorType swinging_door_of(double width) {
     return width <= 2 * widest_leaf ? DoorType::double_leaf : DoorType::unknown;
 }
 
+/// A door that is known only by a padded box. Where its hole ends is not known, but the space that it needs
+/// is.
+inline bool is_only_a_box(const Opening& opening) {
+    return opening.kind == Kind::door && opening.margin > 0;
+}
+
 }  // namespace plumb
