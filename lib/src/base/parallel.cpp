@@ -45,13 +45,13 @@ void run_jobs(std::size_t jobs, const std::function<void(std::size_t)>& job) {
     for (std::future<void>& other : others) other.get();
 }
 #else
+/// An arena of our own, within the limit that the host program has set for oneTBB, which stays as it is.
 struct Pool {
     explicit Pool(unsigned count)
         : threads(count),
-          limit(tbb::global_control::max_allowed_parallelism, count),
-          arena(static_cast<int>(count)) {}
+          arena(static_cast<int>(std::min<std::size_t>(
+              count, tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism)))) {}
     unsigned threads;
-    tbb::global_control limit;
     tbb::task_arena arena;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "formats/doubtful_encoding.hpp"
 #include "formats/json/document.hpp"
@@ -37,7 +38,7 @@ public:
           pascal_(pascal_scene_, options.assets) {}
 
     bool offer(const JsonPath& path, JsonValue value) {
-        if (path.size() < 2) return false;
+        if (path.size() < 2) return offer_bare_node(path, value);
         const std::string_view top = path.key(0);
         if (same_word(top, "levels")) {
             if (path.size() == 2)
@@ -47,12 +48,15 @@ public:
             return native_.offer(path, value);
         }
         if (same_word(top, "nodes")) return path.size() == 2 && offer_node(path, value);
-        if (same_word(top, "graph") || same_word(top, "scene"))
-            return path.size() == 3 && same_word(path.key(1), "nodes") && offer_node(path, value);
+        if (is_a_wrapper(top)) {
+            const std::size_t wrappers = is_a_wrapper(path.key(1)) ? 2 : 1;
+            return path.size() == wrappers + 2 && same_word(path.key(wrappers), "nodes") &&
+                   offer_node(path, value);
+        }
         // What no reader looks into is dropped, so that a large file of another kind takes no memory.
         static constexpr std::array<std::string_view, 5> kept{"rootNodeIds", "metadata", "tags", "allow",
                                                               "meshes"};
-        return !is_one_of(top, kept);
+        return !is_one_of(top, kept) && !may_be_in_a_bare_node(path, value);
     }
 
     /// Some servers store a save as a string under `json`.
@@ -64,6 +68,25 @@ public:
     }
 
 private:
+    static bool is_a_wrapper(std::string_view key) {
+        return same_word(key, "graph") || same_word(key, "scene");
+    }
+
+    /// A save may be only the map of its nodes. A node shows what it is by its `id`, which may come late.
+    bool may_be_in_a_bare_node(const JsonPath& path, JsonValue value) {
+        constexpr std::size_t most_before_an_id = 100'000;
+        if (path.in_array(0) || path.in_array(1)) return false;
+        is_in_a_bare_node_ |= path.size() == 2 && value.key() == "id" && value.text() == path.key(0);
+        return is_in_a_bare_node_ || ++kept_in_doubt_ <= most_before_an_id;
+    }
+
+    bool offer_bare_node(const JsonPath& path, JsonValue value) {
+        if (!std::exchange(is_in_a_bare_node_, false) || !value["type"].is_string()) return false;
+        kept_in_doubt_ = 0;
+        has_bare_node_ = true;
+        return offer_node(path, value);
+    }
+
     /// Lines within a string mean nothing to the file's reader, so all that is in it is placed at the string.
     Scene read_from_string(JsonValue save) {
         Scene scene;
@@ -91,9 +114,18 @@ private:
 
     Scene finish_plain(JsonValue root) {
         const JsonValue levels = root["levels"];
-        const JsonValue graph = root["nodes"] ? root : root["graph"]["nodes"] ? root["graph"] : root["scene"];
+        JsonValue graph = root;
+        std::string pointer;
+        for (int wrappers = 0; wrappers < 2 && graph && !graph["nodes"]; ++wrappers) {
+            graph = graph["graph"]["nodes"] || !graph["scene"] ? graph["graph"] : graph["scene"];
+            if (graph) pointer += pointer_step(graph.key());
+        }
         const bool is_graph = graph["nodes"] && (graph["rootNodeIds"] || has_pascal_node_);
-        if (is_graph && (!has_level_ || graph["rootNodeIds"])) return finish_pascal(graph, graph.key());
+        if (is_graph && (!has_level_ || graph["rootNodeIds"])) return finish_pascal(graph, pointer);
+        if (has_bare_node_ && has_pascal_node_ && !has_level_) {
+            pascal_.finish(root, "", "");
+            return std::move(pascal_scene_);
+        }
         if (has_level_ && !levels.is_array())
             fail_at(levels, "\"levels\" must be a list, not " + levels.describe());
         if (!has_level_ && !(levels.is_array() && native_scene_.levels.empty())) {
@@ -133,12 +165,12 @@ private:
         return true;
     }
 
-    Scene finish_pascal(JsonValue graph, std::string_view key) {
+    Scene finish_pascal(JsonValue graph, const std::string& pointer) {
         Fields fields(graph);
         const JsonValue nodes = fields.take("nodes");
         if (fields.problem()) fail_at(nodes, fields.problem()->message);
         if (!nodes.is_object()) fail_at(nodes, "\"nodes\" must be an object that maps ids to nodes");
-        pascal_.finish(graph, key.empty() ? std::string() : pointer_step(key));
+        pascal_.finish(graph, pointer, pointer + "/nodes");
         return std::move(pascal_scene_);
     }
 
@@ -155,6 +187,9 @@ private:
     bool has_level_ = false;
     bool has_geometry_ = false;
     bool has_pascal_node_ = false;
+    bool has_bare_node_ = false;
+    bool is_in_a_bare_node_ = false;
+    std::size_t kept_in_doubt_ = 0;  ///< Values since the last bare node.
 };
 
 }  // namespace

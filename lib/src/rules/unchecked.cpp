@@ -4,6 +4,7 @@
 
 #include "base/words.hpp"
 #include "rules/context.hpp"
+#include "world/queries/objects.hpp"
 
 namespace plumb {
 
@@ -34,6 +35,10 @@ void check_unchecked(CheckContext& context) {
             fmt::format("{} of kind \"{}\" {} not checked: plumb has no shape or place for {}",
                         counted(objects.size(), "object"), kind, objects.size() == 1 ? "was" : "were",
                         objects.size() == 1 ? "it" : "them");
+        if (body_called(context.world, first.id) != no_body)
+            finding.message =
+                fmt::format("{} {} checked only in part: plumb does not follow the {}",
+                            counted(objects.size(), "object"), objects.size() == 1 ? "was" : "were", kind);
         if (!remedy.empty())
             finding.message = fmt::format(
                 "{}{} not checked: {}", first.id,

@@ -73,20 +73,30 @@ NearestPoint nearest_on_prisms(const Solid& solid, const Vec3& point, double mos
     return outer ? NearestPoint{outer->distance, outer->point} : NearestPoint{};
 }
 
+/// It has no plane to go by.
+Vec3 nearest_on_sliver(const Vec3& point, const TriangleCorners& corners) {
+    Vec3 nearest = corners[0];
+    for (std::size_t k = 0; k < 3; ++k) {
+        const Vec3 there = nearest_on_edge(point, corners[k], corners[(k + 1) % 3]);
+        if (glm::distance(point, there) < glm::distance(point, nearest)) nearest = there;
+    }
+    return nearest;
+}
+
 NearestPoint nearest_on_mesh(const Solid& mesh, const Vec3& point, double most) {
     NearestPoint nearest;
     double limit = most + tolerances::same_pose;
-    mesh.mesh->tree().tree().walk(
-        limit,
-        [&](const Bounds& box) {
-            return distance_between(bounds_in(mesh.frame, box), {point, point});
-        },
-        [&](BoxTree::Id triangle) {
-            const NearestPoint there =
-                nearest_point(mesh.mesh->geometry(), mesh.frame, triangle, point, limit);
-            if (there.comes_before(nearest)) nearest = there;
-            limit = std::min(limit, nearest.distance + tolerances::same_pose);
-        });
+    const auto score = [&](const Bounds& box) {
+        return distance_between(bounds_in(mesh.frame, box), {point, point});
+    };
+    const auto offer = [&](BoxTree::Id triangle) {
+        const NearestPoint there = nearest_point(mesh.mesh->geometry(), mesh.frame, triangle, point, limit);
+        if (there.comes_before(nearest)) nearest = there;
+        limit = std::min(limit, nearest.distance + tolerances::same_pose);
+    };
+    const MeshTree& tree = mesh.mesh->tree();
+    tree.tree().walk(limit, score, offer);
+    tree.sliver_tree().walk(limit, score, [&](BoxTree::Id at) { offer(tree.slivers()[at]); });
     return nearest;
 }
 
@@ -102,10 +112,12 @@ NearestPoint nearest_point(const TriangleMesh& mesh, const Frame& frame, std::ui
                            const Vec3& point, double most) {
     assert(triangle < mesh.triangles.size());
     const auto [a, b, c] = mesh.triangles[triangle];
-    const Vec3 there = nearest_on_triangle(
-        point, {frame.point(mesh.vertices[a]), frame.point(mesh.vertices[b]), frame.point(mesh.vertices[c])});
+    const TriangleCorners corners{frame.point(mesh.vertices[a]), frame.point(mesh.vertices[b]),
+                                  frame.point(mesh.vertices[c])};
+    const Vec3 there =
+        is_sliver(mesh, triangle) ? nearest_on_sliver(point, corners) : nearest_on_triangle(point, corners);
     const double distance = glm::distance(point, there);
-    if (distance > most || is_sliver(mesh, triangle)) return {};
+    if (distance > most) return {};
     return {distance, there, triangle};
 }
 

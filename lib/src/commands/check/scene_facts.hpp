@@ -19,6 +19,7 @@ public:
     struct Holder {
         std::string id;
         std::string file;  ///< The real path of the one that it is written in; empty for the scene's own.
+        bool is_an_alias = false;  ///< No instance, but another id of the object itself.
     };
 
     /// Boxes in the world: around the subject, or else the fault, and then around each other object that the

@@ -234,6 +234,7 @@ private:
     bool is_recorded_unopened(const Finding& finding, const Instance& instance) {
         std::set<std::string_view> names;
         bool was_closed = false;
+        bool was_measured_alike = true;
         for (const std::string& id : finding.ids) {
             if (!id.starts_with(instance.prefix)) return false;
             const std::vector<SceneFacts::Holder>& holders = facts_.holders_of(id);
@@ -241,6 +242,7 @@ private:
                 holders.begin(), holders.end(),
                 [&](const SceneFacts::Holder& holder) { return holder.id.starts_with(instance.prefix); });
             was_closed |= whole != holders.end();
+            was_measured_alike &= whole == holders.end() || whole->is_an_alias;
             names.insert(
                 std::string_view(whole != holders.end() ? whole->id : id).substr(instance.prefix.size()));
         }
@@ -250,7 +252,8 @@ private:
         for (BaselineEntry* entry : entries_of(instance).naming(*names.begin())) {
             if (entry->rule != finding.rule || entry->severity != recorded_severity(finding) ||
                 !std::all_of(names.begin(), names.end(),
-                             [&](std::string_view name) { return entry->names(name); }))
+                             [&](std::string_view name) { return entry->names(name); }) ||
+                (was_measured_alike && by_figures(*entry, finding) == Verdict::grown))
                 continue;
             matches_.met_elsewhere.push_back(entry);
             return true;

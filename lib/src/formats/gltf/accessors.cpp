@@ -58,7 +58,7 @@ GltfElements GltfAccessors::elements(std::size_t index, std::size_t known_count)
     GltfElements packed{nullptr, accessor.count, size, accessor.componentType, accessor.normalized};
     GltfElements dense = packed;
     if (accessor.bufferView >= 0) {
-        const std::size_t stride = gltf_.bufferViews[accessor.bufferView].byteStride;
+        const std::size_t stride = buffers_.stride(accessor.bufferView);
         if (stride != 0 && stride < size)
             file_.fail(pointer,
                        fmt::format("has elements of {} bytes, in a view whose stride is {}", size, stride));

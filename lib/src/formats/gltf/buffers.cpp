@@ -40,6 +40,10 @@ std::string_view GltfBuffers::view(std::size_t index) {
     return views_[index].emplace(range(pointer, plain.buffer, plain.byteOffset, plain.byteLength));
 }
 
+std::size_t GltfBuffers::stride(std::size_t index) const {
+    return whole_number(written_views_[index]["byteStride"]);
+}
+
 std::string_view GltfBuffers::range(const std::string& pointer, std::size_t index, std::size_t offset,
                                     std::size_t length) {
     const std::string_view bytes = buffer(index);
@@ -90,9 +94,16 @@ std::string GltfBuffers::read_uri(const std::string& pointer, std::string_view u
                                         "beside this one",
                                         in_quotes(uri)));
     }
-    std::string name = decoded_uri(uri);
-    std::replace(name.begin(), name.end(), '\\', '/');
-    const std::string path = std::filesystem::path(file_.path()).parent_path() / (name == "-" ? "./-" : name);
+    const auto path_of = [&](std::string name) {
+        std::replace(name.begin(), name.end(), '\\', '/');
+        return std::filesystem::path(file_.path()).parent_path() / (name == "-" ? "./-" : name);
+    };
+    // An exporter that escapes nothing may write a name such as "50%dead.bin".
+    std::error_code unknown;
+    std::string path = path_of(decoded_uri(uri));
+    if (!std::filesystem::exists(path, unknown) &&
+        std::filesystem::exists(path_of(std::string(uri)), unknown))
+        path = path_of(std::string(uri));
     try {
         ByteInput input = ByteInput::open(files_.emplace_back(path), InputKind::regular_file);
         std::string bytes = input.read_whole(length);

@@ -19,6 +19,8 @@ public:
 
     /// They last as long as this does.
     std::string_view view(std::size_t index);
+    /// Of a view; 0 if its elements are packed.
+    [[nodiscard]] std::size_t stride(std::size_t index) const;
     /// The paths of the files read so far.
     [[nodiscard]] const std::vector<std::string>& files() const { return files_; }
 

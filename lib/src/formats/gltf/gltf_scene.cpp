@@ -1,5 +1,7 @@
 #include "formats/gltf/gltf_scene.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <numeric>
 
@@ -30,11 +32,19 @@ public:
         const std::vector<std::uint32_t> shaped = shaped_nodes();
         scene_.items.reserve(count_objects(shaped));
         scene_.containers = {"", "/nodes"};
-        for (const std::uint32_t place : shaped) items_.ids().reserve(object_name_of(model_.nodes[place]));
-        for (const std::uint32_t place : shaped) add_node(place, frames[place]);
+        std::vector<Object> objects = objects_of(shaped);
+        for (std::size_t at = 0; at < shaped.size(); ++at)
+            add_node(shaped[at], std::move(objects[at]), frames[shaped[at]]);
         for (std::uint32_t place = 0; place < frames.size(); ++place) add_colliders(place, frames[place]);
+        if (!model_.other_scenes.empty())
+            scene_.remarks.push_back(
+                fmt::format("only its default scene is read, which lacks meshes that are in {}",
+                            fmt::join(model_.other_scenes, ", ")));
         if (scene_.items.empty() && scene_.unchecked.empty())
-            throw Error(scene_.path, 0, 0, "the scene has no objects: none of its nodes has triangles");
+            throw Error(
+                scene_.path, 0, 0,
+                "the scene has no objects: " +
+                    (scene_.remarks.empty() ? "none of its nodes has triangles" : scene_.remarks.back()));
         scene_.ground.reset();
         scene_.profile = Profile::game;
         scene_.inputs = std::move(model_.inputs);
@@ -49,12 +59,46 @@ private:
         std::uint64_t bytes = 0;  ///< As tags.
     };
 
+    static bool is_a_nameless_mesh(const GltfNode& node) {
+        return node.mesh && !node.instances && node.name.empty() && node.mesh_name.empty();
+    }
+
+    /// gltfpack moves each mesh to a nameless child, which then goes by its parent's name.
+    [[nodiscard]] bool borrows_its_name(const GltfNode& node) const {
+        return is_a_nameless_mesh(node) && node.parent && nameless_meshes_[*node.parent] == 1 &&
+               !model_.nodes[*node.parent].name.empty() && !model_.nodes[*node.parent].mesh;
+    }
+    [[nodiscard]] const std::string& shown_name(const GltfNode& node) const {
+        return borrows_its_name(node) ? model_.nodes[*node.parent].name : object_name_of(node);
+    }
+
+    /// One that borrows its name takes no other node's id. The id that it has in its own right is its
+    /// holder's, so that settings and baselines may use either.
+    std::vector<Object> objects_of(const std::vector<std::uint32_t>& shaped) {
+        for (const std::uint32_t place : shaped) items_.ids().reserve(object_name_of(model_.nodes[place]));
+        std::vector<Object> objects;
+        objects.reserve(shaped.size());
+        for (const std::uint32_t place : shaped)
+            objects.push_back({items_.ids().take(object_name_of(model_.nodes[place])), nullptr,
+                               scene_.nodes[table_[place].index].source});
+        for (const std::uint32_t place : shaped) items_.ids().reserve(shown_name(model_.nodes[place]));
+        for (std::size_t at = 0; at < shaped.size(); ++at) {
+            const GltfNode& node = model_.nodes[shaped[at]];
+            const auto own = borrows_its_name(node) ? std::make_shared<const Object>(objects[at]) : nullptr;
+            if (own) objects[at].id = items_.ids().take(shown_name(node));
+            objects[at].labels = labels_of(shaped[at], own);
+        }
+        return objects;
+    }
+
     void trace_names() {
+        nameless_meshes_.resize(model_.nodes.size());
         for (const GltfNode& node : model_.nodes) {
             Ancestry own = node.parent ? ancestries_[*node.parent] : Ancestry();
             if (node.parent && !model_.nodes[*node.parent].name.empty())
                 own = {node.parent, own.bytes + sizeof(std::string) + model_.nodes[*node.parent].name.size()};
             ancestries_.push_back(own);
+            if (node.parent && is_a_nameless_mesh(node)) ++nameless_meshes_[*node.parent];
         }
     }
 
@@ -66,11 +110,11 @@ private:
 
     void fill_node_table() {
         for (const GltfNode& read : model_.nodes) {
-            const NameHints hints = hints_in(object_name_of(read));
+            const NameHints hints = hints_in(shown_name(read));
             const Entry above = read.parent ? table_[*read.parent] : Entry();
             const Node* const parent = read.parent ? &scene_.nodes[above.index] : nullptr;
             Node node{
-                .name = object_name_of(read),
+                .name = shown_name(read),
                 .parent = read.parent ? NodeId{above.index} : NodeId::none,
                 .local = transform_of(read.parent ? read.local : nested_in(items_.root_frame(), read.local)),
                 .source = read.source,
@@ -152,19 +196,18 @@ private:
         return total;
     }
 
-    [[nodiscard]] std::shared_ptr<const Labels> labels_of(std::uint32_t place) const {
+    [[nodiscard]] std::shared_ptr<const Labels> labels_of(
+        std::uint32_t place, std::shared_ptr<const Object> holder = nullptr) const {
         const GltfNode& node = model_.nodes[place];
-        Labels labels{.name = object_name_of(node), .metadata = node.extras};
+        Labels labels{.name = shown_name(node), .metadata = node.extras, .holder = std::move(holder)};
         for (auto above = ancestries_[place].nearest_named; above; above = ancestries_[*above].nearest_named)
             labels.tags.push_back(model_.nodes[*above].name);
         std::reverse(labels.tags.begin(), labels.tags.end());
         return std::make_shared<const Labels>(std::move(labels));
     }
 
-    void add_node(std::uint32_t place, const Frame& frame) {
+    void add_node(std::uint32_t place, Object object, const Frame& frame) {
         const GltfNode& node = model_.nodes[place];
-        Object object{items_.ids().take(object_name_of(node)), labels_of(place), node.source};
-        object.source.container = 1;
         const bool is_static = is_marked_static(object, options_);
         if (!node.instances)
             return add_object(node, object, frame, {is_static, node.moves, NodeId{table_[place].index}});
@@ -198,6 +241,7 @@ private:
     const ObjOptions& options_;
     Scene scene_;
     std::vector<Ancestry> ancestries_;
+    std::vector<std::uint32_t> nameless_meshes_;  ///< How many of each node's children are such.
     std::vector<Entry> table_;
     MeshItems items_;
 };

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/output.hpp"
 #include "formats/gltf/extensions.hpp"
 #include "formats/gltf/meshes.hpp"
 #include "formats/gltf/physics.hpp"
@@ -91,6 +92,7 @@ public:
             for (auto child = children.rbegin(); child != children.rend(); ++child)
                 pending.emplace_back(*child, place);
         }
+        note_other_scenes(is_met, coarse);
         meshes_.decode();
         for (GltfNode& node : model_.nodes) {
             // Only decoding tells that Draco data is empty.
@@ -142,6 +144,27 @@ private:
         std::iota(roots.begin(), roots.end(), 0);
         std::erase_if(roots, [&](int node) { return parents[node] != no_gltf_node; });
         return roots;
+    }
+
+    /// A node that several other scenes share counts for the first of them.
+    void note_other_scenes(std::vector<bool> is_met, const std::vector<bool>& coarse) {
+        const std::vector<JsonValue> scenes = file_.list("scenes");
+        for (std::size_t scene = 0; scene < gltf_.scenes.size(); ++scene) {
+            bool has_more = false;
+            for (std::vector<int> pending = gltf_.scenes[scene].nodes; !pending.empty();) {
+                const int index = pending.back();
+                pending.pop_back();
+                if (is_met[index] || coarse[index]) continue;
+                is_met[index] = true;
+                const tinygltf::Node& node = gltf_.nodes[index];
+                has_more |= node.mesh >= 0;
+                pending.insert(pending.end(), node.children.begin(), node.children.end());
+            }
+            const std::string_view name = scenes[scene]["name"].text();
+            if (has_more)
+                model_.other_scenes.push_back(name.empty() ? fmt::format("/scenes/{}", scene)
+                                                           : in_quotes(name));
+        }
     }
 
     [[nodiscard]] bool names_a_node(JsonValue index) const {
@@ -247,12 +270,16 @@ private:
         take("TRANSLATION", 3, instances.translations);
         take("ROTATION", 4, instances.rotations);
         take("SCALE", 3, instances.scales);
+        // Attributes that name no accessor are what exporters write for a pool that is empty.
+        bool names_an_accessor = false;
+        for (const JsonValue attribute : attributes) names_an_accessor |= attribute.is_number();
+        if (attributes && !names_an_accessor) instances.count = 0;
         if ((objects_ += instances.count) > limits::objects) {
             file_.fail(node_pointer(index),
                        fmt::format("takes the scene past the limit of {} million objects",
                                    limits::objects / 1'000'000));
         }
-        if (is_instanced) instanced_.emplace_back(model_.nodes.size(), instances);
+        if (is_instanced || instances.count == 0) instanced_.emplace_back(model_.nodes.size(), instances);
     }
 
     void add_instances(GltfNode& node, const GltfInstances& instances) const {

@@ -33,10 +33,11 @@ struct GltfNode {
 
 /// The default scene of a glTF file, in the file's own units and axes.
 struct GltfModel {
-    std::vector<GltfNode> nodes;      ///< Depth first, so each comes after its parent.
-    std::vector<std::string> inputs;  ///< The files of the buffers that were read.
-    std::string name;                 ///< The scene's.
-    bool has_single_root = false;     ///< Godot takes node 0 for the root, and adds none of its own.
+    std::vector<GltfNode> nodes;            ///< Depth first, so each comes after its parent.
+    std::vector<std::string> inputs;        ///< The files of the buffers that were read.
+    std::string name;                       ///< The scene's.
+    std::vector<std::string> other_scenes;  ///< Those that show meshes which this one lacks, in words.
+    bool has_single_root = false;           ///< Godot takes node 0 for the root, and adds none of its own.
 };
 
 /// Reads a .gltf or a GLB. Throws `Error`, with the pointer of what is wrong.

@@ -3,17 +3,19 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 
 #include "base/json_writer.hpp"
 #include "base/output.hpp"
 #include "formats/gltf/extensions.hpp"
+#include "formats/text/tokens.hpp"
 
 namespace plumb {
 namespace {
 
 /// What one field must be. A list of them describes an object.
 struct GltfField {
-    enum class Type : std::uint8_t { whole, stride, index, number, flag, text, object };
+    enum class Type : std::uint8_t { whole, index, number, flag, text, object };
 
     std::string_view key;
     Type type = Type::whole;
@@ -73,7 +75,7 @@ GltfField buffer_views() {
                    {required(whole("byteStride")), required(whole("count")),
                     required(among(text("mode"), {"ATTRIBUTES", "TRIANGLES", "INDICES"})), text("filter")});
     std::vector view = range;
-    view.insert(view.end(), {{"byteStride", Type::stride},
+    view.insert(view.end(), {withheld(whole("byteStride")),
                              extensions({object(ext_meshopt, meshopt), object(khr_meshopt, meshopt)})});
     return list_of(object("bufferViews", view));
 }
@@ -135,10 +137,48 @@ GltfField root() {
 
 }  // namespace gltf_fields
 
+/// By the key of each of the root's lists of data, the entries that geometry leads to. The others hold such
+/// things as colours and animations, and are never read.
+std::map<std::string_view, std::set<double>> entries_of_geometry(const GltfFile& file) {
+    std::set<double> accessors;
+    std::set<double> views;
+    std::set<double> buffers;
+    const auto note = [](std::set<double>& used, JsonValue index) {
+        if (index.is_number()) used.insert(index.number());
+    };
+    for (const JsonValue mesh : file.root()["meshes"]) {
+        for (const JsonValue primitive : mesh["primitives"]) {
+            note(accessors, primitive["attributes"]["POSITION"]);
+            note(accessors, primitive["indices"]);
+            for (const JsonValue target : primitive["targets"]) note(accessors, target["POSITION"]);
+            note(views, primitive["extensions"][khr_draco]["bufferView"]);
+        }
+    }
+    for (const JsonValue node : file.root()["nodes"]) {
+        for (const char* key : {"TRANSLATION", "ROTATION", "SCALE"})
+            note(accessors, node["extensions"][ext_instancing]["attributes"][key]);
+    }
+    double index = 0;
+    for (const JsonValue accessor : file.root()["accessors"]) {
+        if (!accessors.contains(index++)) continue;
+        for (const JsonValue user : {accessor, accessor["sparse"]["indices"], accessor["sparse"]["values"]})
+            note(views, user["bufferView"]);
+    }
+    index = 0;
+    for (const JsonValue view : file.root()["bufferViews"]) {
+        if (!views.contains(index++)) continue;
+        for (const JsonValue user : {view, view["extensions"][ext_meshopt], view["extensions"][khr_meshopt]})
+            note(buffers, user["buffer"]);
+    }
+    return {{"accessors", std::move(accessors)},
+            {"bufferViews", std::move(views)},
+            {"buffers", std::move(buffers)}};
+}
+
 /// Checks values against their fields, and copies those that pass.
 class GltfScreen {
 public:
-    explicit GltfScreen(const GltfFile& file) : file_(file) {}
+    explicit GltfScreen(const GltfFile& file) : file_(file), used_(entries_of_geometry(file)) {}
 
     void copy(const GltfField& field, JsonValue value, JsonWriter& json) {
         if (!field.list_size) return copy_one(field, value, json);
@@ -148,7 +188,13 @@ public:
         json.begin_array();
         const std::size_t length = pointer_.size();
         std::size_t index = 0;
+        const auto used = used_.find(field.key);
         for (const JsonValue entry : value) {
+            if (used != used_.end() && !used->second.contains(static_cast<double>(index))) {
+                add_stand_in(json);
+                ++index;
+                continue;
+            }
             (pointer_ += '/') += std::to_string(index++);
             copy_one(field, entry, json);
             pointer_.resize(length);
@@ -159,12 +205,21 @@ public:
 private:
     using Type = GltfField::Type;
 
+    /// It keeps the numbers of the entries after it, and passes for an accessor or a view.
+    static void add_stand_in(JsonWriter& json) {
+        json.begin_object()
+            .key("type")
+            .string("SCALAR")
+            .key("componentType")
+            .count(TINYGLTF_COMPONENT_TYPE_FLOAT);
+        json.key("count").count(0).key("buffer").count(0).key("byteLength").count(0).end_object();
+    }
+
     void copy_one(const GltfField& field, JsonValue value, JsonWriter& json) {
         switch (field.type) {
             case Type::object:
                 return copy_object(field, value, json);
             case Type::whole:
-            case Type::stride:
             case Type::index:
                 json.count(checked_whole(field, value));
                 return;
@@ -215,8 +270,6 @@ private:
                                              value.describe(), limits::file_bytes >> 30U));
         }
         const std::uint32_t whole = whole_number(value);
-        if (field.type == Type::stride && (whole % 4 != 0 || whole > 252))
-            expected("a multiple of 4, up to 252", value);
         if (!field.choices.empty()) check_choice(field, std::to_string(whole), value);
         return whole;
     }
@@ -241,6 +294,7 @@ private:
     }
 
     const GltfFile& file_;
+    std::map<std::string_view, std::set<double>> used_;
     std::string pointer_;
     std::map<std::string_view, std::size_t> list_sizes_;
 };
@@ -251,6 +305,10 @@ tinygltf::Model screened_gltf(const GltfFile& file) {
     if (const JsonValue format = file.root()["asset"]["version"]; format && !format.text().starts_with('2'))
         file.fail("/asset/version",
                   fmt::format("this is glTF {}, and plumb reads glTF 2", format.describe()));
+    if (const JsonValue least = file.root()["asset"]["minVersion"];
+        least.is_number() ? least.number() > 2 : parse_number(least.text()).value_or(2) > 2)
+        file.fail("/asset/minVersion",
+                  fmt::format("it needs glTF {} or later, and plumb reads 2.0", least.describe()));
     // First, since an extension may be why the rest looks wrong.
     refuse_unknown_extensions(file);
 

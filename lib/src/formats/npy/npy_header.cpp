@@ -13,17 +13,18 @@ namespace {
     throw Error(fmt::format("the array's header has no '{}' that can be read", key));
 }
 
-std::string_view after_any_of(std::string_view text, std::string_view letters) {
-    return text.substr(std::min(text.find_first_not_of(letters), text.size()));
+/// Blanks are passed too.
+std::string_view after_any_of(std::string_view text, const char* letters) {
+    return text.substr(std::min(text.find_first_not_of(std::string(" \t\n\r\f") + letters), text.size()));
 }
 
 /// The header from the value of `key` on, which is not empty.
 std::string_view npy_value_of(std::string_view header, std::string_view key) {
     const std::size_t at = header.find(key);
     const std::string_view rest =
-        at == std::string_view::npos ? "" : after_any_of(header.substr(at + key.size()), "'\" ");
-    if (!rest.starts_with(':') || after_any_of(rest, ": ").empty()) refuse_npy_key(key);
-    return after_any_of(rest, ": ");
+        at == std::string_view::npos ? "" : after_any_of(header.substr(at + key.size()), "'\"");
+    if (!rest.starts_with(':') || after_any_of(rest, ":").empty()) refuse_npy_key(key);
+    return after_any_of(rest, ":");
 }
 
 }  // namespace
@@ -48,7 +49,7 @@ NpyHeader parse_npy_header(std::string_view text) {
     std::string_view shape = npy_value_of(text, "shape");
     if (!shape.starts_with('(')) refuse_npy_key("shape");
     // Python 2 wrote an L after a long number.
-    for (shape = after_any_of(shape, "( "); !shape.starts_with(')'); shape = after_any_of(shape, "L, ")) {
+    for (shape = after_any_of(shape, "("); !shape.starts_with(')'); shape = after_any_of(shape, "L,")) {
         const auto [next, error] =
             std::from_chars(shape.data(), shape.data() + shape.size(), header.shape.emplace_back());
         if (error != std::errc()) refuse_npy_key("shape");

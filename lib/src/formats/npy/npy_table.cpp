@@ -104,6 +104,24 @@ void NpyTable::choose_decoder() {
         input_.fail("the array has a structured type, with named fields; save plain floats or integers");
     is_swapped_ = code[0] == (std::endian::native == std::endian::little ? '>' : '<');
     if (code.find_first_of("<>|=") == 0) code.remove_prefix(1);
+    // NumPy's other spellings, with the sizes that they have on 64-bit Unix.
+    static constexpr std::array<std::array<std::string_view, 3>, 13> spellings{{{"f8", "d", "float64"},
+                                                                                {"f4", "f", "float32"},
+                                                                                {"f2", "e", "float16"},
+                                                                                {"i8", "q", "int64"},
+                                                                                {"i8", "l", "int"},
+                                                                                {"i4", "i", "int32"},
+                                                                                {"i2", "h", "int16"},
+                                                                                {"i1", "b", "int8"},
+                                                                                {"u8", "Q", "uint64"},
+                                                                                {"u8", "L", "uint"},
+                                                                                {"u4", "I", "uint32"},
+                                                                                {"u2", "H", "uint16"},
+                                                                                {"u1", "B", "uint8"}}};
+    if (code == "float" || code == "double") code = "f8";
+    for (const auto& [sized, letter, word] : spellings) {
+        if (code == letter || code == word) code = sized;
+    }
     for (const auto& [name, decode] : decoders) {
         if (code != name) continue;
         decode_ = decode;

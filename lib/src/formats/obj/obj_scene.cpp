@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <plumb/runtime.hpp>
+#include <utility>
 
 #include "base/utf8.hpp"
 #include "formats/bare_scene.hpp"
@@ -25,6 +26,22 @@ Flaw stated_unit_warning(const StatedUnit& stated) {
 
 void mark_static(std::vector<ObjPart>& parts, const ObjOptions& options) {
     for (ObjPart& part : parts) part.is_static |= is_marked_static(part.identity, options);
+}
+
+/// Starts a surface wherever the mesh's faces come under another `usemtl`.
+Mesh with_surfaces(Mesh mesh, const std::vector<ObjMaterialUse>& uses) {
+    if (uses.empty()) return mesh;
+    std::optional<std::size_t> current;
+    for (std::uint32_t triangle = 0; triangle < mesh.geometry.triangles.size(); ++triangle) {
+        const std::uint32_t face = mesh.faces.empty() ? triangle : mesh.faces[triangle];
+        const auto before = static_cast<std::size_t>(
+            std::partition_point(uses.begin(), uses.end(),
+                                 [&](const ObjMaterialUse& use) { return use.first_face <= face; }) -
+            uses.begin());
+        if (std::exchange(current, before) != before)
+            mesh.surfaces.push_back({triangle, before == 0 ? Material() : uses[before - 1].material});
+    }
+    return mesh;
 }
 
 double lowest_vertex(const Scene& scene) {
@@ -60,7 +77,7 @@ Scene read_obj_scene(ByteInput& bytes, const LoadOptions& load) {
     for (ObjPart& part : parts) {
         Item& item = scene.items.emplace_back();
         static_cast<Object&>(item) = std::move(part.identity);
-        item.mesh = std::make_shared<const Mesh>(faces.mesh_of(part.faces));
+        item.mesh = std::make_shared<const Mesh>(with_surfaces(faces.mesh_of(part.faces), file.materials));
         item.is_static = part.is_static;
     }
     scene.ground = lowest_vertex(scene);
@@ -82,7 +99,8 @@ Mesh read_obj_mesh(ByteInput& bytes) {
     TextInput input(bytes);
     if (input.peek().starts_with('{'))
         bytes.fail("this is JSON, but a mesh must be an OBJ, glTF or GLB file");
-    return whole_mesh(parse_obj(input).faces);
+    const ObjFile file = parse_obj(input);
+    return with_surfaces(whole_mesh(file.faces), file.materials);
 }
 
 }  // namespace plumb

@@ -8,6 +8,7 @@
 #include <istream>
 #include <plumb/runtime.hpp>
 
+#include "base/hash.hpp"
 #include "base/limits.hpp"
 #include "base/output.hpp"
 #include "base/words.hpp"
@@ -95,6 +96,10 @@ private:
                 return;
             case ObjKeyword::surface:
                 statements_.fail(word, "free-form surfaces cannot be read: export the model as polygons");
+            case ObjKeyword::material:
+                // No library is opened, so materials are told apart by their names.
+                file_.materials.push_back({file_.faces.size(), {stable_hash(statements_.arguments())}});
+                return;
             case ObjKeyword::ignored:
                 return;
             case ObjKeyword::unknown:
@@ -141,7 +146,9 @@ private:
             corner_words_.push_back(word);
             (handed_ += ' ') += word;
         }
-        if (corner_words_.size() >= 3) return;
+        // Old Blender writes a loose edge as a face.
+        if (corner_words_.size() == 2) handed_.clear();
+        if (corner_words_.size() >= 2) return;
         statements_.fail(statements_.first_word(),
                          fmt::format("a face needs 3 corners or more, not {}", corner_words_.size()));
     }

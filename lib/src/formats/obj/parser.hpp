@@ -20,11 +20,18 @@ struct ObjName {
     std::uint32_t end_vertex = 0;
 };
 
+/// A `usemtl` statement, which holds up to the next.
+struct ObjMaterialUse {
+    std::uint32_t first_face = 0;
+    Material material;
+};
+
 struct ObjFile {
     FaceList faces;
     std::vector<std::uint32_t> face_lines;
     std::vector<ObjName> objects;
     std::vector<ObjName> groups;
+    std::vector<ObjMaterialUse> materials;
     std::optional<StatedUnit> unit;
 };
 

@@ -13,7 +13,8 @@ namespace {
 
 /// A name may hold a # ("Box #2"), so there a comment needs a blank on both sides of it.
 std::string_view without_obj_comment(std::string_view text, ObjKeyword keyword) {
-    const bool is_name = keyword == ObjKeyword::object || keyword == ObjKeyword::group;
+    const bool is_name =
+        keyword == ObjKeyword::object || keyword == ObjKeyword::group || keyword == ObjKeyword::material;
     const auto blank_at = [&](std::size_t at) {
         return at >= text.size() || blank_length(text.substr(at)) > 0;
     };
@@ -28,16 +29,16 @@ std::string_view without_obj_comment(std::string_view text, ObjKeyword keyword) 
 }  // namespace
 
 ObjKeyword obj_keyword(std::string_view word) {
-    static constexpr std::array<std::pair<std::string_view, ObjKeyword>, 6> meaningful{{
+    static constexpr std::array<std::pair<std::string_view, ObjKeyword>, 7> meaningful{{
         {"v", ObjKeyword::vertex},
         {"f", ObjKeyword::face},
         {"o", ObjKeyword::object},
         {"g", ObjKeyword::group},
         {"fo", ObjKeyword::face},
         {"surf", ObjKeyword::surface},
+        {"usemtl", ObjKeyword::material},
     }};
-    static constexpr std::array<std::string_view, 8> ignored{"vt", "vn", "vp",     "s",
-                                                             "l",  "p",  "usemtl", "mtllib"};
+    static constexpr std::array<std::string_view, 7> ignored{"vt", "vn", "vp", "s", "l", "p", "mtllib"};
     for (const auto& [name, keyword] : meaningful) {
         if (same_word(word, name)) return keyword;
     }

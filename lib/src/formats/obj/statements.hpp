@@ -17,7 +17,8 @@ enum class ObjKeyword : std::uint8_t {
     object,
     group,
     surface,  ///< Free-form geometry.
-    ignored,  ///< Materials, normals, lines, points and the like.
+    material,
+    ignored,  ///< Material libraries, normals, lines, points and the like.
     unknown
 };
 

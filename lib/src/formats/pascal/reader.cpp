@@ -15,9 +15,9 @@
 
 namespace plumb {
 
-/// Until the end it is not known whether the graph is wrapped, so pointers are kept from the graph down.
+/// Until the end it is not known whether the graph is wrapped, so pointers are kept from its nodes down.
 struct PascalReader::State {
-    explicit State(Scene& scene) : draft(scene) { scene.containers.emplace_back("/nodes"); }
+    explicit State(Scene& scene) : draft(scene) { scene.containers.emplace_back(); }
 
     static constexpr std::uint32_t nodes_container = 1;
 
@@ -115,10 +115,12 @@ void PascalReader::add_node(std::string_view key, JsonValue node) {
     state_->add_node(key, node, source_of(node, State::nodes_container, Source::by_id), false);
 }
 
-void PascalReader::finish(JsonValue graph, const std::string& pointer_of_graph) {
+void PascalReader::finish(JsonValue graph, const std::string& pointer_of_graph,
+                          const std::string& pointer_of_nodes) {
     pascal::Draft& draft = state_->draft;
     Scene& scene = draft.scene;
-    for (std::string& container : scene.containers) container.insert(0, pointer_of_graph);
+    for (std::string& container : scene.containers) container.insert(0, pointer_of_nodes);
+    scene.containers[0] = pointer_of_graph;
     scene.is_converted = true;
     state_->mark_roots(graph["rootNodeIds"]);
     const std::vector<pascal::NodeId> order = draft.graph.resolve(scene.flaws);

@@ -20,7 +20,7 @@ public:
     void add_node(std::string_view key, JsonValue node);
     /// `graph` is the object that holds `nodes`, by now empty, and `rootNodeIds`. Its pointer is empty at the
     /// top of the file.
-    void finish(JsonValue graph, const std::string& pointer_of_graph);
+    void finish(JsonValue graph, const std::string& pointer_of_graph, const std::string& pointer_of_nodes);
 
 private:
     struct State;

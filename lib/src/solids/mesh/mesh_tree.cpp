@@ -57,6 +57,11 @@ MeshTree::MeshTree(const TriangleMesh& mesh)
             [&](BoxTree::Id triangle) { return bounds_unless_a_sliver(mesh, triangle); }),
       lids_(shells_.lids.size(), [&](BoxTree::Id lid) { return bounds_of(shells_.lids[lid].corners); }),
       shell_bounds_(shells_.shells.size(), [&](BoxTree::Id shell) { return shells_.shells[shell].bounds; }) {
+    for (std::uint32_t triangle = 0; triangle < mesh.triangles.size(); ++triangle) {
+        if (is_sliver(mesh, triangle)) slivers_.push_back(triangle);
+    }
+    sliver_tree_ =
+        BoxTree(slivers_.size(), [&](BoxTree::Id at) { return bounds_of(corners_of(mesh, slivers_[at])); });
     constexpr std::size_t most_in_a_cloud = 4096;
     if (mesh.vertices.size() <= most_in_a_cloud) cloud_.emplace(mesh.vertices);
     find_cavities();

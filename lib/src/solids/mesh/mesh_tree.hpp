@@ -20,6 +20,9 @@ public:
 
     /// Over the triangles that have an area.
     [[nodiscard]] const BoxTree& tree() const { return tree_; }
+    /// The other triangles, and a tree over their places in that list.
+    [[nodiscard]] const std::vector<std::uint32_t>& slivers() const { return slivers_; }
+    [[nodiscard]] const BoxTree& sliver_tree() const { return sliver_tree_; }
     [[nodiscard]] const Shells& shells() const { return shells_; }
     /// Over `Shells::lids`.
     [[nodiscard]] const BoxTree& lids() const { return lids_; }
@@ -62,6 +65,8 @@ private:
     BoxTree tree_;
     BoxTree lids_;
     BoxTree shell_bounds_;
+    std::vector<std::uint32_t> slivers_;
+    BoxTree sliver_tree_;
     std::optional<PointCloud> cloud_;
 };
 
