@@ -27,9 +27,14 @@ TriangleMesh concave_faces(const GodotValue& data, DecodedSize& size) {
 TriangleMesh height_map(const GodotProperties& own, DecodedSize& size) {
     const std::int64_t width = own["map_width"].whole(2);
     const std::int64_t depth = own["map_depth"].whole(2);
-    std::vector<double> heights = own["map_data"] ? own["map_data"].any_numbers() : std::vector<double>(4);
-    if (width < 2 || depth < 2 || std::ssize(heights) / width != depth || std::ssize(heights) % width != 0)
-        return {};
+    if (width < 2 || depth < 2) return {};
+    std::vector<double> heights = own["map_data"].any_numbers();
+    // The engine takes heights that are not written for 0, but the editor leaves none out of a large map.
+    constexpr std::int64_t most_unwritten = 4096;
+    if ((std::ssize(heights) + most_unwritten) / width < depth)
+        own.section->fail(
+            fmt::format("this height map of {} by {} has only {} heights", width, depth, heights.size()));
+    heights.resize(static_cast<std::size_t>(width * depth));
     if (!size.admits(heights.size(), 2 * sizeof(Vec3)))
         own.section->fail("this height map " + DecodedSize::refusal());
     const auto row = static_cast<std::uint32_t>(width);
@@ -55,6 +60,13 @@ TriangleMesh collision_polygon(const GodotProperties& own) {
 }
 
 }  // namespace
+
+bool is_a_known_collider(std::string_view type) {
+    constexpr std::array<std::string_view, 8> known{
+        "BoxShape3D",           "SphereShape3D",        "CylinderShape3D",       "CapsuleShape3D",
+        "WorldBoundaryShape3D", "ConvexPolygonShape3D", "ConcavePolygonShape3D", "HeightMapShape3D"};
+    return std::find(known.begin(), known.end(), type) != known.end();
+}
 
 std::optional<ColliderShape> collider_shape(std::string_view type, const GodotProperties& properties,
                                             DecodedSize& size) {

@@ -105,8 +105,8 @@ private:
 
 }  // namespace
 
-std::vector<TriangleMesh> build_csg(std::span<const GodotCsgNode> nodes, DecodedSize& size,
-                                    CsgJoints joints) {
+std::vector<TriangleMesh> build_csg(std::span<const GodotCsgNode> nodes, DecodedSize& size, CsgJoints joints,
+                                    std::vector<bool>* left_out) {
     if (nodes.size() > limits::csg_nodes)
         throw Error(fmt::format("this CSG tree has more than the limit of {} nodes", limits::csg_nodes));
     const auto is_mirrored = [&](std::size_t at) { return glm::determinant(nodes[at].frame.axes) < 0; };
@@ -125,6 +125,7 @@ std::vector<TriangleMesh> build_csg(std::span<const GodotCsgNode> nodes, Decoded
         check_reach_of_brush(own.brush);
         if (is_mirrored(at)) turn_brush_over(own.brush);
     }
+    if (left_out != nullptr) *left_out = is_void;
     if (tree.size() == 1) {
         if (tree[0].flips_faces) turn_brush_over(tree[0].brush);
         std::vector<TriangleMesh> alone;

@@ -24,9 +24,10 @@ struct GodotCsgNode {
 /// With open joints the parts together are the engine's surface, but one that joins others may surround no
 /// space by itself. With closed ones, each part has its own inside.
 ///
-/// As in the engine, a CSGMesh3D that is not closed is empty, with all that is under it, and a node that is
-/// mirrored within its parent is inside out: it faces inward, and subtracting it makes no hole.
+/// As in the engine, a CSGMesh3D that is not closed is `left_out`, with all that is under it, and a node that
+/// is mirrored within its parent is inside out: it faces inward, and subtracting it makes no hole.
 std::vector<TriangleMesh> build_csg(std::span<const GodotCsgNode> nodes, DecodedSize& size,
-                                    CsgJoints joints = CsgJoints::open);
+                                    CsgJoints joints = CsgJoints::open,
+                                    std::vector<bool>* left_out = nullptr);
 
 }  // namespace plumb

@@ -9,6 +9,7 @@ namespace {
 /// Each in its own node's frame, or null.
 struct CsgParts {
     std::vector<std::shared_ptr<const Mesh>> meshes;
+    std::vector<bool> left_out;
 };
 
 /// One CSG tree of a table.
@@ -30,10 +31,16 @@ public:
         }
     }
 
-    /// Trees that are written alike share their meshes.
-    void build(MeshCache& built) {
+    /// Trees that are written alike share their meshes: with other levels, if they come from a file that
+    /// those may use too and depend on nothing that goes with this level.
+    void build(MeshCache& for_this_level) {
         if (members_.empty()) return;
         const GodotNode& root = *table_.entries[members_[0]].node;
+        const bool is_shared = root.declared.file != table_.entries[0].node->declared.file &&
+                               std::all_of(brushes_.begin(), brushes_.end(), [](const GodotCsgNode& brush) {
+                                   return brush.mesh == nullptr && brush.curve == nullptr;
+                               });
+        MeshCache& built = is_shared ? resources_.cache() : for_this_level;
         const std::shared_ptr<const CsgParts> parts = parts_with(CsgJoints::open, built);
         // Rays must meet only the engine's faces, while each collider needs an inside of its own.
         const std::shared_ptr<const CsgParts> solids = !root["use_collision"].flag(false) ? nullptr
@@ -46,6 +53,11 @@ public:
             Node& node = table_.nodes[members_[at]];
             GodotEntry& entry = table_.entries[members_[at]];
             node.mesh = parts->meshes[at];
+            if (const TriangleMesh* const open = brushes_[at].mesh; parts->left_out[at] && open != nullptr) {
+                entry.gap =
+                    resources_.keep({.unchecked = "CSG mesh that is not closed", .extent = bounds_of(*open)});
+                node.has_unknown_shape = true;
+            }
             const std::optional<Material> material =
                 over_all ? over_all : resources_.material(entry.node->all(), "material");
             if (material) node.materials = std::make_shared<const std::vector<Material>>(1, *material);
@@ -63,7 +75,8 @@ private:
     std::shared_ptr<const CsgParts> parts_with(CsgJoints joints, MeshCache& built) {
         return built.once<CsgParts>(key_ + static_cast<char>(joints), [&] {
             auto made = std::make_shared<CsgParts>();
-            const std::vector<TriangleMesh> meshes = build_csg(brushes_, resources_.size(), joints);
+            const std::vector<TriangleMesh> meshes =
+                build_csg(brushes_, resources_.size(), joints, &made->left_out);
             for (std::size_t at = 0; at < meshes.size(); ++at) {
                 Mesh own;
                 if (glm::determinant(brushes_[at].frame.axes) != 0)

@@ -89,7 +89,8 @@ const std::vector<GodotCell>* GodotResources::cells_of(const GodotProperties& gr
                                  tile.colliders);
             }
             shape = tile.shape;
-            if (shape->mesh || !tile.colliders.shapes.empty()) cells.push_back({place, &tile, frame});
+            if (shape->mesh || !tile.colliders.shapes.empty() || tile.colliders.unread != nullptr)
+                cells.push_back({place, &tile, frame});
         }
         // A mesh may well be larger than its cell.
         add_unread(*shape, grown(Bounds{frame.origin, frame.origin}, 2 * largest(size)), unknown);

@@ -71,6 +71,9 @@ public:
         GodotNode* root = &nodes_.make(owner_, stem, type.empty() ? "Node3D" : type);
         root->is_3d = type != "Node";
         root->declared = root->placed = {&path_};
+        // Either may make nodes that plumb does not foresee.
+        root->is_unread = !settings_["import_script/path"].text().empty() ||
+                          settings_["nodes/import_as_skeleton_bones"].flag(false);
         const double scale = settings_["nodes/root_scale"].number(1);
         const bool is_baked = settings_["nodes/apply_root_scale"].flag(true);
         baked_scale_ = is_baked ? scale : 1;
@@ -152,6 +155,20 @@ private:
         nodes_.adopt(parent, child);
         ++size_;
         return child;
+    }
+
+    /// Retargeting renames it. What is in it, and under which names, differs between Godot's releases.
+    GodotNode& add_skeleton(const Place& above) {
+        const auto found = node_settings_.find("PATH:" + above.path + "Skeleton3D");
+        const GodotValue own = found == node_settings_.end() ? GodotValue() : found->second;
+        std::string name = "Skeleton3D";
+        if (own["retarget/bone_map"] && own["retarget/bone_renamer/unique_node/make_unique"].flag(true)) {
+            const GodotValue chosen = own["retarget/bone_renamer/unique_node/skeleton_name"];
+            name = chosen ? chosen.text() : "GeneralSkeleton";
+        }
+        GodotNode& skeleton = add_child(*above.node, name, "Skeleton3D");
+        skeleton.is_unread = true;
+        return skeleton;
     }
 
     void set_mesh(const GltfNode& node, GodotNode& made) {
@@ -270,7 +287,9 @@ private:
         if (is_only_faces || hinted("convcolonly"))
             physics = {Physics::in_its_place, NodeKind::static_body, !is_only_faces};
         bool is_drawn = physics.where != Physics::in_its_place && !hinted("navmesh");
-        if (hinted("rigid")) physics = {Physics::around_it, NodeKind::rigid_body, true};
+        // This hint alone stays in the name.
+        if (std::string copy = name; takes_types && node.mesh && take_hint(copy, "rigid"))
+            physics = {Physics::around_it, NodeKind::rigid_body, true};
         const bool is_a_vehicle = takes_types && take_hint(name, "vehicle");
         const bool is_wrapped = is_a_vehicle || (takes_types && take_hint(name, "wheel"));
         const std::string written = name;
@@ -291,8 +310,7 @@ private:
         const bool is_in_skeleton = node.is_joint || node.is_skinned;
         const bool is_under_a_bone = node.parent && model_.nodes[*node.parent].is_joint;
         const bool is_attached = is_under_a_bone && !is_in_skeleton;
-        if (is_in_skeleton && above.skeleton == nullptr)
-            above.skeleton = &add_child(*above.node, "Skeleton3D", "Skeleton3D");
+        if (is_in_skeleton && above.skeleton == nullptr) above.skeleton = &add_skeleton(above);
         GodotNode* parent = is_in_skeleton ? above.skeleton : above.node;
         Frame frame{node.local.origin * baked_scale_, node.local.axes};
         if (is_in_skeleton && is_under_a_bone) frame = nested_in(above.node->frame, frame);

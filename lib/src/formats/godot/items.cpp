@@ -178,16 +178,33 @@ private:
         const GodotColliders* const own = entry.cell != nullptr           ? &entry.cell->tile->colliders
                                           : entry.csg_collider != nullptr ? entry.csg_collider
                                                                           : entry.node->colliders;
-        if (entry.is_adrift || !is_finite(entry.world)) return;
-        if (own == nullptr) return;
+        static const GodotShape hidden{.unchecked = "hidden node that may have colliders"};
+        static const GodotShape adrift{.unchecked = "collider under an unknown node"};
+        if (nodes_[index].is_hidden && entry.gap != nullptr &&
+            (entry.node->is_unread || entry.node->type == "GridMap"))
+            add_unread_collider(index, hidden);
+        if (own == nullptr || !is_finite(entry.world)) return;
+        if (entry.is_adrift) {
+            if (entry.gap == nullptr) add_unread_collider(index, adrift);
+            return;
+        }
         const Frame frame = entry.cell != nullptr
                                 ? nested_in(entries_[index_of(nodes_[index].parent)].world, entry.cell->frame)
                                 : entry.world;
         for (const ColliderShape& shape : own->shapes)
             items_.add_collider(object_at(index), NodeId{index}, shape, frame);
-        if (own->unread != nullptr && !own->unread->failure.empty() &&
+        if (own->unread != nullptr &&
             (entry.cell == nullptr || broken_tiles_.insert(entry.cell->tile).second))
-            add_flaw(path_of(index), index, own->unread->failure);
+            add_unread_collider(index, *own->unread);
+    }
+
+    /// It gets no extent, since nothing that is drawn can be said to stand on it.
+    void add_unread_collider(std::uint32_t index, const GodotShape& why) {
+        if (!why.failure.empty()) return add_flaw(path_of(index), index, why.failure);
+        if (why.unchecked.empty()) return;
+        Object object = object_at(index);
+        object.id = items_.ids().take(object.id);
+        items_.add_unchecked(object, why.unchecked, NodeId{index}).remedy = why.remedy;
     }
 
     GodotTable& table_;

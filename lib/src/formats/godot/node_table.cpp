@@ -1,5 +1,7 @@
 #include "formats/godot/node_table.hpp"
 
+#include <glm/matrix.hpp>
+
 #include "formats/mesh_items.hpp"
 #include "formats/name_hints.hpp"
 #include "scene/nodes.hpp"
@@ -31,6 +33,22 @@ bool carries_its_children(const GodotNode& node, const Node& made) {
     return (is_a_body(made.kind) && made.kind != NodeKind::static_body && !made.is_frozen) ||
            made.kind == NodeKind::camera || node.type == "SoftBody3D" || node.type == "PathFollow3D" ||
            node.type == "XROrigin3D";
+}
+
+/// The engine keeps these at their own size, and with them all that is under them.
+bool ignores_scale(std::string_view type) {
+    return type.ends_with("Light3D") || type.ends_with("Camera3D") || type == "AudioStreamPlayer3D" ||
+           type == "ReflectionProbe" || type == "VoxelGI";
+}
+
+/// By Gram and Schmidt.
+Mat3 orthonormalized(Mat3 axes) {
+    for (int axis = 0; axis < 3; ++axis) {
+        for (int earlier = 0; earlier < axis; ++earlier)
+            axes[axis] -= axes[earlier] * glm::dot(axes[earlier], axes[axis]);
+        axes[axis] = glm::normalize(axes[axis]);
+    }
+    return axes;
 }
 
 class GodotExpansion {
@@ -97,7 +115,11 @@ private:
                         !node.is_3d || (node.is_visible && (!is_linked || above.is_visible)),
                         processing == 0 ? above.is_switched_off : processing == disabled};
         way_.push_back(step);
-        const Frame local = follows ? local_frame(node, over.node) : nested_in(root_frame_, node.frame);
+        Frame local = follows ? local_frame(node, over.node) : nested_in(root_frame_, node.frame);
+        if (const Mat3 outer = follows ? over.world.axes : Mat3(1);
+            node.children != nullptr && ignores_scale(node.type) && glm::determinant(outer * local.axes) != 0)
+            local.axes =
+                glm::inverse(outer) * orthonormalized(outer * local.axes) * glm::length(root_frame_.axes[0]);
         Node made{.name = node.name,
                   .parent = over.node == nullptr ? NodeId::none : NodeId{above.index},
                   .owner = NodeId{root_of_file(node.placed)},

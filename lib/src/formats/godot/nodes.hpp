@@ -55,8 +55,8 @@ struct GodotNode {
     bool is_top_level = false;
     bool is_animated = false;
     bool is_instance = false;
-    bool is_unread =
-        false;  ///< The root of a file that was not read, so it may have children that plumb does not know.
+    /// It may have children that plumb does not know, as has the root of a file that was not read.
+    bool is_unread = false;
     bool is_stand_in = false;   ///< For one of those, whose transform is not known.
     bool is_imported = false;   ///< From a model.
     bool is_elsewhere = false;  ///< A viewport with a world of its own.

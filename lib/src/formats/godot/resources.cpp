@@ -176,6 +176,8 @@ void GodotResources::add_collider(const GodotSection* holder, const GodotValue& 
         // A ray has no volume, but its body has a shape.
         if (found.section == nullptr || found.type == "SeparationRayShape3D") {
             known->second.unread = keep(std::move(found.instead));
+        } else if (!is_a_known_collider(found.type)) {
+            known->second.unread = keep({.unchecked = "collider of an unknown type"});
         } else if (const auto& shape = decoded<std::optional<ColliderShape>>(
                        *found.section, [&] { return collider_shape(found.type, {found.section}, size_); })) {
             known->second.shapes = {*shape};

@@ -52,6 +52,8 @@ GodotShape primitive_shape(std::string_view type, const GodotProperties& propert
                            DecodedSize& size);
 GodotShape array_mesh_shape(const GodotSection& resource,
                             FunctionRef<Material(const GodotValue&)> material_named, DecodedSize& size);
+/// Whether it is one of the engine's own kinds of `Shape3D` that have a volume or faces.
+bool is_a_known_collider(std::string_view type);
 /// A `Shape3D`, or a `CollisionPolygon3D`. Nothing for one that has no volume or faces.
 std::optional<ColliderShape> collider_shape(std::string_view type, const GodotProperties& properties,
                                             DecodedSize& size);
