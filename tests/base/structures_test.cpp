@@ -1,4 +1,5 @@
 #include <doctest/doctest.h>
+#include <tbb/global_control.h>
 
 #include <array>
 #include <numeric>
@@ -32,6 +33,17 @@ TEST_CASE("no thread is spare inside work that is shared among threads") {
     parallel_for(2, 1, [&](std::size_t index, std::size_t /*end*/) { spare[index] = has_a_spare_thread(); });
     CHECK(spare == std::array{false, false});
     CHECK(has_a_spare_thread());
+    set_thread_count(0);
+}
+
+TEST_CASE("work shared among threads leaves the host program's limit for oneTBB alone") {
+    const auto limit = [] {
+        return tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
+    };
+    const tbb::global_control host(tbb::global_control::max_allowed_parallelism, 8);
+    set_thread_count(5);
+    parallel_for(5, 1, [](std::size_t /*begin*/, std::size_t /*end*/) {});
+    CHECK(limit() == 8);
     set_thread_count(0);
 }
 

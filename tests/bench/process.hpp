@@ -15,10 +15,12 @@ namespace plumb::bench {
 struct ProcessCost {
     double seconds = infinity;
     double peak_bytes = 0;
+    double processor_seconds = infinity;
 
     void keep_best(const ProcessCost& run) {
         seconds = std::min(seconds, run.seconds);
         peak_bytes = std::max(peak_bytes, run.peak_bytes);
+        processor_seconds = std::min(processor_seconds, run.processor_seconds);
     }
 };
 
@@ -34,7 +36,11 @@ inline ProcessCost run_in_child(const std::function<void()>& child) {
         }
         wait4(process, nullptr, 0, &usage);
     });
-    return {seconds, static_cast<double>(usage.ru_maxrss) * 1024};
+    const auto seconds_in = [](const timeval& time) {
+        return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
+    };
+    return {seconds, static_cast<double>(usage.ru_maxrss) * 1024,
+            seconds_in(usage.ru_utime) + seconds_in(usage.ru_stime)};
 }
 
 /// The whole `plumb check` process, with its text report written to `report`.

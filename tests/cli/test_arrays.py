@@ -45,6 +45,21 @@ class Arrays(CliTest):
                                    cwd=self.folder, stdout=subprocess.PIPE, check=True)
             self.assertEqual(np.load(io.BytesIO(piped.stdout))["distance"].tolist(), [4, np.inf, 2.5])
 
+    def test_a_header_may_be_spelt_in_any_way_that_numpy_reads(self):
+        for code in ("<d", ">f", "e", "<q", "=h", "b", "float32", "int64"):
+            header = f'{{\t"shape"\n:\t(\n3\t,\r\n6\n)\n,"descr"\t:\n"{code}",\n"fortran_order"\t:\tFalse}}\n'.encode()
+            form = b"\x93NUMPY\1\0" + len(header).to_bytes(2, "little") + header + RAYS.astype(code).tobytes()
+            self.assertEqual(np.load(io.BytesIO(form)).tolist(), RAYS.tolist())
+            self.assertEqual(self.cast(form)["distance"].tolist(), [4, np.inf, 2.5])
+
+    def test_a_triangle_of_no_area_is_near_for_one_point_and_for_many(self):
+        self.write("m.obj", "v 0 0 0\nv 4 0 0\nv 2 0 0\nv 9 9 9\nv 10 9 9\nv 9 10 9\nv 0 0 7\nf 4 5 6\nf 1 2 3\nf 7 7 7\n")
+        for copies in (1, 20000):
+            points = self.save(np.tile([[3, 0.3, 0.4], [0, 2, 7]], (copies, 1)))
+            self.plumb("nearest", "m.obj", "--points", points, "-o", "out.npy", status=0)
+            self.assertEqual(self.load()["distance"].round(9).tolist(), [0.5, 2] * copies)
+            self.assertEqual(self.load()["face"].tolist(), [1, 2] * copies)
+
     def test_the_columns_of_hits_and_misses(self):
         hits = self.cast(RAYS)
         self.assertEqual(hits.dtype, np.dtype([("hit", "?"), ("object", "i4"), ("distance", "f8"), ("point", "f8", 3),

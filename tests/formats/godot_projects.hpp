@@ -7,6 +7,8 @@
 #include <plumb/files.hpp>
 
 #include "geometry/bounds.hpp"
+#include "geometry/frame.hpp"
+#include "scene/nodes.hpp"
 #include "support/files.hpp"
 #include "world/queries/inventory.hpp"
 
@@ -67,16 +69,33 @@ public:
     }
 };
 
-/// Each item's id and bounds to the millimetre, by id, and then what is unchecked.
-inline std::string godot_listing(const Scene& scene) {
+/// Each solid's id and bounds to the millimetre, by id.
+inline std::string bounds_listing(const Scene& scene, Purpose purpose) {
     std::string text;
     const auto corner = [](const Vec3& point) {
         const Vec3 rounded = glm::round(point * 1e3) / 1e3 + 0.0;
         return fmt::format("{} {} {}", rounded.x, rounded.y, rounded.z);
     };
     const World world(scene);
-    for (const SolidObject& row : solid_objects(world))
+    for (const SolidObject& row : solid_objects(world, purpose))
         text += fmt::format("{}: {} to {}; ", row.object->id, corner(row.bounds.min), corner(row.bounds.max));
+    return text;
+}
+
+inline std::string collider_listing(const Scene& scene) {
+    return bounds_listing(scene, Purpose::collider);
+}
+
+inline const Node& node_called(const Scene& scene, std::string_view path) {
+    for (std::uint32_t index = 0; index < scene.nodes.size(); ++index) {
+        if (path_from(scene.nodes, NodeId{0}, NodeId{index}) == path) return scene.nodes[index];
+    }
+    throw Error(fmt::format("there is no node {}", path));
+}
+
+/// The items, and then what is unchecked.
+inline std::string godot_listing(const Scene& scene) {
+    std::string text = bounds_listing(scene, Purpose::drawn);
     for (const Unchecked& object : scene.unchecked) text += fmt::format("{}: {}; ", object.id, object.kind);
     return text;
 }

@@ -131,7 +131,8 @@ TEST_CASE("a Godot file is found by a relative path, or by its uid once it has m
 
 TEST_CASE("all of Godot's values are passed over, and broken text is refused at its place") {
     GodotFolder project;
-    CHECK(godot_listing(project.load("; a comment\n", cube_node(R"(a\"b\u00e9)", ".", R"(text = "one
+    CHECK(godot_listing(project.load("; a comment\n[ext_resource id=\"1\"]\n",
+                                     cube_node(R"(a\"b\u00e9)", ".", R"(text = "one
 [node name=\"x\"] ; \\"
 "quoted key" = Array[ExtResource("1")]([&"a", ^"b", null, -inf, inf_neg, nan, 1e-05, #ff0000,])
 map = Dictionary[String, Array]({"a": [{}], Vector2i(1, 2): Object(InputEventKey,"echo":false,"script":null)
@@ -162,7 +163,7 @@ map = Dictionary[String, Array]({"a": [{}], Vector2i(1, 2): Object(InputEventKey
     };
     CHECK_SAYS(whole("[gd_scene load_steps=2 format=2]\n"), "a:1:1: this is a Godot 3 file");
     CHECK_SAYS(whole("[gd_resource type=\"Theme\" format=3]\n"), "a Godot resource, not a scene");
-    CHECK_SAYS(whole("RSCC...."), "a binary Godot file");
+    CHECK_SAYS(whole("RSCC...."), "plumb reads only zstd");
 }
 
 TEST_CASE("the limit on objects is found before Godot instances are expanded") {

@@ -25,6 +25,25 @@ std::string item_ids(const Scene& scene) {
     return ids;
 }
 
+TEST_CASE("an OBJ face of two corners is a loose edge, and is passed over") {
+    const Scene scene = load_obj("VERTICESv 0 -9 0\no edge\nf 1 4\no plate\nf 4 2\nf 1 2 3\n");
+    CHECK(item_ids(scene) == "plate@7 ");
+    CHECK(scene.items[0].mesh->geometry.triangles.size() == 1);
+    CHECK(scene.ground == 0);
+}
+
+TEST_CASE("each usemtl starts a surface, and those of one name have one material") {
+    const Scene scene = load_obj(
+        "VERTICESv 2 0 2\no a\nf 1 2 3\nusemtl red #1\nf 1 2 4 3\nusemtl red #2\nf 1 2 3\no b\nf 1 2 3\n");
+    const std::vector<Surface>& first = scene.items.at(0).mesh->surfaces;
+    REQUIRE(first.size() == 3);
+    CHECK(first[0].material.identity == 0);
+    CHECK(first[1].first_triangle == 1);
+    CHECK(first[2].first_triangle == 3);
+    CHECK(first[1].material.identity != first[2].material.identity);
+    CHECK(scene.items.at(1).mesh->surfaces.at(0).material.identity == first[2].material.identity);
+}
+
 TEST_CASE("an OBJ file is the same however its exporter writes it") {
     const std::string plain = std::string(three_vertices) + "f 1 2 3\n";
     std::vector<std::string> forms{with_all_replaced(plain, " ", "\t"),
@@ -67,7 +86,7 @@ TEST_CASE("a bad OBJ line is refused with its place") {
                                                          {"v1 2 3", "4:1: \"v1\" is not an OBJ statement"},
                                                          {"1 2 3", "4:1: \"1\" is not an OBJ statement"},
                                                          {"<<<<<<< HEAD", "4:1:"},
-                                                         {"f 1 2", "4:1: a face needs 3 corners"},
+                                                         {"f 1", "4:1: a face needs 3 corners"},
                                                          {"f 1 2 9", "4:7: there is no vertex 9"},
                                                          {"f 0 1 2", "4:3: there is no vertex 0"},
                                                          {"f 1 2 -4", "4:7: there is no vertex -4"},

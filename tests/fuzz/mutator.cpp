@@ -1,5 +1,6 @@
 #include <array>
 #include <cstdint>
+#include <cstring>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -57,6 +58,17 @@ void swap_a_token(std::string& text, Random& random) {
     text.replace(to.start, to.size, token);
 }
 
+/// In one of Godot's binary files, whose offsets hold only while nothing moves.
+void replace_a_word(std::string& bytes, Random& random) {
+    // The ends of the integers, Godot's flag for a path, and as floats 1, -1, 1e9, infinity and not a number.
+    static constexpr std::array<std::uint32_t, 9> awkward{0x7fffffff, 0x80000000, 0xffffffff,
+                                                          0x40000000, 0x3f800000, 0xbf800000,
+                                                          0x4e6e6b28, 0x7f800000, 0x7fc00000};
+    const std::uint32_t word = random.chance(0.6) ? static_cast<std::uint32_t>(random.whole(0, 55))
+                                                  : awkward[random.bits() % awkward.size()];
+    std::memcpy(&bytes[random.bits() % (bytes.size() - 3)], &word, sizeof word);
+}
+
 }  // namespace
 }  // namespace plumb::testing
 
@@ -68,7 +80,9 @@ extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t s
     plumb::testing::Random random(seed);
     if (random.chance(0.4)) return LLVMFuzzerMutate(data, size, most);
     std::string text(reinterpret_cast<const char*>(data), size);
-    for (int swaps = random.whole(1, 3); swaps > 0; --swaps) plumb::testing::swap_a_token(text, random);
+    const auto change = text.starts_with("RSRC") || text.starts_with("RSCC") ? plumb::testing::replace_a_word
+                                                                             : plumb::testing::swap_a_token;
+    for (int swaps = random.whole(1, 3); swaps > 0; --swaps) change(text, random);
     return text.copy(reinterpret_cast<char*>(data), most);
 }
 // NOLINTEND(readability-identifier-naming)
