@@ -56,7 +56,7 @@ class Arrays(CliTest):
         self.write("m.obj", "v 0 0 0\nv 4 0 0\nv 2 0 0\nv 9 9 9\nv 10 9 9\nv 9 10 9\nv 0 0 7\nf 4 5 6\nf 1 2 3\nf 7 7 7\n")
         for copies in (1, 20000):
             points = self.save(np.tile([[3, 0.3, 0.4], [0, 2, 7]], (copies, 1)))
-            self.plumb("nearest", "m.obj", "--points", points, "-o", "out.npy", status=0)
+            self.plumb("nearest", "m.obj", "--points", points, "--fields", "distance,face", "-o", "out.npy", status=0)
             self.assertEqual(self.load()["distance"].round(9).tolist(), [0.5, 2] * copies)
             self.assertEqual(self.load()["face"].tolist(), [1, 2] * copies)
 

@@ -43,10 +43,11 @@ class Reported(CliTest):
 
     def test_a_nameless_meshs_own_id_still_serves_in_baselines_and_settings(self):
         self.write("level.gltf", packed_level(0.3))
+        self.write("plumb.json", {"profile": "strict", "obj": {"static": ["id:node"]}})
         self.assertEqual(labels(self.json("check", "level.gltf", status=1)), ["floating Crate"])
         self.write("known.json", KNOWN)
         self.assertEqual(labels(self.json("check", "level.gltf", "--baseline", "known.json", status=0)), [])
         self.write("level.gltf", packed_level(0.6))
         self.assertEqual(labels(self.json("check", "level.gltf", "--baseline", "known.json", status=1)), ["floating Crate"])
         self.write("plumb.json", {"allow": [{"match": "id:node~2"}]})
-        self.plumb("check", "level.gltf", status=0)
+        self.assertEqual(labels(self.json("check", "level.gltf", status=0)), [])

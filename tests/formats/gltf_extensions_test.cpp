@@ -73,6 +73,15 @@ TEST_CASE("a skinned glTF mesh lies about its rest pose, and as a mesh has no no
           "a: 0 0 0 to 1 1 1; ");
 }
 
+TEST_CASE("props that stand on a skinned glTF mesh are no fault of theirs or the level's") {
+    std::vector<std::string> nodes{
+        R"({"name": "Raft", "mesh": 0, "skin": 0, "scale": [9, 1, 9]})", "{}",
+        R"({"name": "Floor", "mesh": 0, "translation": [0, -5, 0], "scale": [40, -1, 40]})"};
+    for (const int x : {1, 3, 5})
+        nodes.push_back(fmt::format(R"({{"mesh": 0, "translation": [{}, 1, 1]}})", x));
+    CHECK(godot_faults(corners_level(nodes, R"(, "skins": [{"joints": [1]}])")).empty());
+}
+
 TEST_CASE("glTF proxies and the physics extensions' shapes are colliders") {
     CHECK(collider_listing(corners_level({R"({"name": "Wall", "mesh": 0})",
                                           R"({"name": "UCX_Wall", "mesh": 0, "scale": [2, 2, 2]})",

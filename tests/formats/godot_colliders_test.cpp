@@ -118,6 +118,14 @@ TEST_CASE("the static colliders are those of static bodies that are switched on"
     CHECK(node_called(scene, "Ball").kind == NodeKind::rigid_body);
 }
 
+TEST_CASE("a disabled process takes a body out of physics, but not a CSG tree") {
+    const Scene scene = GodotFolder().load(shape_resource("BoxShape3D"),
+                                           "process_mode = 4\n" + body_with_shape("Gone") +
+                                               body_with_shape("Kept", "StaticBody3D", "process_mode = 3") +
+                                               cube_node("Brush", ".", "use_collision = true"));
+    CHECK(World(scene).object_ids({.colliders = true}) == std::vector<std::string>{"Brush", "Kept/S"});
+}
+
 TEST_CASE("a collider that cannot be read is never passed over in silence") {
     GodotFolder project;
     project.write("old.tres", "[gd_resource type=\"BoxShape\" format=2]\n");

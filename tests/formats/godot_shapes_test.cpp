@@ -185,11 +185,13 @@ TEST_CASE("a model's nodes are overridden by the names that Godot gives them") {
             uses("m.glb"),
             godot_node("M", ".", instance_of("m.glb")) + godot_node(name, parent, "", "visible = false")));
     };
-    CHECK(without(1, "M/m", "Cube_0012") == "M: 0 0 0 to 1 3 1; M/Skin: skinned mesh; ");
-    CHECK(without(0, "M/m2", "Cube0012") == "M: 0 0 0 to 1 3 1; M/Skin: skinned mesh; ");
+    CHECK(without(1, "M/m", "Cube_0012") == "M: 0 0 0 to 1 3 1; M/m/Skeleton3D/Skin: skinned mesh; ");
+    CHECK(without(0, "M/m2", "Cube0012") == "M: 0 0 0 to 1 3 1; M/m2/Skeleton3D/Skin: skinned mesh; ");
     CHECK(without(1, "M/m/Skeleton3D", "Skin") == "M: 0 0 0 to 2 3 1; ");
-    CHECK(without(1, "M/m/Skeleton3D/Sword", "Sword") == "M: 0 0 0 to 2 1 1; M/Skin: skinned mesh; ");
-    CHECK(without(2, "M/m/Skeleton3D/Hand", "Sword") == "M: 0 0 0 to 2 1 1; M/Skin: skinned mesh; ");
+    CHECK(without(1, "M/m/Skeleton3D/Sword", "Sword") ==
+          "M: 0 0 0 to 2 1 1; M/m/Skeleton3D/Skin: skinned mesh; ");
+    CHECK(without(2, "M/m/Skeleton3D/Hand", "Sword") ==
+          "M: 0 0 0 to 2 1 1; M/m/Skeleton3D/Skin: skinned mesh; ");
 }
 
 }  // namespace plumb::testing

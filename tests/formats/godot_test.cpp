@@ -53,7 +53,8 @@ TEST_CASE("an inherited Godot scene answers for the nodes that it moves") {
     CHECK(godot_listing(project.load(
               uses("heir.tscn"), godot_node("A", ".", instance_of("heir.tscn")) +
                                      godot_node("B", ".", instance_of("heir.tscn"), placed_at(0, 0, 0)))) ==
-          "A: -0.5 7 -0.5 to 3.25 8 0.5; B: -0.5 0 -0.5 to 3.25 1 0.5; ");
+          "A/Model/Body: -0.5 7 -0.5 to 0.5 8 0.5; A/Model/Knob: 2.75 7.25 -0.25 to 3.25 7.75 0.25; "
+          "B/Model/Body: -0.5 0 -0.5 to 0.5 1 0.5; B/Model/Knob: 2.75 0.25 -0.25 to 3.25 0.75 0.25; ");
 }
 
 TEST_CASE("transforms and visibility pass only from one Node3D to the next") {
@@ -73,7 +74,8 @@ TEST_CASE("transforms and visibility pass only from one Node3D to the next") {
     project.write("inner.tscn", godot_scene("", nodes + cube_node("Follows", ".")));
     CHECK(godot_listing(project.load(uses("inner.tscn"),
                                      godot_node("A", ".", instance_of("inner.tscn"), placed_at(0, 0, 6)))) ==
-          "A: -0.5 -0.5 -0.5 to 0.5 2.5 6.5; ");
+          "A/Far/Off/Plain/Free: -0.5 -0.5 -0.5 to 0.5 0.5 0.5; A/Far/Top: -0.5 1.5 -0.5 to 0.5 2.5 0.5; "
+          "A/Follows: -0.5 -0.5 5.5 to 0.5 0.5 6.5; ");
 }
 
 TEST_CASE("a Godot transform is a basis by rows, or is given in parts") {
@@ -105,13 +107,14 @@ TEST_CASE("a file that a Godot node cannot use is a data error on that node") {
             project.load(uses(file), godot_node("A", ".", instance_of(file)) + cube_node("B", "."));
         CHECK(godot_faults(scene) == "data A; ");
         CHECK(scene.items.size() == 1);
-        CHECK(scene.flaws.at(0).source.line == 4);
-        return scene.flaws[0].message;
+        const Flaw& own = scene.flaws.at(0);
+        return fmt::format("{}:{}: {}",
+                           std::filesystem::path(scene.files.at(own.source.file)).filename().string(),
+                           own.source.line, own.message);
     };
-    CHECK_SAYS(flaw("outer.tscn"),
-               "A needs res://gone.glb, by way of outer.tscn: cannot be read: no such file");
-    CHECK_SAYS(flaw("broken.glb"), "A needs res://broken.glb: ");
-    CHECK_SAYS(flaw("loop.tscn"), "res://maps/level.tscn, by way of loop.tscn: that scene instances itself");
+    CHECK_SAYS(flaw("outer.tscn"), "outer.tscn:6: A/M needs res://gone.glb: cannot be read: no such file");
+    CHECK_SAYS(flaw("broken.glb"), ":4: A needs res://broken.glb: ");
+    CHECK_SAYS(flaw("loop.tscn"), ":4: A needs res://maps/level.tscn: that scene instances itself");
     CHECK_SAYS(project.load("", cube_node("A", "Nowhere")).flaws.at(0).message,
                "Nowhere/A has the parent \"Nowhere\"");
 }

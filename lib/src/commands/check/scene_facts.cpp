@@ -68,7 +68,10 @@ void SceneFacts::learn(const WorldState& world, const std::string& id) {
     facts.has_namesakes = id_before_repeats(object) != object.id || body_called(world, id + "~2") != no_body;
     for (const Object* at = &object; at->labels && at->labels->holder;) {
         at = at->labels->holder.get();
-        facts.holders.push_back({at->id, file_at(authored(world), at->source.file), at->labels == nullptr});
+        const bool is_written_in_its_place = at->source.index != Source::no_index &&
+                                             at->source.index == object.source.index &&
+                                             at->source.file == object.source.file;
+        facts.holders.push_back({at->id, file_at(authored(world), at->source.file), is_written_in_its_place});
     }
     std::reverse(facts.holders.begin(), facts.holders.end());
 }

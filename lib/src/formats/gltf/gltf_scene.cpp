@@ -10,6 +10,7 @@
 #include "formats/mesh_items.hpp"
 #include "formats/name_hints.hpp"
 #include "scene/nodes.hpp"
+#include "scene/unchecked_kinds.hpp"
 
 namespace plumb {
 namespace {
@@ -226,7 +227,7 @@ private:
             // By the specification a skin takes no notice of its node's transform, but exporters often give
             // its bones the same one.
             const Bounds rest = bounds_of(node.mesh->geometry);
-            items_.add_unchecked(object, "skinned mesh", traits.node).extent =
+            items_.add_unchecked(object, skinned_mesh_kind, traits.node).extent =
                 merged(bounds_in(items_.root_frame(), rest), bounds_in(frame, rest));
             return;
         }

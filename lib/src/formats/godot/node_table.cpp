@@ -5,6 +5,7 @@
 #include "formats/mesh_items.hpp"
 #include "formats/name_hints.hpp"
 #include "scene/nodes.hpp"
+#include "scene/unchecked_kinds.hpp"
 
 namespace plumb {
 namespace {
@@ -125,14 +126,15 @@ private:
                   .owner = NodeId{root_of_file(node.placed)},
                   .local = transform_of(local),
                   .source = table_.source_of(node.placed),
-                  .collision_layers =
-                      step.is_switched_off && node["disable_mode"].whole() == 0 ? 0 : node.collision_layer,
+                  .collision_layers = node.collision_layer,
                   .collision_mask = node.collision_mask,
                   .kind = kind_of_type(node),
                   .is_top_level = !follows,
                   .is_instance = node.is_instance,
                   .is_hidden = !step.is_visible || node.is_shadow_only,
                   .has_script = static_cast<bool>(node["script"])};
+        if (is_a_body(made.kind) && step.is_switched_off && node["disable_mode"].whole() == 0)
+            made.collision_layers = 0;
         made.is_disabled = made.kind == NodeKind::shape && node["disabled"].flag(false);
         made.is_frozen = made.kind == NodeKind::rigid_body && node["freeze"].flag(false);
         made.has_unknown_shape =
@@ -174,8 +176,8 @@ private:
         } else if (is_bent(node, parent)) {
             const GodotShape*& rest = rest_poses_[shape.mesh.get()];
             if (rest == nullptr)
-                rest =
-                    resources_.keep({.unchecked = "skinned mesh", .extent = bounds_of(shape.mesh->geometry)});
+                rest = resources_.keep(
+                    {.unchecked = skinned_mesh_kind, .extent = bounds_of(shape.mesh->geometry)});
             entry.gap = rest;
         } else {
             made.mesh = shape.mesh;

@@ -44,9 +44,11 @@ std::vector<double> GodotValue::any_numbers() const {
 
 std::vector<double> GodotValue::numbers() const {
     std::vector<double> all = any_numbers();
-    if (!std::all_of(all.begin(), all.end(), [](double one) { return std::isfinite(one); }))
-        expected("finite numbers");
-    return all;
+    if (std::all_of(all.begin(), all.end(), [](double one) { return std::isfinite(one); })) return all;
+    // In text, the one at fault has a place of its own.
+    for (const GodotValue& part : source_->items(written_).value_or(std::vector<GodotValue>()))
+        static_cast<void>(part.number());
+    expected("finite numbers");
 }
 
 std::vector<double> GodotValue::numbers(std::size_t count) const {

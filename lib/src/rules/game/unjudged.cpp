@@ -5,6 +5,7 @@
 #include "rules/game/scene_kind.hpp"
 #include "rules/game/verdicts.hpp"
 #include "rules/play/players.hpp"
+#include "scene/unchecked_kinds.hpp"
 
 namespace plumb {
 namespace {
@@ -29,12 +30,14 @@ std::optional<Cause> cause_for(CheckContext& context) {
             *scale > 1 ? "small" : "large", *scale)};
     const bool judges_props = context.wants(Rule::floating) || context.wants(Rule::stray) ||
                               context.wants(Rule::buried) || context.wants(Rule::collision);
+    bool is_any_on_a_skin = false;
     if (judges_props) {
         const std::vector<const Unchecked*>& under = context.shared<PropVerdicts>().unknown_under;
         std::map<std::string_view, std::pair<std::size_t, const Unchecked*>> counts;
         std::size_t on_unknown = 0;
         for (const Unchecked* unknown : under) {
-            if (unknown == nullptr) continue;
+            is_any_on_a_skin |= unknown != nullptr && unknown->kind == skinned_mesh_kind;
+            if (unknown == nullptr || unknown->kind == skinned_mesh_kind) continue;
             counts[unknown->id] = {counts[unknown->id].first + 1, unknown};
             ++on_unknown;
         }
@@ -51,7 +54,8 @@ std::optional<Cause> cause_for(CheckContext& context) {
         if (const Unchecked* const unknown = unknown_ground_of(context, player))
             return on_unknown_ground("the player may stand", *unknown);
     }
-    if (!judges_props || context.judged() > 0 || !context.settings.level.empty()) return std::nullopt;
+    if (!judges_props || context.judged() > 0 || is_any_on_a_skin || !context.settings.level.empty())
+        return std::nullopt;
     if (const Unchecked* const unknown = context.shared<Unknowns>().possible_ground())
         return on_unknown_ground("all that it has may stand", *unknown);
     return Cause{
