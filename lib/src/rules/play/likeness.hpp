@@ -21,8 +21,8 @@ inline MeshLikeness likeness_of(const NodeTree& tree, const SurfaceSamples& samp
         (mesh.triangles.size() <= 12 ? size_of_mesh(tree, sampler, node) : size_of(sampler.bounds_of(mesh))) *
             100.0 +
         0.01);
-    return {std::ssize(mesh.triangles), static_cast<std::int64_t>(size.x), static_cast<std::int64_t>(size.y),
-            static_cast<std::int64_t>(size.z)};
+    const auto whole = [](double length) { return static_cast<std::int64_t>(std::fmin(length, 1e18)); };
+    return {std::ssize(mesh.triangles), whole(size.x), whole(size.y), whole(size.z)};
 }
 
 }  // namespace plumb
