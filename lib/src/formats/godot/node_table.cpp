@@ -1,8 +1,11 @@
 #include "formats/godot/node_table.hpp"
 
+#include <glm/matrix.hpp>
+
 #include "formats/mesh_items.hpp"
 #include "formats/name_hints.hpp"
 #include "scene/nodes.hpp"
+#include "scene/unchecked_kinds.hpp"
 
 namespace plumb {
 namespace {
@@ -31,6 +34,22 @@ bool carries_its_children(const GodotNode& node, const Node& made) {
     return (is_a_body(made.kind) && made.kind != NodeKind::static_body && !made.is_frozen) ||
            made.kind == NodeKind::camera || node.type == "SoftBody3D" || node.type == "PathFollow3D" ||
            node.type == "XROrigin3D";
+}
+
+/// The engine keeps these at their own size, and with them all that is under them.
+bool ignores_scale(std::string_view type) {
+    return type.ends_with("Light3D") || type.ends_with("Camera3D") || type == "AudioStreamPlayer3D" ||
+           type == "ReflectionProbe" || type == "VoxelGI";
+}
+
+/// By Gram and Schmidt.
+Mat3 orthonormalized(Mat3 axes) {
+    for (int axis = 0; axis < 3; ++axis) {
+        for (int earlier = 0; earlier < axis; ++earlier)
+            axes[axis] -= axes[earlier] * glm::dot(axes[earlier], axes[axis]);
+        axes[axis] = glm::normalize(axes[axis]);
+    }
+    return axes;
 }
 
 class GodotExpansion {
@@ -97,20 +116,25 @@ private:
                         !node.is_3d || (node.is_visible && (!is_linked || above.is_visible)),
                         processing == 0 ? above.is_switched_off : processing == disabled};
         way_.push_back(step);
-        const Frame local = follows ? local_frame(node, over.node) : nested_in(root_frame_, node.frame);
+        Frame local = follows ? local_frame(node, over.node) : nested_in(root_frame_, node.frame);
+        if (const Mat3 outer = follows ? over.world.axes : Mat3(1);
+            node.children != nullptr && ignores_scale(node.type) && glm::determinant(outer * local.axes) != 0)
+            local.axes =
+                glm::inverse(outer) * orthonormalized(outer * local.axes) * glm::length(root_frame_.axes[0]);
         Node made{.name = node.name,
                   .parent = over.node == nullptr ? NodeId::none : NodeId{above.index},
                   .owner = NodeId{root_of_file(node.placed)},
                   .local = transform_of(local),
                   .source = table_.source_of(node.placed),
-                  .collision_layers =
-                      step.is_switched_off && node["disable_mode"].whole() == 0 ? 0 : node.collision_layer,
+                  .collision_layers = node.collision_layer,
                   .collision_mask = node.collision_mask,
                   .kind = kind_of_type(node),
                   .is_top_level = !follows,
                   .is_instance = node.is_instance,
                   .is_hidden = !step.is_visible || node.is_shadow_only,
                   .has_script = static_cast<bool>(node["script"])};
+        if (is_a_body(made.kind) && step.is_switched_off && node["disable_mode"].whole() == 0)
+            made.collision_layers = 0;
         made.is_disabled = made.kind == NodeKind::shape && node["disabled"].flag(false);
         made.is_frozen = made.kind == NodeKind::rigid_body && node["freeze"].flag(false);
         made.has_unknown_shape =
@@ -152,8 +176,8 @@ private:
         } else if (is_bent(node, parent)) {
             const GodotShape*& rest = rest_poses_[shape.mesh.get()];
             if (rest == nullptr)
-                rest =
-                    resources_.keep({.unchecked = "skinned mesh", .extent = bounds_of(shape.mesh->geometry)});
+                rest = resources_.keep(
+                    {.unchecked = skinned_mesh_kind, .extent = bounds_of(shape.mesh->geometry)});
             entry.gap = rest;
         } else {
             made.mesh = shape.mesh;
