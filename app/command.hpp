@@ -30,6 +30,7 @@ struct Command {
 };
 
 Command check_command();
+Command fix_command();
 Command objects_command();
 Command elevations_command();
 Command below_command();

@@ -67,9 +67,10 @@ int main(int argc, char** argv) {
     // oneTBB's threads start one another, and nothing can catch their failure to.
     std::set_terminate(give_up);
     try {
-        const std::vector<Command> commands{
-            check_command(),   objects_command(), elevations_command(), below_command(),  raycast_command(),
-            nearest_command(), query_command(),   plan_command(),       export_command(), rules_command()};
+        const std::vector<Command> commands{check_command(),      fix_command(),   objects_command(),
+                                            elevations_command(), below_command(), raycast_command(),
+                                            nearest_command(),    query_command(), plan_command(),
+                                            export_command(),     rules_command()};
         if (const Command* command = read_command_line(argc, argv, commands)) command->run();
         finish(ExitStatus::passed);
     } catch (...) {

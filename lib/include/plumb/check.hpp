@@ -70,6 +70,11 @@ struct Location {
     std::string node;     ///< Its path from the root of that file, in a format that has a tree of nodes.
 };
 
+/// A safe fix is a short move that starts no other finding. An unsafe one is a longer move, a deletion or a
+/// new size.
+enum class FixSafety : std::uint8_t { safe, unsafe };
+std::string_view name_of(FixSafety safety);
+
 /// Lengths are metres. Each rule fills the figures that the manual lists for it.
 struct Finding {
     Rule rule = Rule::data;
@@ -101,6 +106,7 @@ struct Finding {
     std::optional<Bounds> region;    ///< Around the fault, in the world.
     std::vector<std::string> moved;  ///< All that `move` applies to, sorted.
     std::optional<double> area;      ///< Square metres.
+    std::optional<FixSafety> fix;    ///< If `fix` has an edit for it.
 };
 
 struct CheckResult {
@@ -117,5 +123,15 @@ struct CheckResult {
 
 /// Runs the rules on all threads. Throws `Error` if the settings name a level that the scene lacks.
 CheckResult check(const World& world, const CheckSettings& settings = {});
+
+/// The findings of `check` that name one of `ids`. For items and openings under the strict profile, it looks
+/// only at what is near them. Throws `Error` for an id that the world lacks.
+CheckResult check_objects(const World& world, std::span<const std::string> ids,
+                          const CheckSettings& settings = {});
+
+/// What `check_objects` would say of `item` if it were added, and if `ignore_ids` and what descends from them
+/// were gone. Its id must be new.
+CheckResult check_placement(const World& world, const Item& item,
+                            std::span<const std::string> ignore_ids = {}, const CheckSettings& settings = {});
 
 }  // namespace plumb

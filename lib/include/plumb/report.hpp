@@ -71,6 +71,21 @@ struct LintResult {
 /// Checks many scenes at once and writes the reports. A file that cannot be used does not stop the others.
 LintResult lint(const LintOptions& options);
 
+struct FixOptions {
+    LintOptions lint;     ///< Its `paths`, `settings`, `fail_on` and `baseline` count.
+    bool unsafe = false;  ///< Whether to make the unsafe fixes too.
+    bool diff = false;    ///< Prints a unified diff, and writes nothing.
+};
+
+struct FixResult {
+    std::size_t changed_files = 0;  ///< With `diff`, those that would change.
+    LintResult after;               ///< What `lint` would say of the mended files.
+};
+
+/// Mends native JSON, Pascal saves and Godot's text scenes in place, and lists what it changed. An edit is
+/// kept only if a fresh check shows its finding gone and no new one.
+FixResult fix(const FixOptions& options);
+
 /// A scene that is fit to answer questions.
 struct OpenScene {
     World world;

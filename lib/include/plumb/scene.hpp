@@ -338,6 +338,9 @@ enum class SceneUse : std::uint8_t {
     instanced,  ///< Another does.
 };
 
+/// The form of a file that people write, and that `fix` can therefore edit.
+enum class SourceFormat : std::uint8_t { none, native, pascal, godot };
+
 struct Scene {
     std::string path;  ///< As given to `load_scene`.
     std::shared_ptr<const Labels> labels;
@@ -366,6 +369,7 @@ struct Scene {
     std::vector<std::string> files{
         ""};  ///< The real paths of those that nodes are written in; "" is its own.
     SceneUse use = SceneUse::level;
+    SourceFormat source_format = SourceFormat::none;
 };
 
 }  // namespace plumb

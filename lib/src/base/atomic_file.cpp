@@ -124,12 +124,15 @@ void AtomicFile::drain() {
     pending_.clear();
 }
 
-void AtomicFile::commit() {
+void AtomicFile::finish() {
     drain();
-    const bool replaces = !temporary_.empty();
-    if (replaces && ::fsync(descriptor_) != 0 && errno != EINVAL) fail();
+    if (!temporary_.empty() && ::fsync(descriptor_) != 0 && errno != EINVAL) fail();
     if (::close(std::exchange(descriptor_, -1)) != 0) fail();
-    if (replaces && ::rename(temporary_.c_str(), target_.c_str()) != 0) fail();
+}
+
+void AtomicFile::commit() {
+    if (descriptor_ >= 0) finish();
+    if (!temporary_.empty() && ::rename(temporary_.c_str(), target_.c_str()) != 0) fail();
     unlist_unfinished(temporary_.c_str());
     temporary_.clear();
 }

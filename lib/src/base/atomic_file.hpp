@@ -22,6 +22,8 @@ public:
     void write(std::string_view text);
     /// Another way to `write`.
     std::ostream& stream() { return stream_; }
+    /// Gets all of it onto the disk, after which `commit` needs no more room. Nothing more may be written.
+    void finish();
     void commit();
 
 private:

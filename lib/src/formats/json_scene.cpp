@@ -78,6 +78,7 @@ private:
         } catch (const Error& error) {
             fail_at(save, "in the string under \"json\", " + error.cause());
         }
+        scene.source_format = SourceFormat::none;
         scene.containers = {"", pointer_step(save.key())};
         const Source source = source_of(save, 1, Source::no_index);
         const auto place = [&](auto&... lists) {
@@ -103,6 +104,7 @@ private:
         add_nodes_by_labels(native_scene_);
         if (has_levels_of_another_kind())
             refuse_as_other(root, R"(nothing in its "levels" has a place or a shape)");
+        native_scene_.source_format = SourceFormat::native;
         return std::move(native_scene_);
     }
 
@@ -139,6 +141,7 @@ private:
         if (fields.problem()) fail_at(nodes, fields.problem()->message);
         if (!nodes.is_object()) fail_at(nodes, "\"nodes\" must be an object that maps ids to nodes");
         pascal_.finish(graph, key.empty() ? std::string() : pointer_step(key));
+        pascal_scene_.source_format = SourceFormat::pascal;
         return std::move(pascal_scene_);
     }
 

@@ -32,6 +32,10 @@ public:
         return std::static_pointer_cast<const Value>(entry.value);
     }
 
+    /// By real path: the bytes that instanced scenes are taken to hold, in place of those on the disk. Set it
+    /// before the first load.
+    std::map<std::string, std::shared_ptr<const std::string>> drafts;
+
 private:
     struct Entry {
         std::mutex making;

@@ -41,14 +41,10 @@ std::uint64_t likeness_of_object(const SceneReport& scene, std::string_view id) 
 /// Equal for figures that a message gives in the same words.
 std::uint64_t likeness_of_figures(const Finding& finding) {
     std::uint64_t hash = finding.exact ? 1 : 2;
-    bool has_a_figure = false;
     for (const auto& figure :
-         {finding.depth, finding.gap, finding.overhang, finding.length, finding.distance, finding.area}) {
+         {finding.depth, finding.gap, finding.overhang, finding.length, finding.distance, finding.area})
         hash = stable_hash(figure ? spoken_length(*figure) : "", mix_bits(hash));
-        has_a_figure |= figure.has_value();
-    }
-    return has_a_figure || !finding.move ? hash
-                                         : stable_hash(spoken_length(glm::length(*finding.move)), hash);
+    return !finding.move ? hash : stable_hash(spoken_length(glm::length(*finding.move)), hash);
 }
 
 /// Equal for findings of one rule that differ only in their ids, or are about copies of one shape.

@@ -35,6 +35,7 @@ void write_figures(JsonWriter& json, const Finding& finding) {
 
 void write_evidence(JsonWriter& json, const Finding& finding) {
     if (!finding.moved.empty()) json.key("moved").strings(finding.moved);
+    if (finding.fix) json.key("fix").string(name_of(*finding.fix));
     if (!finding.other.empty()) json.key("other").string(finding.other);
     if (!finding.region) return;
     json.key("region").begin_object().key("min").figure(finding.region->min);

@@ -85,6 +85,20 @@ std::string summary_line(const Report& report) {
     return line;
 }
 
+std::string fixes_line(const Report& report) {
+    std::size_t safe = 0;
+    std::size_t unsafe = 0;
+    for (const SceneFinding& fault : faults_of(report)) {
+        if (const std::optional<FixSafety> fix = fault.finding->fix)
+            ++(fix == FixSafety::safe ? safe : unsafe);
+    }
+    if (safe == 0)
+        return unsafe == 0 ? ""
+                           : fmt::format("plumb fix --unsafe would mend {}.", counted(unsafe, "finding"));
+    return fmt::format("plumb fix would mend {}{}.", counted(safe, "finding"),
+                       unsafe == 0 ? "" : fmt::format(", and {} more with --unsafe", unsafe));
+}
+
 std::string files_passed_over(const Report& report) {
     return counted(report.passed_over.size(), "file") + (report.passed_over.empty() ? "" : ": ") +
            first_few(report.passed_over) +

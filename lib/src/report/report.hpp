@@ -64,6 +64,9 @@ Totals totals_of(const Report& report);
 /// "2 errors, 0 warnings in 1 scene (2 items, 4 walls, 1 slab); 2 objects judged".
 std::string summary_line(const Report& report);
 
+/// "plumb fix would mend 3 findings, and 2 more with --unsafe."; empty if it would mend none.
+std::string fixes_line(const Report& report);
+
 inline constexpr std::string_view truncation_notice =
     "The report is truncated: a search stopped at its limit, so there may be more findings.";
 

@@ -113,6 +113,7 @@ void write_text_report(Printer& out, const Report& report, const TextStyle& styl
         out.print("{}\n", inked(line, Ink::faint, style));
     }
     for (const std::string& note : notes_on(report)) out.print("{}\n", log_safe(note));
+    if (const std::string line = fixes_line(report); !line.empty()) out.print("{}\n", line);
 
     const Totals totals = totals_of(report);
     const bool passed = totals.failing == 0 && totals.failed_files == 0;

@@ -2,6 +2,7 @@
 #include <plumb/runtime.hpp>
 
 #include "rules/context.hpp"
+#include "rules/fixes/offers.hpp"
 #include "rules/game/scene_kind.hpp"
 #include "rules/table.hpp"
 
@@ -28,6 +29,7 @@ CheckResult run_rules(const World& checked, const CheckSettings& settings) {
     run(row_of(Rule::truncated));
     CheckResult result = context.finish();
     result.scene_kind = is_a_level(context) ? SceneKind::level : SceneKind::part;
+    offer_fixes(context, result.findings);
     return result;
 }
 

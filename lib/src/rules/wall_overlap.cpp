@@ -63,12 +63,15 @@ SharedRun shared_run(const Wall& a, const Wall& b, double tolerance) {
     return {total_length(stretches), line.point((stretches[0].low + stretches[0].high) / 2)};
 }
 
-/// Along the wall, if only its end runs inside the other, and else to one side.
+/// Along the wall, if only its end runs inside the other, and else to one side. A copy is not mended by
+/// moving it.
 std::optional<Vec3> move_off(const Wall& wall, const Wall& other, double length, double tolerance) {
     const Vec2 heading = glm::normalize(wall.end - wall.start);
     const double aside = (wall.thickness + other.thickness) / 2;
-    for (const Vec2& move :
-         {heading * length, -heading * length, front_of(heading) * aside, -front_of(heading) * aside}) {
+    const auto is_all_of = [&](const Wall& one) { return length >= centre_line_of(one).length() - aside; };
+    if (is_all_of(wall) && is_all_of(other)) return std::nullopt;
+    const Vec2 along = is_all_of(wall) ? Vec2(0) : heading * length;
+    for (const Vec2& move : {along, -along, front_of(heading) * aside, -front_of(heading) * aside}) {
         const Wall there{.start = wall.start + move,
                          .end = wall.end + move,
                          .thickness = wall.thickness,

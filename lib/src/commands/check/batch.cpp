@@ -39,16 +39,6 @@ struct FileJob {
     std::unique_ptr<World> world;
 };
 
-/// Returns the path of the scene's settings, which are then among the batch's.
-std::string load_settings_for(const std::string& scene_path, const SettingsSource& source, Batch& batch) {
-    std::string path = settings_path_for(scene_path, source);
-    if (!batch.settings.contains(path)) {
-        batch.settings[path] = load_settings(path, source);
-        batch.inputs.push_back(path);
-    }
-    return path;
-}
-
 std::vector<FileJob> plan_jobs(const SceneFiles& found, const SettingsSource& source, Batch& batch) {
     std::vector<FileJob> jobs;
     for (const SceneFile& file : found.files) {
@@ -172,13 +162,26 @@ void gather_job(FileJob& job, Batch& batch) {
 
 }  // namespace
 
-Batch check_batch(const LintOptions& options, Baseline* baseline) {
-    Batch batch{.report = {.fail_on = options.fail_on}};
-    const SceneFiles found = find_scene_files(options.paths, [&](const std::string& path) {
+std::string load_settings_for(const std::string& scene_path, const SettingsSource& source, Batch& batch) {
+    std::string path = settings_path_for(scene_path, source);
+    if (!batch.settings.contains(path)) {
+        batch.settings[path] = load_settings(path, source);
+        batch.inputs.push_back(path);
+    }
+    return path;
+}
+
+SceneFiles plan_batch(const LintOptions& options, Batch& batch) {
+    return find_scene_files(options.paths, [&](const std::string& path) {
         const std::string settings_path = load_settings_for(path, options.settings, batch);
         const Settings& settings = batch.settings[settings_path];
         return Inclusion{settings.include, settings.exclude, settings_path};
     });
+}
+
+Batch check_batch(const LintOptions& options, Baseline* baseline) {
+    Batch batch{.report = {.fail_on = options.fail_on}};
+    const SceneFiles found = plan_batch(options, batch);
     std::vector<FileJob> jobs = plan_jobs(found, options.settings, batch);
     run_file_jobs(jobs, options, baseline);
     for (FileJob& job : jobs) gather_job(job, batch);

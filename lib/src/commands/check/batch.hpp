@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "commands/check/scene_facts.hpp"
+#include "commands/scene_files.hpp"
 #include "report/report.hpp"
 
 namespace plumb {
@@ -25,6 +26,11 @@ struct Batch {
     std::unique_ptr<World>
         only_world;  ///< Kept if there was just one file, so that freeing it can be skipped.
 };
+
+/// Returns the path of the scene's settings, which are then among the batch's.
+std::string load_settings_for(const std::string& scene_path, const SettingsSource& source, Batch& batch);
+/// The files that `options` names. The settings that this takes are then among the batch's.
+SceneFiles plan_batch(const LintOptions& options, Batch& batch);
 
 /// Checks the scenes that `options` names, side by side. Throws `Error` for bad settings or if there is no
 /// scene. What `baseline` knows gets no close-up.

@@ -131,6 +131,14 @@ std::string read_new_opening(QueryService& service, JsonValue written, Wall& wal
     return wall.openings.back().id;
 }
 
+void read_tried_item(QueryService& service, Fields& request, Item& item) {
+    MadeIds twins;
+    item.id = unused_id(service.world, twins, "candidate");
+    service.objects.read_mesh(request, item);
+    if (!service.objects.take_mesh_requests().empty())
+        item.mesh = load_requested_mesh(service, item.mesh->path);
+}
+
 void apply_changes(QueryService& service, JsonValue changes, AnyObject& object) {
     std::visit([&](auto& record) { change_record(service, changes, record); }, object);
 }

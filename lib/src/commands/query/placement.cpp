@@ -3,22 +3,31 @@
 #include <array>
 
 #include "base/output.hpp"
-#include "commands/query/service.hpp"
+#include "commands/query/objects.hpp"
 
 namespace plumb::ops {
 namespace {
 
-/// The box that a request asks about, and what it may pass through.
+/// The item that a request asks about, and what it may pass through.
 struct Candidate {
     Item item;
     PlacementOptions options;
     std::string_view level;
+    bool wants_findings = true;
 };
 
-Candidate read_candidate(const QueryService& service, Fields& request) {
+Candidate read_candidate(QueryService& service, Fields& request) {
     Candidate candidate{.options = {.distances = service.options.settings.distances,
                                     .allow = service.options.settings.allow}};
-    candidate.item.dimensions = request.required<Vec3>("dimensions");
+    read_tried_item(service, request, candidate.item);
+    if (candidate.item.mesh) {
+        request.read("dimensions", candidate.item.dimensions);
+        request.read("scale", candidate.item.scale);
+        request.read("meshUp", candidate.item.mesh_up);
+    } else {
+        candidate.item.dimensions = request.required<Vec3>("dimensions");
+    }
+    request.read("findings", candidate.wants_findings);
     request.read("rotation", candidate.item.rotation);
     request.read("ignoreIds", candidate.options.ignore_ids);
     request.read("level", candidate.level);
@@ -39,10 +48,16 @@ void join_host(const World& world, std::string_view noun, Candidate& candidate) 
     }
 }
 
-Placement answer_placement(const World& world, const Candidate& candidate, JsonWriter& answer) {
-    Placement placement = world.can_place(candidate.item, candidate.options);
+Placement answer_placement(const QueryService& service, Candidate& candidate, JsonWriter& answer) {
+    Placement placement = service.world.can_place(candidate.item, candidate.options);
     answer.key("valid").boolean(placement.valid).key("conflictIds").strings(placement.conflict_ids);
     if (!placement.valid) answer.key("reason").string(placement.reason);
+    candidate.item.position.y = placement.adjusted_y;
+    if (candidate.wants_findings)
+        write_findings(service,
+                       check_placement(service.world, candidate.item, candidate.options.ignore_ids,
+                                       service.options.settings),
+                       answer);
     return placement;
 }
 
@@ -84,7 +99,7 @@ void can_place_on_floor(QueryService& service, Fields& request, JsonWriter& answ
     request.require("position", candidate.item.position);
     request.finish();
     candidate.item.level = service.world.level_index(candidate.level);
-    const Placement placement = answer_placement(service.world, candidate, answer);
+    const Placement placement = answer_placement(service, candidate, answer);
     answer.key("elevation").figure(placement.elevation);
 }
 
@@ -99,7 +114,7 @@ void can_place_on_wall(QueryService& service, Fields& request, JsonWriter& answe
     request.read("side", item.side);
     request.finish();
     join_host<Wall>(service.world, "wall", candidate);
-    const Placement placement = answer_placement(service.world, candidate, answer);
+    const Placement placement = answer_placement(service, candidate, answer);
     answer.key("adjustedY").figure(placement.adjusted_y).key("wasAdjusted").boolean(placement.was_adjusted);
 }
 
@@ -110,7 +125,7 @@ void can_place_on_ceiling(QueryService& service, Fields& request, JsonWriter& an
     request.require("position", candidate.item.position);
     request.finish();
     join_host<Ceiling>(service.world, "ceiling", candidate);
-    answer_placement(service.world, candidate, answer);
+    answer_placement(service, candidate, answer);
 }
 
 }  // namespace plumb::ops

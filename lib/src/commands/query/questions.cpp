@@ -16,6 +16,16 @@ Filter read_filter(Fields& request) {
     return filter;
 }
 
+void write_findings(const QueryService& service, const CheckResult& result, JsonWriter& answer) {
+    const std::string key = result.findings.empty()
+                                ? std::string()
+                                : scene_key(service.options.scene_path, service.options.settings_path);
+    answer.key("findings").begin_array();
+    for (const Finding& finding : result.findings) write_finding(answer, finding, key);
+    answer.end_array();
+    if (result.truncated) answer.key("truncated").boolean(true);
+}
+
 namespace ops {
 
 void overlap(QueryService& service, Fields& request, JsonWriter& answer) {
@@ -54,13 +64,14 @@ void below(QueryService& service, Fields& request, JsonWriter& answer) {
 }
 
 void check(QueryService& service, Fields& request, JsonWriter& answer) {
+    std::vector<std::string> ids;
+    const bool has_ids = request.read("ids", ids);
     request.finish();
-    const CheckResult result = plumb::check(service.world, service.options.settings);
-    const std::string key = scene_key(service.options.scene_path, service.options.settings_path);
-    answer.key("findings").begin_array();
-    for (const Finding& finding : result.findings) write_finding(answer, finding, key);
-    answer.end_array();
-    if (result.truncated) answer.key("truncated").boolean(true);
+    const CheckSettings& settings = service.options.settings;
+    write_findings(
+        service,
+        has_ids ? check_objects(service.world, ids, settings) : plumb::check(service.world, settings),
+        answer);
 }
 
 void objects(QueryService& service, Fields& request, JsonWriter& answer) {

@@ -32,6 +32,9 @@ double serve_queries(QueryService& service, TextInput& input, std::ostream& out)
 /// The fields of a request that say which objects it sees.
 Filter read_filter(Fields& request);
 
+/// The members `findings` and, if it is so, `truncated`.
+void write_findings(const QueryService& service, const CheckResult& result, JsonWriter& answer);
+
 /// One function for each op. It reads all its fields and calls `request.finish()` before it acts, and then
 /// writes the members of its answer. It throws `Error` to refuse.
 namespace ops {

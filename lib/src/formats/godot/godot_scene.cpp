@@ -67,6 +67,7 @@ Scene read_godot_scene(ByteInput& bytes, const LoadOptions& options) {
         return scene_in(GodotDocument(bytes), options);
     TextInput input(bytes);
     Scene scene = scene_in(GodotDocument(input), options);
+    scene.source_format = SourceFormat::godot;
     warn_of_doubtful_encoding(input, scene);
     return scene;
 }

@@ -162,7 +162,10 @@ const GodotDocument& GodotProject::document(const std::string& path) {
     return *cache_.once<GodotDocument>(path, [&] {
         std::error_code unknown;
         const std::string shown = std::filesystem::proximate(path, unknown);
-        ByteInput bytes = ByteInput::open(unknown || shown == "-" ? path : shown, InputKind::regular_file);
+        const std::string& name = unknown || shown == "-" ? path : shown;
+        const auto draft = cache_.drafts.find(path);
+        ByteInput bytes = draft != cache_.drafts.end() ? ByteInput::from_memory(*draft->second, name)
+                                                       : ByteInput::open(name, InputKind::regular_file);
         refuse_lfs_pointer(bytes);
         if (!is_a_text_resource(path)) return std::make_shared<GodotDocument>(bytes);
         TextInput input(bytes);

@@ -40,6 +40,8 @@ public:
     /// An item with a mesh file is given a stand-in, until the caller loads it. These are the stand-ins made
     /// since the last call.
     MeshRequests take_mesh_requests() { return std::exchange(requests_, {}); }
+    /// Only the `mesh` of an item.
+    void read_mesh(Fields& fields, Item& item);
 
 private:
     static void read_own(Fields& fields, Level& level);
@@ -52,7 +54,6 @@ private:
     static void read_own(Fields& fields, Unchecked& unchecked);
     /// An item that has a mesh already needs no shape in `fields`.
     void read_own(Fields& fields, Item& item);
-    void read_mesh(Fields& fields, Item& item);
 
     std::filesystem::path folder_;
     LabelsPool pool_;

@@ -26,16 +26,17 @@ public:
     /// The first line with bytes that are neither UTF-8 nor likely to be Windows-1252, or 0.
     [[nodiscard]] std::uint64_t doubtful_line() const { return doubtful_line_; }
 
-private:
     struct Encoding {
         const char* name;  ///< As iconv knows it.
         std::size_t unit_bytes;
     };
+    static Encoding encoding_of(std::string_view head);
+
+private:
     struct Closer {
         void operator()(void* converter) const;
     };
 
-    static Encoding encoding_of(std::string_view head);
     /// Each appends the text of `bytes` and takes them, but for a last character that may yet be completed.
     void decode_narrow(std::string_view& bytes, bool last, std::string& out);
     void decode_wide(std::string_view& bytes, bool last, std::string& out);

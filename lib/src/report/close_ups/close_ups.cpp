@@ -12,6 +12,7 @@
 #include "report/close_ups/records.hpp"
 #include "report/pictures/pictures.hpp"
 #include "report/wording.hpp"
+#include "rules/analyses/moves.hpp"
 #include "world/queries/drawing.hpp"
 #include "world/queries/nearby.hpp"
 #include "world/queries/objects.hpp"
@@ -32,20 +33,6 @@ constexpr double lifted_from = 0.02;
 double radius_around(const Bounds& focus) {
     const double own = glm::length(size_of(focus)) / 2;
     return own + std::clamp(2.5 * own, 2.5, std::max(8.0, own));
-}
-
-/// "12 cm down", "40 cm, mostly toward -X", or only the length of a move between the axes.
-std::string spoken_move(const Vec3& move) {
-    constexpr std::array<std::string_view, 6> ways{" toward -X", " toward +X", " down",
-                                                   " up",        " toward -Z", " toward +Z"};
-    const double length = glm::length(move);
-    std::string text = spoken_length(length);
-    for (int axis = 0; axis < 3; ++axis) {
-        const double share = std::abs(move[axis]) / length;
-        if (share > 0.9)
-            text.append(share > 0.999 ? "" : ", mostly").append(ways.at(2 * axis + (move[axis] > 0 ? 1 : 0)));
-    }
-    return text;
 }
 
 class Stage {

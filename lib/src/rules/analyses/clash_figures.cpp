@@ -44,27 +44,35 @@ bool cuts_through(const Solid& subject, const PlacedSolid& other, const Vec3& po
     return heights.low < -past_it && heights.high > penetration / 2;
 }
 
-std::string clash_message(const CheckContext& context, const PlacedSolid& subject, const PlacedSolid& other,
-                          const Finding& finding) {
-    const std::string depth = (finding.exact ? "" : "about ") + spoken_length(finding.depth.value_or(0));
+}  // namespace
+
+void word_clash(const CheckContext& context, const PlacedSolid& subject, const PlacedSolid& other,
+                Finding& finding) {
+    const std::string length = spoken_length(finding.depth.value_or(0));
+    const std::string depth = (finding.exact ? "" : "about ") + length;
     const std::string one = context.label(subject.ref);
     const std::string two = context.label(other.ref);
-    if (finding.rule == Rule::graze)
-        return fmt::format("{} grazes {} by {}, which is within the margin", one, two, depth);
-    if (share_a_wall(subject, other))
-        return fmt::format("{} and {} overlap by {} on {}", one, two, depth, context.label({subject.parent}));
+    std::string advice = !finding.move ? "; no move within its room parts them"
+                         : spoken_length(glm::length(*finding.move)) != length
+                             ? "; move it " + spoken_move(*finding.move)
+                             : "";
     constexpr double far_less = 4;
-    if (finding.penetration && *finding.penetration > context.tolerance &&
-        *finding.penetration * far_less < finding.depth) {
-        if (cuts_through(subject.solid, other, finding.point.value_or(Vec3(0)), *finding.penetration))
-            return fmt::format("{} cuts through {}; parting them takes a move of {}", one, two, depth);
-        return fmt::format("{} reaches {} into {}; parting them takes a move of {}", one,
-                           spoken_length(*finding.penetration), two, depth);
+    const double penetration = finding.penetration.value_or(0);
+    if (finding.rule == Rule::graze) {
+        finding.message = fmt::format("{} grazes {} by {}, which is within the margin", one, two, depth);
+    } else if (share_a_wall(subject, other)) {
+        finding.message =
+            fmt::format("{} and {} overlap by {} on {}", one, two, depth, context.label({subject.parent}));
+    } else if (penetration > context.tolerance && penetration * far_less < finding.depth) {
+        finding.message = cuts_through(subject.solid, other, finding.point.value_or(Vec3(0)), penetration)
+                              ? fmt::format("{} cuts through {}", one, two)
+                              : fmt::format("{} reaches {} into {}", one, spoken_length(penetration), two);
+        if (advice.empty()) advice = "; parting them takes a move of " + depth;
+    } else {
+        finding.message = fmt::format("{} is {} inside {}", one, depth, two);
     }
-    return fmt::format("{} is {} inside {}", one, depth, two);
+    finding.message += advice;
 }
-
-}  // namespace
 
 void describe_clash(const CheckContext& context, const PlacedSolid& subject, const PlacedSolid& other,
                     Figures figures, Finding& finding) {
@@ -94,7 +102,7 @@ void describe_clash(const CheckContext& context, const PlacedSolid& subject, con
     }
     set_evidence(context.world, subject.ref, other.ref,
                  region_between(subject.solid.bounds, other.solid.bounds), finding);
-    finding.message = clash_message(context, subject, other, finding);
+    word_clash(context, subject, other, finding);
 }
 
 }  // namespace plumb

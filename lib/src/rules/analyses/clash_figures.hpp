@@ -15,4 +15,8 @@ enum class Figures : std::uint8_t {
 void describe_clash(const CheckContext& context, const PlacedSolid& subject, const PlacedSolid& other,
                     Figures figures, Finding& finding);
 
+/// Its message, which gives the `move` wherever that is not as long as the `depth`.
+void word_clash(const CheckContext& context, const PlacedSolid& subject, const PlacedSolid& other,
+                Finding& finding);
+
 }  // namespace plumb

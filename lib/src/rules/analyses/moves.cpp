@@ -1,5 +1,6 @@
 #include "rules/analyses/moves.hpp"
 
+#include "base/words.hpp"
 #include "scene/pose.hpp"
 #include "world/queries/host_fit.hpp"
 
@@ -33,6 +34,19 @@ std::optional<Vec3> move_open_to(const WorldState& world, const PlacedSolid& sub
     const double farthest =
         centre_line_of(wall_of(world, subject.parent)).length() + height_of_wall(world, subject.parent);
     return search_for_move(std::array{axes[0], -axes[0], axes[1], -axes[1]}, farthest, ends_it);
+}
+
+std::string spoken_move(const Vec3& move) {
+    constexpr std::array<std::string_view, 6> ways{" toward -X", " toward +X", " down",
+                                                   " up",        " toward -Z", " toward +Z"};
+    const double length = glm::length(move);
+    std::string text = spoken_length(length);
+    for (int axis = 0; axis < 3; ++axis) {
+        const double share = std::abs(move[axis]) / length;
+        if (share > 0.9)
+            text.append(share > 0.999 ? "" : ", mostly").append(ways.at(2 * axis + (move[axis] > 0 ? 1 : 0)));
+    }
+    return text;
 }
 
 }  // namespace plumb

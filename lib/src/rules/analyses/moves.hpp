@@ -14,4 +14,7 @@ std::optional<Vec3> search_for_move(std::span<const Vec3> directions, double far
 std::optional<Vec3> move_open_to(const WorldState& world, const PlacedSolid& subject,
                                  const std::optional<Vec3>& move, EndsIt ends_it);
 
+/// "12 cm down", "40 cm, mostly toward -X", or only the length of a move between the axes.
+std::string spoken_move(const Vec3& move);
+
 }  // namespace plumb

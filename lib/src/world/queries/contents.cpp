@@ -46,6 +46,7 @@ Scene World::scene() const {
     copy.nodes = own.nodes;
     copy.files = own.files;
     copy.use = own.use;
+    copy.source_format = own.source_format;
     for (const BodyId body : state_->listed(Role::collider)) copy.colliders.push_back(state_->item(body));
     copy_listed<Slab>(*state_, copy);
     copy_listed<Wall>(*state_, copy);

@@ -18,6 +18,11 @@ public:
         if (!known) known = std::make_shared<const MeshShape>(mesh, options);
         return known;
     }
+    /// Makes `shape_of` give a shape that another world has indexed.
+    void adopt(const Mesh* mesh, const std::shared_ptr<const MeshShape>& shape) {
+        const std::lock_guard lock(mutex_);
+        shapes_.try_emplace(mesh, shape);
+    }
     /// Frees the indexes of meshes that nothing else holds any more.
     void sweep() {
         const std::lock_guard lock(mutex_);

@@ -1,0 +1,211 @@
+#include "rules/fixes/way_out.hpp"
+
+#include <queue>
+
+#include "geometry/triangle.hpp"
+#include "rules/fixes/thresholds.hpp"
+#include "solids/overlap.hpp"
+
+namespace plumb {
+namespace {
+
+/// How far one box must go along `direction` for a face of either to part them. For two that stand upright no
+/// shorter move that way does.
+double exit_of_box(const Solid& own, const Solid& other, const Vec3& direction) {
+    double least = infinity;
+    for (const Solid* box : {&own, &other}) {
+        for (int axis = 0; axis < 3; ++axis) {
+            const Vec3& normal = box->frame.axes[axis];
+            const double speed = glm::dot(direction, normal);
+            if (std::abs(speed) < tolerances::rounding) continue;
+            const double reach = glm::dot(glm::abs(normal * own.frame.axes), own.half) +
+                                 glm::dot(glm::abs(normal * other.frame.axes), other.half);
+            const double ahead = glm::dot(other.frame.origin - own.frame.origin, normal);
+            least = std::min(least, (std::copysign(reach, speed) + ahead) / speed);
+        }
+    }
+    return least;
+}
+
+bool are_upright_boxes(const Obstacle& pair) {
+    const auto is_one = [](const Solid& solid) {
+        return solid.type == Solid::Type::box && std::abs(solid.frame.axes[1].y) == 1;
+    };
+    return is_one(pair.own) && is_one(pair.other);
+}
+
+class WayOutSearch {
+public:
+    WayOutSearch(const MoveTrial& trial, const Freedom& freedom) : trial_(trial), freedom_(freedom) {}
+
+    std::optional<WayOut> run(const std::optional<Vec3>& given, double least) {
+        if (given) add_place(*given, true);
+        if (const std::optional<Obstacle> fault = trial_.fault_after(Vec3(0)))
+            leave(*fault, Vec3(0), true, least);
+        std::optional<WayOut> best;
+        for (int tried = 0; !leads_.empty();) {
+            const Lead lead = leads_.top();
+            leads_.pop();
+            const bool is_past_hope = tried >= fixes::most_places || lead.length > fixes::nearby;
+            if (is_past_hope && best && best->quality == WayOut::Quality::keeps_place) break;
+            if (is_past_hope && !lead.is_direct) continue;
+            if (lead.obstacle != arrived) {
+                advance(lead);
+                continue;
+            }
+            if (!is_new(lead.base)) continue;
+            const std::optional<WayOut::Quality> quality = judge(lead);
+            const WayOut way{trial_.in_world(lead.base), quality.value_or(WayOut::Quality::any),
+                             ++tried == 1};
+            if (quality == WayOut::Quality::clean) return way;
+            if (quality && lead.is_direct && (!best || way.quality < best->quality)) best = way;
+        }
+        return best;
+    }
+
+private:
+    static constexpr std::size_t arrived = std::numeric_limits<std::size_t>::max();
+
+    /// A place to try, or a way along which the edge of an obstacle is still to be found.
+    struct Lead {
+        double length = 0;  ///< Of the place, or the least of one on this way.
+        std::size_t order = 0;
+        Vec3 base{0};
+        bool is_direct = false;  ///< It leads straight out of the fault.
+        std::size_t obstacle = arrived;
+        Vec3 direction{0};
+        double blocked = 0;  ///< In grains: it is still in the obstacle this far along.
+
+        /// Lengths that only rounding tells apart count as one, and the first to be thought of wins.
+        bool operator<(const Lead& other) const {
+            return std::pair(std::round(length / tolerances::same_pose), order) >
+                   std::pair(std::round(other.length / tolerances::same_pose), other.order);
+        }
+    };
+
+    void add_place(const Vec3& move, bool is_direct) {
+        leads_.push({glm::length(move), made_++, move, is_direct});
+    }
+
+    bool is_new(const Vec3& move) {
+        const auto is_it = [&](const Vec3& other) { return glm::distance(move, other) < 2 * fixes::grain; };
+        if (std::any_of(tried_.begin(), tried_.end(), is_it)) return false;
+        tried_.push_back(move);
+        return true;
+    }
+
+    /// Nothing if the fault is still there.
+    std::optional<WayOut::Quality> judge(const Lead& lead) {
+        const Vec3& move = lead.base;
+        if (const std::optional<Obstacle> fault = trial_.fault_after(move)) {
+            leave(*fault, move, lead.is_direct && ++repeats_ <= fixes::most_places, 0);
+            return std::nullopt;
+        }
+        if (!trial_.keeps_place(move)) return WayOut::Quality::any;
+        if (const std::optional<Obstacle> obstacle = trial_.obstacle_after(move)) {
+            leave(*obstacle, move, false, 0);
+        } else if (trial_.is_settled(move)) {
+            return WayOut::Quality::clean;
+        } else if (freedom_.may_fall) {
+            if (const std::optional<double> drop = trial_.movers.drop_after(move, fixes::nearby))
+                add_place(move - Vec3(0, *drop, 0), false);
+        }
+        return WayOut::Quality::keeps_place;
+    }
+
+    [[nodiscard]] std::vector<Vec3> directions_from(const Obstacle& pair, bool is_the_fault) const {
+        std::vector<Vec3> all;
+        all.reserve(16);
+        const auto add = [&](const Vec3& direction) {
+            const auto is_it = [&](const Vec3& other) {
+                return glm::dot(direction, other) > 1 - tolerances::rounding;
+            };
+            if (direction != Vec3(0) && std::none_of(all.begin(), all.end(), is_it)) all.push_back(direction);
+        };
+        if (const std::optional<Frame>& wall = trial_.wall()) {
+            all = {wall->axes[0], -wall->axes[0]};
+            // A way through belongs on the floor, and a window in line with the others.
+            if (role_of(trial_.context().world, trial_.leader().ref.body) == Role::item || freedom_.may_rise)
+                all.insert(all.end(), {Vec3(0, 1, 0), Vec3(0, -1, 0)});
+            return all;
+        }
+        const auto add_cross = [&](const Vec2& heading) {
+            const Vec3 along = unit_or_zero(at_height(heading, 0));
+            for (const Vec3& way : {along, -along, Vec3(-along.z, 0, along.x), Vec3(along.z, 0, -along.x)})
+                add(way + 0.0);
+        };
+        const Vec2 own = in_plan(unit_or_zero(at_height(in_plan(pair.own.frame.axes[0]), 0)));
+        add_cross(pair.heading);
+        add_cross(own);
+        if (is_the_fault && !are_upright_boxes(pair)) add_cross(own + front_of(own));
+        if (all.empty()) add_cross({1, 0});
+        if (is_the_fault && freedom_.may_rise) add({0, 1, 0});
+        if (is_the_fault && freedom_.may_fall) add({0, -1, 0});
+        return all;
+    }
+
+    void leave(const Obstacle& pair, const Vec3& base, bool is_direct, double least) {
+        const bool has_a_formula = are_upright_boxes(pair);
+        if (!has_a_formula) obstacles_.push_back(pair);
+        for (const Vec3& direction : directions_from(pair, is_direct)) {
+            if (has_a_formula) {
+                add_place(base + direction * exit_of_box(moved(pair.own, base), pair.other, direction),
+                          is_direct);
+            } else {
+                add_way({0, made_++, base, is_direct, obstacles_.size() - 1, direction,
+                         std::floor(least / fixes::grain)});
+            }
+        }
+    }
+
+    void add_way(Lead lead) {
+        const double nearest = std::max(lead.blocked * fixes::grain, -glm::dot(lead.base, lead.direction));
+        lead.length = glm::length(lead.base + lead.direction * nearest);
+        leads_.push(lead);
+    }
+
+    /// One step along a way, so that no direction is followed farther than the best.
+    void advance(Lead lead) {
+        constexpr double first_step = 0.02 / fixes::grain;
+        constexpr double widening = 1.3;
+        const Obstacle& pair = obstacles_[lead.obstacle];
+        const auto place_at = [&](double grains) {
+            return lead.base + lead.direction * (grains * fixes::grain);
+        };
+        const auto is_in_it = [&](double grains) {
+            return overlaps(moved(pair.own, place_at(grains)), pair.other, trial_.context().tolerance / 100);
+        };
+        double clear = std::round(std::max(lead.blocked * widening, lead.blocked + first_step));
+        if (is_in_it(clear)) {
+            lead.blocked = clear;
+            return add_way(lead);
+        }
+        while (clear - lead.blocked > 1) {
+            const double middle = std::floor((lead.blocked + clear) / 2);
+            (is_in_it(middle) ? lead.blocked : clear) = middle;
+        }
+        leads_.push({glm::length(place_at(clear)), lead.order, place_at(clear), lead.is_direct});
+    }
+
+    const MoveTrial& trial_;
+    Freedom freedom_;
+    std::priority_queue<Lead> leads_;
+    std::vector<Obstacle> obstacles_;
+    std::vector<Vec3> tried_;
+    std::size_t made_ = 0;
+    int repeats_ = 0;
+};
+
+}  // namespace
+
+bool WayOut::is_better_than(const WayOut& other) const {
+    return quality != other.quality ? quality < other.quality
+                                    : glm::length(move) < glm::length(other.move) - 5 * fixes::grain;
+}
+
+std::optional<WayOut> find_way_out(const MoveTrial& trial, const Freedom& freedom,
+                                   const std::optional<Vec3>& given, double least) {
+    return WayOutSearch(trial, freedom).run(given, least);
+}
+
+}  // namespace plumb
