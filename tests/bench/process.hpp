@@ -37,11 +37,12 @@ inline ProcessCost run_in_child(const std::function<void()>& child) {
     return {seconds, static_cast<double>(usage.ru_maxrss) * 1024};
 }
 
-/// The whole `plumb check` process, with its text report written to `report`.
-inline ProcessCost run_check(const std::string& scene, const std::string& report) {
+/// The whole `plumb check` process, or that of another `command`, with its text written to `report`.
+inline ProcessCost run_check(const std::string& scene, const std::string& report,
+                             const char* command = "check") {
     return run_in_child([&] {
         dup2(open(report.c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0600), STDOUT_FILENO);
-        execl(PLUMB_PROGRAM, "plumb", "check", scene.c_str(), nullptr);
+        execl(PLUMB_PROGRAM, "plumb", command, scene.c_str(), nullptr);
     });
 }
 

@@ -211,7 +211,7 @@ TEST_CASE("the subject is the item, else the smaller, else the lower id, and it 
     const Finding swallowed =
         only_finding(scene_of(box("chest", Vec3(0), {2, 0.5, 2}), box("coin", Vec3(0), {0.1, 0.01, 0.1})));
     CHECK(swallowed.depth.value_or(0) == doctest::Approx(0.01));
-    CHECK(swallowed.move.value_or(Vec3(0)).y == doctest::Approx(0.5));
+    CHECK(glm::distance(glm::abs(swallowed.move.value_or(Vec3(0))), Vec3(1.05, 0, 0)) < 1e-9);
     const Finding sunk = only_finding(
         scene_of(fixed(model("land", flat_land(20, 4))), model("rock", cube_mesh(), {9, -0.8, 9})));
     CHECK(sunk.move.value_or(Vec3(0)).y == doctest::Approx(0.8));
@@ -235,5 +235,5 @@ TEST_CASE("what comes out on both sides of a floor is said to cut through it") {
         item.support_slab = "ground";
     });
     const Finding found = findings_in(scene_of(post, slab("deck", rectangle(-5, -5, 5, 5), 1.5))).at(0);
-    CHECK(found.message == "post cuts through deck; parting them takes a move of 55 cm");
+    CHECK(found.message == "post cuts through deck; move it 5.5 m toward +X");
 }

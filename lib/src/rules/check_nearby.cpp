@@ -10,6 +10,12 @@ namespace {
 /// The farthest from a door that something can be in its way.
 constexpr double reach_of_a_door = 1.4;
 
+/// The rules that the surroundings of an object decide. The others would take an excerpt for the whole.
+constexpr std::array local_rules{Rule::collision,    Rule::graze,     Rule::duplicate, Rule::floating,
+                                 Rule::hanging,      Rule::unstable,  Rule::wall_fit,  Rule::ceiling_fit,
+                                 Rule::door_blocked, Rule::clearance, Rule::data,      Rule::buried,
+                                 Rule::truncated,    Rule::headroom,  Rule::door_drop, Rule::opening_blocked};
+
 CheckResult only_about(CheckResult result, std::span<const std::string> ids) {
     const std::set<std::string_view> wanted(ids.begin(), ids.end());
     std::erase_if(result.findings, [&](const Finding& finding) {
@@ -69,11 +75,15 @@ void take_around(const WorldState& world, const CheckSettings& settings, const F
 CheckResult check_around(const WorldState& world, std::span<const Focus> foci,
                          std::span<const std::string> ids, const Item* added,
                          std::span<const std::string> ignore_ids, const CheckSettings& settings) {
+    CheckSettings local = settings;
+    for (const RuleInfo& info : rules()) {
+        if (std::count(local_rules.begin(), local_rules.end(), info.rule) == 0) local.off.insert(info.rule);
+    }
     CheckResult result;
     for (const Look look : {Look::quick, Look::thorough}) {
         Excerpt excerpt(world, resting_drop(world, settings.distances), ignore_ids);
         for (const Focus& focus : foci) take_around(world, settings, focus, look, excerpt);
-        result = only_about(check(excerpt.world_with(added), settings), ids);
+        result = only_about(check(excerpt.world_with(added), local), ids);
         if (result.findings.empty()) break;
     }
     return result;

@@ -1,5 +1,5 @@
 // Measures `check` against nlohmann/json and FCL. Arguments pick parts to run: processes, boxes, meshes,
-// terrain, game, buildings, levels. The exit status tells whether the answers were right;
+// terrain, fix, game, buildings, levels. The exit status tells whether the answers were right;
 // a missed speed target is only printed.
 #include <cstdio>
 #include <exception>
@@ -12,6 +12,7 @@ int main(int argc, char** argv) try {
     const std::set<std::string> chosen(argv + 1, argv + argc);
     const auto skips = [&](const char* part) { return !chosen.empty() && !chosen.contains(part); };
     bool is_right = skips("processes") || plumb::bench::measure_processes();
+    is_right &= skips("fix") || plumb::bench::measure_fix();
     is_right &= skips("game") || plumb::bench::measure_game_profile();
     is_right &= skips("buildings") || plumb::bench::measure_building_rules();
     is_right &= skips("levels") || plumb::bench::measure_mesh_levels();

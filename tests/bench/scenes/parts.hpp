@@ -8,6 +8,7 @@ bool measure_processes();
 bool measure_boxes_against_fcl();
 bool measure_meshes_against_fcl();
 bool measure_terrain_against_fcl();
+bool measure_fix();
 bool measure_game_profile();
 bool measure_mesh_levels();
 bool measure_building_rules();

@@ -111,6 +111,29 @@ bool measure_game_profile() {
     return is_right;
 }
 
+bool measure_fix() {
+    constexpr std::size_t items = 100'000;
+    const testing::ScratchFolder folder;
+    const std::string scene = folder.path("scene.json");
+    const std::string report = folder.path("report.txt");
+    ProcessCost check;
+    ProcessCost fix;
+    for (int round = 0; round < process_rounds; ++round) {
+        run_in_child([&] {
+            std::ofstream file(scene);
+            testing::TownWriter(testing::town_scene(items), TownFormat::native, file).write();
+        });
+        check.keep_best(run_check(scene, report));
+        fix.keep_best(run_check(scene, report, "fix"));
+    }
+    print_at_most("town, 100000 items: fix / check", fix.seconds / check.seconds, 3,
+                  fmt::format("{:.3f} s against {:.3f} s", fix.seconds, check.seconds));
+    const std::string told = text_of(report);
+    std::size_t lowered = 0;
+    for (std::size_t at = 0; (at = told.find("fixed[floating]", at + 1)) != std::string::npos;) ++lowered;
+    return expect(lowered == testing::town_floaters(items), "not every floating item was set down");
+}
+
 bool measure_processes() {
     const testing::ScratchFolder folder;
     const std::string scene = folder.path("scene.json");

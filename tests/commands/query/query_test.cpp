@@ -62,10 +62,10 @@ TEST_CASE_FIXTURE(ServedRoom, "placements are judged on floors, walls and ceilin
     CHECK_SAYS(ask(R"({"op": "canPlaceOnFloor", "position": [3.5, 0, 3], "dimensions": [1, 0.5, 1]})"),
                R"("valid":false,"conflictIds":["crate"],"reason":)");
     CHECK(ask(R"({"op": "canPlaceOnWall", "wall": "w", "x": 4, "y": 1.8, "dimensions": [1, 0.5, 0.1]})") ==
-          R"({"ok":true,"valid":true,"conflictIds":[],"adjustedY":1.45,"wasAdjusted":true})");
+          R"({"ok":true,"valid":true,"conflictIds":[],"findings":[],"adjustedY":1.45,"wasAdjusted":true})");
     CHECK(
         ask(R"({"op": "canPlaceOnCeiling", "ceiling": "c", "position": [1, -0.2, 3], "dimensions": [1, 0.2, 1]})") ==
-        R"({"ok":true,"valid":true,"conflictIds":[]})");
+        R"({"ok":true,"valid":true,"conflictIds":[],"findings":[]})");
 }
 
 TEST_CASE_FIXTURE(ServedRoom, "an update changes only what it names") {

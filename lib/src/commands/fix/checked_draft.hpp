@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <plumb/report.hpp>
 
 #include "commands/check/baseline.hpp"
 #include "commands/fix/draft_file.hpp"

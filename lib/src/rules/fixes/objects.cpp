@@ -97,7 +97,11 @@ std::optional<Remedy> RemedyPlanner::part_walls(const Finding& finding) const {
     const Wall& kept = wall_of(world_, other);
     const double length = finding.length.value_or(0);
     if (!finding.move) {
-        const BodyId copy = has_children(world_, body) ? other : body;
+        const auto rank = [&](BodyId one) {
+            const Source& source = object_of(world_, one).source;
+            return std::tuple(!has_children(world_, one), source.line, source.column);
+        };
+        const BodyId copy = rank(body) < rank(other) ? other : body;
         if (has_children(world_, copy) ||
             length < centre_line_of(wall_of(world_, copy)).length() - wall.thickness)
             return std::nullopt;

@@ -10,6 +10,7 @@
 #include "rules/fixes/changes.hpp"
 #include "rules/fixes/thresholds.hpp"
 #include "rules/fixes/way_out.hpp"
+#include "world/queries/pair_policy.hpp"
 #include "world/queries/shifts.hpp"
 
 namespace plumb {
@@ -84,6 +85,8 @@ private:
                                  rule == Rule::opening_blocked || rule == Rule::ceiling_fit;
         // That profile excuses contact, and its own moves set a thing down on what is there.
         if (context_.profile == Profile::game && !is_searched) return Outlook::clean;
+        if (is_a_clash(rule) && is_in_a_pile(body_called(world_, finding.subject)))
+            return Outlook::new_findings;
         const std::vector<BodyId> things = things_of(finding);
         if (things.empty()) return Outlook::unknown;
         if (is_a_clash(rule)) return part_them(things, finding);
@@ -119,7 +122,7 @@ private:
             finding.move = way->move;
         const Vec3 move = finding.move.value_or(given);
         if (finding.rule != Rule::door_blocked && move != given) {
-            finding.message += fmt::format("; moving it {} starts no other finding", spoken_move(move));
+            finding.message += fmt::format("; to start no other finding, move it {}", spoken_move(move));
         } else if (finding.depth && spoken_length(*finding.depth) != spoken_length(glm::length(move))) {
             finding.message += "; move it " + spoken_move(move);
         }
@@ -160,8 +163,8 @@ private:
                 freedom.may_fall};
     }
 
-    [[nodiscard]] bool is_in_a_pile(const PlacedSolid& thing) const {
-        return !thing.is_structure && clashes_[thing.ref.body] > fixes::most_clashes;
+    [[nodiscard]] bool is_in_a_pile(BodyId body) const {
+        return body != no_body && clashes_[body] > fixes::most_clashes;
     }
 
     Outlook part_them(std::span<const BodyId> things, Finding& finding) const {
@@ -170,7 +173,7 @@ private:
         const PlacedSolid own = placed_solid_of(world_, {things[0]});
         const PlacedSolid other = placed_solid_of(world_, second);
         const bool is_strict = context_.profile == Profile::strict;
-        if (is_in_a_pile(own) || (is_strict && is_in_a_pile(other))) return Outlook::new_findings;
+        if (is_strict && !other.is_structure && is_in_a_pile(second.body)) return Outlook::new_findings;
 
         const Vec3 shortest = finding.move.value_or(Vec3(0));
         const MoveTrial trial(ground_, finding.rule, things, second);

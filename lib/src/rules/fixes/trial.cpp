@@ -4,6 +4,7 @@
 #include "rules/fixes/thresholds.hpp"
 #include "scene/names.hpp"
 #include "scene/pose.hpp"
+#include "solids/drop.hpp"
 #include "world/queries/building.hpp"
 #include "world/queries/host_fit.hpp"
 #include "world/queries/pair_policy.hpp"
@@ -96,14 +97,19 @@ std::optional<Obstacle> MoveTrial::clash_with(const PlacedSolid& own, const Plac
     there.solid = moved(own.solid, in_world(move));
     const bool leads_on_a_wall = wall_ && own.ref == leader_.ref;
     if (leads_on_a_wall) there.patch = patch_after(move);
-    if (!clash(there, other, context_.tolerance)) return std::nullopt;
+    const bool is_the_fault = other.ref == other_ && (rule_ == Rule::collision || rule_ == Rule::graze);
+    // The rest of the tolerance is left for rounding, when the move is written.
+    const double touch = is_the_fault ? context_.tolerance : context_.tolerance / 4;
+    if (!clash(there, other, touch)) return std::nullopt;
     const Obstacle pair =
         leads_on_a_wall && share_a_wall(own, other)
             ? Obstacle{slab_of_patch(patch_), slab_of_patch(other.patch.value_or(WallPatch{}))}
             : Obstacle{own.solid, other.solid, heading_of_thing(world_, other)};
-    if (other.ref == other_ && (rule_ == Rule::collision || rule_ == Rule::graze)) return pair;
+    if (is_the_fault) return pair;
     if (is_allowed(Rule::collision, own.ref, other.ref)) return std::nullopt;
-    if (!clash(own, other, context_.tolerance)) return pair;
+    if (!clash(own, other, touch)) return pair;
+    if (!clash(own, other, context_.tolerance))
+        return clash(there, other, context_.tolerance) ? std::optional(pair) : std::nullopt;
     // Props are sunk into scenery as a matter of course, and a level move takes nothing deeper into a floor.
     if (context_.profile == Profile::game || (move.y == 0 && other.kind == Kind::slab)) return std::nullopt;
     const bool is_worse = judge_pair(world_, own, other, context_.tolerance) == Rule::graze
@@ -169,7 +175,7 @@ std::optional<Obstacle> MoveTrial::obstacle_after(const Vec3& move) const {
         for_bodies_near(world_, grown(space, tolerances::door_space), [&](BodyId near) {
             const bool has_a_space = is_an_opening || kind_of(world_, near) == Kind::door;
             if (has_a_space && role_of(world_, near) != Role::grid) return look_at({near});
-            const Bounds core = grown(space, -context_.tolerance / 2);
+            const Bounds core = grown(space, -context_.tolerance / 4);
             return !meet(core, rough_bounds(world_, near)) || for_things_of(world_, near, core, look_at);
         });
         if (wall_ && body == leader_.ref.body)
@@ -177,6 +183,18 @@ std::optional<Obstacle> MoveTrial::obstacle_after(const Vec3& move) const {
                                [&](BodyId near) { look_at({near}); });
     }
     return found;
+}
+
+bool MoveTrial::stays_under_roof(const Vec3& move) const {
+    const Vec3 middle = middle_of(leader_.solid.bounds);
+    const auto is_covered = [&](const Vec2& point) {
+        const Bounds column = at_heights({point, point}, leader_.solid.bounds.min.y, infinity);
+        return !for_bodies_near(world_, column, [&](BodyId body) {
+            return kind_of(world_, body) != Kind::roof ||
+                   top_at(solid_of(world_, {body}), point) <= column.min.y + context_.gap;
+        });
+    };
+    return !has_meshes(world_) || !is_covered(in_plan(middle)) || is_covered(in_plan(middle + move));
 }
 
 bool MoveTrial::keeps_room(const Vec3& move) const {
@@ -241,7 +259,8 @@ bool MoveTrial::keeps_place(const Vec3& move) const {
         return parent_of(world_, body) != no_body ||
                slab_after_move(world_, body, move) == carrying_slab(world_, body);
     };
-    return std::all_of(movers.all().begin(), movers.all().end(), keeps_its_slab) && keeps_room(move);
+    return std::all_of(movers.all().begin(), movers.all().end(), keeps_its_slab) && keeps_room(move) &&
+           stays_under_roof(move);
 }
 
 bool MoveTrial::is_settled(const Vec3& move) const {

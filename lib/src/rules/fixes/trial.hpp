@@ -66,6 +66,7 @@ private:
     [[nodiscard]] WallPatch patch_after(const Vec3& move) const;
     [[nodiscard]] Solid slab_of_patch(const WallPatch& patch) const;
     [[nodiscard]] bool keeps_room(const Vec3& move) const;
+    [[nodiscard]] bool stays_under_roof(const Vec3& move) const;
 
     const TrialGround& ground_;
     const CheckContext& context_;
