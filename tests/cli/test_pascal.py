@@ -19,7 +19,7 @@ class Exports(CliTest):
         orphans = [{"id": f"lost_{tag}", "type": "item", "parentId": f"gone_{tag}", "asset": {}} for tag in "xy"]
         self.write("s.json", export(*storey(0, "ab"), *storey(1, "kq"), *storey(2, "zt"), *orphans))
         lines = self.plumb("check", "s.json", "--select", "collision,data", status=1).stdout.splitlines()
-        self.assertEqual(len(lines), 5, lines)
+        self.assertEqual(len(lines), 6, lines)
         self.assertIn("and 2 more like it", lines[1])
         self.assertRegex(lines[2], "lost_x is left out.*; and 1 more like it")
         self.assertEqual(len(labels(self.json("check", "s.json", "--select", "collision,data", status=1))), 5)
@@ -30,7 +30,7 @@ class Exports(CliTest):
             door = {"id": f"door_{tag}", "type": "door", "parentId": f"wall_{tag}", "position": [0.25, 1.05, 0], "width": 0.9, "height": 2.1}
             nodes += [*storey(number, tag)[:2], door]
         lines = self.plumb("check", self.write("s.json", export(*nodes)), status=0).stdout.splitlines()
-        self.assertEqual(len(lines), 5, lines)
+        self.assertEqual(len(lines), 6, lines)
         self.assertRegex("\n".join(lines), r"(?s)wall-fit.*and 3 more like it.*a drop of 7.5 m.*and 2 more like it")
 
     def test_hidden_nodes_can_be_allowed_and_an_empty_roof_is_nothing(self):

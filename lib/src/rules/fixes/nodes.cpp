@@ -59,14 +59,18 @@ std::vector<NodeId> RemedyPlanner::handles_of(std::vector<NodeId> nodes, Remedy&
         return true;
     };
     const auto is_part_of = [&](NodeId node, NodeId parent) {
-        std::size_t children = 0;
-        bool has_a_body = is_a_body(tree[parent].kind);
+        if (is_a_body(tree[parent].kind)) return true;
+        bool has_other_parts = false;
+        bool has_strangers =
+            false;  // Such as a trigger or the player's start, which are placed by themselves.
         tree.for_children(parent, [&](NodeId child) {
-            ++children;
-            has_a_body |= child != node && is_a_body(tree[child].kind);
+            if (child == node) return;
+            const NodeKind kind = tree[child].kind;
+            has_other_parts |= tree.item_at(child) != no_body || kind == NodeKind::static_body;
+            has_strangers |= kind != NodeKind::plain && kind != NodeKind::static_body;
         });
-        const bool is_placed = tree[parent].local.origin != Vec3(0);
-        return has_a_body || (is_placed && (children > 1 || in_plan(tree[node].local.origin) == Vec2(0)));
+        return tree[parent].local.origin != Vec3(0) && !has_strangers &&
+               (has_other_parts || in_plan(tree[node].local.origin) == Vec2(0));
     };
     std::vector<NodeId> handles;
     for (NodeId node : nodes) {
