@@ -141,6 +141,14 @@ class Flicker(PlayTest):
             shared = (min(x + 1 + width / 2, 2.25) - (x + 1 - width / 2)) * (min(z + 1, 1.5) - max(z - 1, -1.5))
             self.assertAlmostEqual(found["area"], shared, 3)
 
+    def test_a_shader_counts_unless_it_may_be_seen_through(self):
+        def found_with(code):
+            scene = arena().player()
+            material = scene.resource("ShaderMaterial", shader=scene.resource("Shader", code=f'"void fragment() {{ {code} }}"'))
+            return [each["rule"] for each in self.found(scene.mesh("Mat", (3, 0.2, 3), (4, -0.1, 4), material_override=material))]
+
+        self.assertEqual((found_with("ALBEDO = vec3(1.0);"), found_with("ALPHA = 0.5;")), (["z-fighting"], []))
+
     def test_what_does_not_flicker(self):
         self.quiet(arena().player().mesh("Same", (3, 0.2, 3), (4, -0.1, 4)))
         self.quiet(arena().player().mesh("Lifted", (3, 0.2, 3), (4, -0.098, 4), colour=1))

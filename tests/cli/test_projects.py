@@ -78,6 +78,16 @@ class Projects(CliTest):
             self.refused("check", name, "--write-baseline", "known.json", saying="Git LFS pointer")
         self.assertFalse((self.folder / "known.json").exists())
 
+    def test_a_level_with_a_model_that_is_not_checked_out_is_still_judged_and_fails_the_run(self):
+        self.write("game/bell.glb", "version https://git-lfs.github.com/spec/v1\noid sha256:" + "0" * 64 + "\nsize 1234\n")
+        head, rest = self.read("game/yard.tscn").split("\n", 1)
+        self.write("game/yard.tscn", f'{head}\n[ext_resource type="PackedScene" path="res://bell.glb" id="bell"]\n{rest}\n'
+                                     '[node name="Bell" parent="." instance=ExtResource("bell")]\nposition = Vector3(0, 30, 0)\n')
+        found = self.json("check", "game/yard.tscn", status=2)["scenes"][0]["findings"]
+        self.assertLessEqual({"data", "floating"}, {each["rule"] for each in found})
+        self.refused("check", "game", "--ignore", "data", "--write-baseline", "known.json", saying="Git LFS pointer")
+        self.assertFalse((self.folder / "known.json").exists())
+
     def test_progress_shows_while_one_file_takes_long(self):
         ours, theirs = pty.openpty()
         with subprocess.Popen([PLUMB, "check", "-"], cwd=self.folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=theirs) as run:

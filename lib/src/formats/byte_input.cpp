@@ -113,8 +113,7 @@ void ByteInput::fail(const std::string& cause) const {
 void refuse_lfs_pointer(ByteInput& input) {
     constexpr std::string_view start = "version https://git-lfs";
     if (input.look_ahead([&] { return input.read_whole(start.size()).starts_with(start); }))
-        throw LfsPointer(input.name(), 0, 0,
-                         "this is a Git LFS pointer, not the file it stands for: run \"git lfs pull\"");
+        throw Error(input.name(), 0, 0, std::string(lfs_pointer_cause));
 }
 
 }  // namespace plumb

@@ -72,13 +72,11 @@ private:
     bool is_drained_ = false;  ///< A terminal tells of its end only once.
 };
 
-/// The file is the stub that Git LFS leaves where it has not fetched the real one.
-class LfsPointer : public Error {
-public:
-    using Error::Error;
-};
+/// What is said of the stub that Git LFS leaves where it has not fetched the real file.
+inline constexpr std::string_view lfs_pointer_cause =
+    "this is a Git LFS pointer, not the file it stands for: run \"git lfs pull\"";
 
-/// Throws `LfsPointer` if the input is one. Only before other reading, which it does not disturb.
+/// Throws `Error` if the input is one. Only before other reading, which it does not disturb.
 void refuse_lfs_pointer(ByteInput& input);
 
 }  // namespace plumb

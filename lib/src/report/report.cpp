@@ -56,6 +56,7 @@ Totals totals_of(const Report& report) {
     Totals totals;
     for (const SceneReport& scene : report.scenes) {
         totals.failed_files += scene.error ? 1 : 0;
+        totals.partly_checked += scene.shortfall ? 1 : 0;
         totals.truncated |= scene.result.truncated;
         for (const auto& [kind, count] : scene.result.counts) totals.counts[kind] += count;
         totals.judged += scene.result.judged;
@@ -82,6 +83,8 @@ std::string summary_line(const Report& report) {
     if (const std::string counts = spoken_counts(totals.counts); !counts.empty()) line += " (" + counts + ")";
     line += "; " + counted(totals.judged, "object") + " judged";
     if (totals.failed_files > 0) line += "; " + failed;
+    if (totals.partly_checked > 0)
+        line += "; " + counted(totals.partly_checked, "scene") + " with files that are not checked out";
     return line;
 }
 

@@ -25,6 +25,8 @@ struct SceneReport {
     std::string path;
     std::string key;             ///< Its `scene_key`.
     std::optional<Error> error;  ///< Why the file could not be used.
+    /// Why it was checked only in part, which fails the run as an error would.
+    std::optional<Error> shortfall;
     CheckResult result;
     std::shared_ptr<const ScenePictures> pictures;  ///< Only for HTML, as is the next.
     std::shared_ptr<const SceneCloseUps> close_ups;
@@ -53,8 +55,9 @@ struct Totals {
     std::size_t errors = 0;
     std::size_t warnings = 0;
     std::size_t infos = 0;
-    std::size_t failing = 0;       ///< Findings at or above `fail_on`.
-    std::size_t failed_files = 0;  ///< Scenes with an `error`.
+    std::size_t failing = 0;         ///< Findings at or above `fail_on`.
+    std::size_t failed_files = 0;    ///< Scenes with an `error`.
+    std::size_t partly_checked = 0;  ///< Those with a `shortfall`.
     std::size_t judged = 0;
     bool truncated = false;
     std::map<Kind, std::size_t> counts;

@@ -124,7 +124,7 @@ void write_sarif_report(Printer& out, const Report& report) {
 
     const Totals totals = totals_of(report);
     json.key("invocations").begin_array().begin_object();
-    json.key("executionSuccessful").boolean(totals.failed_files == 0);
+    json.key("executionSuccessful").boolean(totals.failed_files + totals.partly_checked == 0);
     json.key("toolExecutionNotifications").begin_array();
     for (const std::string& notification : notifications) json.raw(notification);
     json.end_array().key("properties").begin_object(JsonWriter::Layout::one_line);

@@ -116,7 +116,7 @@ void write_text_report(Printer& out, const Report& report, const TextStyle& styl
     if (const std::string line = fixes_line(report); !line.empty()) out.print("{}\n", line);
 
     const Totals totals = totals_of(report);
-    const bool passed = totals.failing == 0 && totals.failed_files == 0;
+    const bool passed = totals.failing == 0 && totals.failed_files + totals.partly_checked == 0;
     out.print("{}\n", inked(summary_line(report), passed ? Ink::green : Ink::red, style));
 }
 

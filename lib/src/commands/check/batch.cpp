@@ -12,6 +12,7 @@
 #include "commands/scene_files.hpp"
 #include "commands/settings.hpp"
 #include "commands/stopwatch.hpp"
+#include "formats/byte_input.hpp"
 #include "formats/load.hpp"
 #include "report/close_ups/close_ups.hpp"
 #include "report/faults.hpp"
@@ -110,6 +111,10 @@ void run_file_job(FileJob& job, SharedWork& shared) {
                        job.inputs, job.timings, &shared.shapes));
         const CheckSettings settings = settings_for_scene(*job.settings, job.report.key);
         job.report.result = timed(job.timings.query_seconds, [&] { return check(*job.world, settings); });
+        for (const Flaw& flaw : job.world->flaws()) {
+            if (!job.report.shortfall && flaw.message.find(lfs_pointer_cause) != std::string::npos)
+                job.report.shortfall = Error(job.file.path, 0, 0, flaw.message);
+        }
         job.report.rules_off = rules_turned_off(settings, job.report.result.profile);
         if (shared.wants_facts) job.facts = {*job.world, job.report.result};
         if (shared.wants_names) note_names(*job.world, job.report);

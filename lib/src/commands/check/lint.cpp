@@ -101,7 +101,7 @@ void record_baseline(const Batch& batch, const std::string& path) {
     const Report& report = batch.report;
     const Totals totals = totals_of(report);
     if (totals.truncated) throw Error(path, 0, 0, "was not written, as the report is truncated");
-    if (totals.failed_files > 0)
+    if (totals.failed_files + totals.partly_checked > 0)
         throw Error(path, 0, 0,
                     "was not written, as some files could not be checked: mend them, or leave them out with "
                     "--exclude PATTERN or \"exclude\" in plumb.json");
@@ -165,13 +165,15 @@ LintResult lint(const LintOptions& options) {
 
     for (const SceneReport& scene : batch->report.scenes) {
         if (scene.error) print_remark(scene.error->what());
+        if (scene.shortfall) print_remark(scene.shortfall->what());
     }
     mention_unused_allows(*batch);
     write_outputs(*batch, baseline, options);
 
     suggest_the_game_profile(*batch);
     const Totals totals = totals_of(batch->report);
-    return {totals.failed_files, options.write_baseline.empty() ? totals.failing : 0, batch->timings, batch};
+    return {totals.failed_files + totals.partly_checked, options.write_baseline.empty() ? totals.failing : 0,
+            batch->timings, batch};
 }
 
 }  // namespace plumb

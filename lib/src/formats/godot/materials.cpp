@@ -1,3 +1,6 @@
+#include <fstream>
+#include <sstream>
+
 #include "base/hash.hpp"
 #include "formats/godot/resources.hpp"
 
@@ -28,19 +31,51 @@ Material standard_material(const GodotSection& own) {
     return {hash_of_contents(own), !gives_way, own["albedo_texture"] && !is_laid_in_the_world};
 }
 
+/// Whether a shader's text shows that it draws its faces solid, where they are.
+bool draws_solid(std::string_view code) {
+    constexpr std::array<std::string_view, 9> signs{"ALPHA",
+                                                    "discard",
+                                                    "blend_add",
+                                                    "blend_sub",
+                                                    "blend_mul",
+                                                    "depth_test_disabled",
+                                                    "depth_draw_never",
+                                                    "screen_texture",
+                                                    "#include"};
+    return !code.empty() && std::none_of(signs.begin(), signs.end(), [&](std::string_view sign) {
+        return code.find(sign) != std::string_view::npos;
+    });
+}
+
 }  // namespace
+
+std::string GodotResources::shader_code(const GodotSection& material) {
+    if (!material["shader"].is_a_resource()) return {};
+    const GodotSection& heading = material.document->target_of(material["shader"]);
+    if (heading.tag == "sub_resource" || !heading.attribute("path").text().ends_with(".gdshader")) {
+        const Found found = find(heading);
+        return found.section != nullptr ? (*found.section)["code"].text() : std::string();
+    }
+    const std::string path = project_.locate(heading);
+    project_.note_input(path);
+    std::ostringstream code;
+    code << std::ifstream(path).rdbuf();
+    return code.str();
+}
 
 Material GodotResources::material(const GodotSection* holder, const GodotValue& reference) {
     if (!reference.is_a_resource()) return {};
     const GodotSection& heading = holder->document->target_of(reference);
     const auto [known, is_new] = materials_.try_emplace(&heading);
     if (!is_new) return known->second;
-    // What a shader does is not known, nor is a material that cannot be read, which harms no geometry.
+    // A material that cannot be read harms no geometry, and may be seen through.
     known->second = {hash_of_contents(heading), false};
     try {
         const Found found = find(heading);
         if (found.type == "StandardMaterial3D" || found.type == "ORMMaterial3D")
             known->second = standard_material(*found.section);
+        if (found.type == "ShaderMaterial")
+            known->second.is_opaque = draws_solid(shader_code(*found.section));
     } catch (const Error&) {
         return known->second;
     }

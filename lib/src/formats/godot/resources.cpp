@@ -35,8 +35,6 @@ const GodotDocument* GodotResources::document_of(const GodotSection& resource, G
         const GodotDocument& document = project_.document(path);
         if (!document.is_from_older_godot()) return &document;
         instead.unchecked = godot_3_kind;
-    } catch (const LfsPointer&) {
-        throw;
     } catch (const Error& error) {
         if (error.line() != 0) throw;
         instead.failure = project_.cannot_use(resource, error);
@@ -86,8 +84,6 @@ const GodotShape& GodotResources::model_as_mesh(const GodotSection& resource) {
         const std::shared_ptr<const Mesh> whole = cache().load(path);
         for (const std::string& input : whole->inputs) project_.note_input(input);
         shape.mesh = baked(whole, frame);
-    } catch (const LfsPointer&) {
-        throw;
     } catch (const Error& error) {
         shape.failure = project_.cannot_use(resource, error);
     }

@@ -67,6 +67,8 @@ public:
     MeshCache& cache() { return project_.cache(); }
 
 private:
+    /// Empty if it cannot be read.
+    std::string shader_code(const GodotSection& material);
     /// Where a resource's properties are, in the file that uses it or in one of its own.
     struct Found {
         const GodotSection* section = nullptr;

@@ -249,8 +249,6 @@ GodotTree GodotTrees::read_instance(const GodotSection& resource, const std::str
         try {
             project_.note_input(path);
             model = project_.cache().load_model(path);
-        } catch (const LfsPointer&) {
-            throw;
         } catch (const Error& error) {
             return leaf(resources_.keep({.failure = project_.cannot_use(resource, error)}));
         }
