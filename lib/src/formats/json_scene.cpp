@@ -125,6 +125,7 @@ private:
         if (is_graph && (!has_level_ || graph["rootNodeIds"])) return finish_pascal(graph, pointer);
         if (has_bare_node_ && has_pascal_node_ && !has_level_) {
             pascal_.finish(root, "", "");
+            pascal_scene_.source_format = SourceFormat::pascal;
             return std::move(pascal_scene_);
         }
         if (has_level_ && !levels.is_array())
