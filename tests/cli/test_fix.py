@@ -67,6 +67,12 @@ class Moves(FixTest):
         self.plumb("fix", "s.json", status=0)
         self.assertEqual(json.loads(self.read("s.json"))["levels"][0]["items"][0]["position"], [0.55, 0, 0.55])
 
+    def test_a_move_out_of_a_doorway_leaves_the_sweep_too(self):
+        door = {"id": "door", "offset": 3, "width": 1.2, "height": 2, "doorType": "hinged"}
+        found = self.offer(thing("stool", 2.95, 0, 0.8, (0.4, 0.4, 0.4)), walls=[{**WALLS[0], "openings": [door]}])
+        self.assertGreater(sum(part * part for part in found["move"]), 0.3 ** 2)
+        self.plumb("fix", "s.json", "--unsafe", "--fail-on", "warning", status=0)
+
     def test_what_is_too_tall_for_its_room_has_no_move(self):
         found = self.offer(thing("wardrobe", 3, 0, 3, (1, 2.6, 1)), slabs=FLOOR, walls=WALLS, ceilings=[{"id": "c", "polygon": CORNERS}])
         self.assertFalse({"move", "fix"} & found.keys())

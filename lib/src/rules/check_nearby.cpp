@@ -7,8 +7,7 @@
 namespace plumb {
 namespace {
 
-/// The farthest from a door that something can be in its way.
-constexpr double reach_of_a_door = 1.4;
+using fixes::reach_of_a_door;
 
 /// The rules that the surroundings of an object decide. The others would take an excerpt for the whole.
 constexpr std::array local_rules{Rule::collision,    Rule::graze,     Rule::duplicate, Rule::floating,

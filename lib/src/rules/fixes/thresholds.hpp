@@ -10,6 +10,8 @@ inline constexpr double longest_safe_move = 0.5;
 inline constexpr double longest_safe_drop_onto_furniture = 0.15;
 /// How far a move that starts no other finding is looked for.
 inline constexpr double nearby = 2;
+/// The farthest from a door that something can be in its way.
+inline constexpr double reach_of_a_door = 1.4;
 /// A move is measured in these steps.
 inline constexpr double grain = 1e-4;
 /// How far a written number may be rounded, or half the tolerance if that is less.

@@ -128,17 +128,31 @@ std::optional<Obstacle> MoveTrial::intrusion(Rule rule, const Ref& mover, const 
     return is_worse && !is_allowed(rule, mover, ref) ? std::optional(pair) : std::nullopt;
 }
 
+std::vector<Solid> MoveTrial::spaces_of(BodyId door) const {
+    auto sweep = sweeps_.find(door);
+    if (sweep == sweeps_.end()) sweep = sweeps_.try_emplace(door, door_sweep(world_, door)).first;
+    std::vector<Solid> spaces{door_space(world_, door, 0)};
+    if (!sweep->second.prisms().empty()) spaces.push_back(prism_solid(sweep->second));
+    return spaces;
+}
+
 std::optional<Obstacle> MoveTrial::meeting(const PlacedSolid& own, const Ref& ref, const Vec3& move) const {
     const PlacedSolid other = placed_solid_of(world_, ref);
     const Vec2 heading = heading_of_thing(world_, other);
     std::optional<Obstacle> found;
-    if (needs_its_space(world_, ref.body) && would_block_a_door(own, other.parent))
-        found = intrusion(Rule::door_blocked, own.ref, ref,
-                          {own.solid, door_space(world_, ref.body, 0), heading}, move);
+    if (needs_its_space(world_, ref.body) && would_block_a_door(own, other.parent)) {
+        for (const Solid& space : spaces_of(ref.body)) {
+            if (!found)
+                found = intrusion(Rule::door_blocked, own.ref, ref, {own.solid, space, heading}, move);
+        }
+    }
     if (!found && role_of(world_, own.ref.body) == Role::opening && ref.body != own.parent) {
-        if (needs_its_space(world_, own.ref.body) && would_block_a_door(other, own.parent))
-            found = intrusion(Rule::door_blocked, own.ref, ref,
-                              {door_space(world_, own.ref.body, 0), other.solid, heading}, move);
+        if (needs_its_space(world_, own.ref.body) && would_block_a_door(other, own.parent)) {
+            for (const Solid& space : spaces_of(own.ref.body)) {
+                if (!found)
+                    found = intrusion(Rule::door_blocked, own.ref, ref, {space, other.solid, heading}, move);
+            }
+        }
         if (other.kind == Kind::wall || other.kind == Kind::column || other.kind == Kind::roof ||
             other.kind == Kind::stair)
             found = intrusion(
@@ -172,12 +186,14 @@ std::optional<Obstacle> MoveTrial::obstacle_after(const Vec3& move) const {
                 std::tie(found, first) = std::tie(met, ref);
             return true;
         };
-        for_bodies_near(world_, grown(space, tolerances::door_space), [&](BodyId near) {
-            const bool has_a_space = is_an_opening || kind_of(world_, near) == Kind::door;
-            if (has_a_space && role_of(world_, near) != Role::grid) return look_at({near});
-            const Bounds core = grown(space, -context_.tolerance / 4);
-            return !meet(core, rough_bounds(world_, near)) || for_things_of(world_, near, core, look_at);
-        });
+        for_bodies_near(
+            world_, at_heights(grown(in_plan(space), fixes::reach_of_a_door), space.min.y, space.max.y),
+            [&](BodyId near) {
+                const bool has_a_space = is_an_opening || kind_of(world_, near) == Kind::door;
+                if (has_a_space && role_of(world_, near) != Role::grid) return look_at({near});
+                const Bounds core = grown(space, -context_.tolerance / 4);
+                return !meet(core, rough_bounds(world_, near)) || for_things_of(world_, near, core, look_at);
+            });
         if (wall_ && body == leader_.ref.body)
             for_bodies_on_wall(world_, leader_.parent, patch_after(move),
                                [&](BodyId near) { look_at({near}); });

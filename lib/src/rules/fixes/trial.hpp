@@ -62,6 +62,8 @@ private:
                                                      const Vec3& move) const;
     [[nodiscard]] std::optional<Obstacle> intrusion(Rule rule, const Ref& mover, const Ref& ref,
                                                     const Obstacle& pair, const Vec3& move) const;
+    /// The way through it and, if it swings, its sweep.
+    [[nodiscard]] std::vector<Solid> spaces_of(BodyId door) const;
     [[nodiscard]] bool is_allowed(Rule rule, const Ref& a, const Ref& b) const;
     [[nodiscard]] WallPatch patch_after(const Vec3& move) const;
     [[nodiscard]] Solid slab_of_patch(const WallPatch& patch) const;
@@ -76,6 +78,7 @@ private:
     PlacedSolid leader_;
     std::optional<Frame> wall_;
     WallPatch patch_;
+    mutable std::map<BodyId, PrismSet> sweeps_;  ///< By door. Obstacles refer to them.
 };
 
 }  // namespace plumb
