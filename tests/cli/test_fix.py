@@ -213,7 +213,8 @@ class FixingGodot(FixTest):
 
 class Nearby(FixTest):
     def ask(self, scene, *requests):
-        return [json.loads(line) for line in self.plumb("query", scene, stdin="\n".join(map(json.dumps, requests)), status=0).stdout.splitlines()]
+        local = self.write("local.json", {"rules": {"no-route": "off"}})  # No excerpt can judge it.
+        return [json.loads(line) for line in self.plumb("query", scene, "--config", local, stdin="\n".join(map(json.dumps, requests)), status=0).stdout.splitlines()]
 
     def test_a_check_of_one_object_says_what_the_whole_does(self):
         shutil.copytree(ROOT / "scenes", self.folder / "scenes")

@@ -25,6 +25,6 @@
     <testcase classname="shed.json" name="graze tin, tyre [6cbf2afb78b6e7fb]">
       <skipped message="tin grazes tyre by 5 cm, which is within the margin">shed.json:15:5: info[graze] tin grazes tyre by 5 cm, which is within the margin</skipped>
     </testcase>
-    <system-out>3 errors, 4 warnings, 1 info in 1 scene (7 items, 2 walls, 1 slab, 1 ceiling, 1 door); 0 objects judged</system-out>
+    <system-out>3 errors, 4 warnings, 1 info in 1 scene (7 items, 2 walls, 1 slab, 1 ceiling, 1 door); 12 objects judged</system-out>
   </testsuite>
 </testsuites>
