@@ -67,6 +67,12 @@ class Moves(FixTest):
         self.plumb("fix", "s.json", status=0)
         self.assertEqual(json.loads(self.read("s.json"))["levels"][0]["items"][0]["position"], [0.55, 0, 0.55])
 
+    def test_a_move_out_of_a_doorway_leaves_the_sweep_too(self):
+        door = {"id": "door", "offset": 3, "width": 1.2, "height": 2, "doorType": "hinged"}
+        found = self.offer(thing("stool", 2.95, 0, 0.8, (0.4, 0.4, 0.4)), walls=[{**WALLS[0], "openings": [door]}])
+        self.assertGreater(sum(part * part for part in found["move"]), 0.3 ** 2)
+        self.plumb("fix", "s.json", "--unsafe", "--fail-on", "warning", status=0)
+
     def test_what_is_too_tall_for_its_room_has_no_move(self):
         found = self.offer(thing("wardrobe", 3, 0, 3, (1, 2.6, 1)), slabs=FLOOR, walls=WALLS, ceilings=[{"id": "c", "polygon": CORNERS}])
         self.assertFalse({"move", "fix"} & found.keys())
@@ -207,7 +213,8 @@ class FixingGodot(FixTest):
 
 class Nearby(FixTest):
     def ask(self, scene, *requests):
-        return [json.loads(line) for line in self.plumb("query", scene, stdin="\n".join(map(json.dumps, requests)), status=0).stdout.splitlines()]
+        local = self.write("local.json", {"rules": {"no-route": "off"}})  # No excerpt can judge it.
+        return [json.loads(line) for line in self.plumb("query", scene, "--config", local, stdin="\n".join(map(json.dumps, requests)), status=0).stdout.splitlines()]
 
     def test_a_check_of_one_object_says_what_the_whole_does(self):
         shutil.copytree(ROOT / "scenes", self.folder / "scenes")
