@@ -228,3 +228,14 @@ TEST_CASE("Pascal: a save may stand under scene, or in a string") {
     CHECK_SAYS(error_from([&] { load_scene_from_memory(R"({"json": ")" + escaped + R"(]"})"); }),
                "in the string under");
 }
+
+TEST_CASE("a Pascal window is as deep as its frame, and no deeper than its wall") {
+    const auto front_of_window = [](const std::string& more) {
+        const World world(export_of(wall_node(", 'thickness': 0.5") +
+                                    node("pane", "window", "'position': [2, 1.5, 0]" + more, "w")));
+        return world.raycast({{2, 1.5, 5}, {0, 0, -1}}).value().point.z;
+    };
+    CHECK(front_of_window("") == doctest::Approx(0.035));
+    CHECK(front_of_window(", 'frameDepth': 0.2") == doctest::Approx(0.1));
+    CHECK(front_of_window(", 'frameDepth': 0.9") == doctest::Approx(0.25));
+}

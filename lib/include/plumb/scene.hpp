@@ -159,6 +159,7 @@ struct Opening : Object {
     std::array<double, 4> radii{};
     double reveal = 0;                       ///< How much larger the hole is, all round.
     DoorType door_type = DoorType::unknown;  ///< While it is unknown, the hinge and swing are only drawn.
+    double depth = 0;  ///< Of its panel, in the middle of the wall and no thicker. 0: the wall's thickness.
 };
 
 /// A stretch of a wall, in metres along it, that reaches `depth` under the wall's base.

@@ -130,6 +130,7 @@ Fault fault_in(const Opening& opening) {
                                                                               Sign::positive);
     for (const double radius : opening.radii) numbers("radii", radius, Sign::not_negative);
     numbers("arch", opening.arch, Sign::not_negative)("reveal", opening.reveal, Sign::not_negative);
+    numbers("depth", opening.depth, Sign::not_negative);
     return numbers("sill", opening.sill)("margin", opening.margin, Sign::not_negative).fault();
 }
 

@@ -215,8 +215,8 @@ PrismSet panel_solid(const Wall& wall, const Opening& opening, double base) {
     std::vector<FacePart> strips;
     add_hole_strips(opening, base, strips);
     for (const FacePart& strip : strips)
-        add_stretch(line, wall.thickness / 2, common_part(strip.along, {0, line.length()}), strip.heights,
-                    prisms);
+        add_stretch(line, panel_depth(wall, opening) / 2, common_part(strip.along, {0, line.length()}),
+                    strip.heights, prisms);
     return PrismSet(std::move(prisms));
 }
 

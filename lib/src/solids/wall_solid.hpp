@@ -25,6 +25,9 @@ PrismSet wall_solid(const Wall& wall, const Interval& heights, std::span<const Q
 /// The panel that fills an opening, in a wall whose base is at world height `base`.
 PrismSet panel_solid(const Wall& wall, const Opening& opening, double base);
 
+inline double panel_depth(const Wall& wall, const Opening& opening) {
+    return opening.depth > 0 ? std::min(opening.depth, wall.thickness) : wall.thickness;
+}
 inline Interval along_of(const Opening& opening) {
     return {opening.offset - opening.width / 2, opening.offset + opening.width / 2};
 }

@@ -104,6 +104,7 @@ void ObjectReader::read_own(Fields& fields, Opening& opening) {
         opening.door_type = static_cast<DoorType>(*type);
     fields.read("arch", opening.arch);
     fields.read("reveal", opening.reveal);
+    fields.read("depth", opening.depth);
     const auto radii = fields.get("radii", std::vector<double>(opening.radii.size()));
     if (radii.size() != opening.radii.size()) return fields.report("\"radii\" must be a list of 4 numbers");
     std::copy(radii.begin(), radii.end(), opening.radii.begin());

@@ -135,6 +135,7 @@ void write_own_fields(JsonWriter& json, const Opening& opening) {
         json.key("doorType").string(door_type_names.at(static_cast<std::size_t>(opening.door_type)));
     changed("arch", &Opening::arch);
     changed("reveal", &Opening::reveal);
+    changed("depth", &Opening::depth);
     if (opening.radii == Opening().radii) return;
     json.key("radii").begin_array(JsonWriter::Layout::one_line);
     for (const double radius : opening.radii) json.exact(radius);

@@ -126,6 +126,7 @@ Stored read_opening(const NodeInput& input) {
     opening.kind = says("openingKind", "opening") ? Kind::opening : is_door ? Kind::door : Kind::window;
     opening.width = fields.get("width", is_door ? 0.9 : 1.5);
     opening.height = fields.get("height", is_door ? 2.1 : 1.5);
+    if (opening.kind == Kind::window) opening.depth = input.clamped("frameDepth", 0.07, {0.001, 1000});
     opening.offset = pose.position.x;
     opening.sill = pose.position.y - opening.height / 2;
     const bool is_turned_round = std::cos(std::get<Vec3>(pose.rotation).y) < 0;

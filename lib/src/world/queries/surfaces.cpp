@@ -69,7 +69,8 @@ Solid visible_solid(const WorldState& world, const Ref& thing) {
         along.high <= centre_line_of(world.wall(body.parent)).length())
         return solid_of(world, thing);
     const Frame frame = wall_frame(world, body.parent, opening.offset);
-    const Vec3 half = Vec3(opening.width, opening.height, world.wall(body.parent).thickness) / 2.0;
+    const Vec3 half =
+        Vec3(opening.width, opening.height, panel_depth(world.wall(body.parent), opening)) / 2.0;
     return box_solid({frame.point({0, opening.sill + half.y, 0}), frame.axes}, half);
 }
 
