@@ -19,7 +19,7 @@ find_library(MD_LIBRARY md REQUIRED)
 
 # The HTML report's scripts share one scope, and run in this order.
 set(page src/report/page)
-foreach(name dom vectors solids model crossings sight painter picture signs close_up pins plan list controls main)
+foreach(name dom vectors solids survey model crossings sight painter picture signs close_up pins layers plan facts list exempt controls main)
   file(READ ${page}/${name}.js script)
   string(APPEND page_scripts "R\"asset(${script})asset\",\n")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page}/${name}.js)

@@ -60,3 +60,8 @@ class PageTest(CliTest):
 
     def chosen(self):
         return self.visible('li[aria-current="true"] b')
+
+    def size_on_plan(self, selector):
+        """Metres along X and Z."""
+        return self.page.value(f"""(shape => [shape.getBBox().width, shape.getBBox().height]
+            .map(pixels => pixels / shape.ownerSVGElement.dataset.scale))(document.querySelector({json.dumps(selector)}))""")

@@ -1,6 +1,8 @@
 """The HTML report's 3D close-up, judged by the colours of its pixels."""
 import re
+import shutil
 
+from godot_level import Level
 from page_case import FAR, HOME, PageTest, box, level_of
 
 # For each of the close-up's colours, how many pixels have its hue, and the box round them as left, top, right and bottom.
@@ -98,7 +100,7 @@ class CloseUps(PageTest):
         for rule, name, label in (("door-blocked", "The space that the door needs", "43.4 cm, mostly toward +X"),
                                   ("headroom", "2 m of headroom", "only 1.35 m")):
             self.assertLessEqual({"subject", "other", "space", "fault"}, set(self.look_at(f"[data-rule={rule}]")), rule)
-            self.assertEqual((self.visible("#legend .space"), self.labels()), ([name], [label]))
+            self.assertEqual((self.visible("#legend .space"), self.labels()[-1]), ([name], label))
 
     def test_what_is_under_mirrored_terrain_is_marked(self):
         terrain = {"id": "land", "position": [0, 0, 0], "mesh": self.write("land.obj", hills(60)), "static": True, "scale": [-1, 1, 1]}
@@ -125,3 +127,70 @@ class CloseUps(PageTest):
         self.show(level_of(*known, box("new", -9, 0.5)), "--baseline", "known.json")
         self.assertIn("subject", self.look_at(""))
         self.assertEqual(self.labels(), ["50 cm down"])
+
+    def test_headroom_shows_the_hole_and_a_length_that_mends_it(self):
+        self.show(HOME)
+        self.look_at("[data-rule=headroom]")
+        self.assertEqual(len(self.visible("#signs .hole")), 1)
+        length, unit = re.fullmatch(r"lengthen the hole by ([\d.]+) (c?m)", self.labels()[0]).groups()
+        metres = float(length) / (100 if unit == "cm" else 1)
+        shutil.copytree(HOME.parent / "meshes", self.folder / "meshes")
+        for more, is_mended in ((metres, True), (metres - 0.3, False)):
+            self.write("longer.json", HOME.read_text().replace("[9.9, 5.6], [8.92, 5.6]", f"[9.9, {5.6 + more}], [8.92, {5.6 + more}]"))
+            self.assertEqual("headroom" not in self.plumb("check", "longer.json", status=1).stdout, is_mended)
+
+    def test_a_stair_in_a_slab_has_no_headroom(self):
+        self.show({"levels": [{"id": "main", "items": [box("steps", kind="stair", static=True),
+                                                       box("deck", 0, 0.9, dimensions=[3, 0.3, 3], static=True)]}]}, status=0)
+        self.look_at("[data-rule=headroom]")
+        self.assertEqual(self.labels(), ["no headroom: it runs into this"])
+
+    def test_the_buttons_move_the_picture_last_touched_and_v_comes_back_to_both(self):
+        self.resize(960, 640)
+        self.show(level_of(box("a"), box("b", 0.5)))
+        before, width = self.look_at(""), self.page.box(".mark")[2]
+        x, y, _ = self.page.box("#overview")
+        self.page.drag(x - 200, y, 0, 0)
+        self.page.click("#zoom-in")
+        self.assertAlmostEqual(self.page.box(".mark")[2] / width, 1.5, delta=0.1)
+        self.assertEqual(self.patches(), before)
+        panes = []
+        for _ in range(3):
+            self.page.press("v")
+            panes.append(self.visible("section", "id"))
+        self.assertEqual(panes, [["close-up"], ["overview"], ["close-up", "overview"]])
+
+    def test_a_phone_has_whole_legends_and_large_controls(self):
+        self.resize(380, 740)
+        name = "A crate with a name that is far too long for one line of a phone"
+        self.show(level_of(box("a", name=name), box("b", 0.5, static=True)))
+        self.look_at("")
+        self.assertEqual(self.visible("#legend .subject"), [name + " (a)"])
+        self.assertEqual(self.visible("#legend span", "scrollWidth"), self.visible("#legend span", "clientWidth"))
+        for side in ("offsetWidth", "offsetHeight"):
+            self.assertGreaterEqual(min(self.visible("button, select, input", side)), 44)
+        self.assertEqual(self.page.value("document.documentElement.scrollWidth"), 380)
+
+    def test_a_collider_is_shown_against_its_mesh(self):
+        wall = (6, 3, 0.4)
+        self.show(Level().node("Wall", "StaticBody3D", (0, 1.5, 5)).mesh("Wall/Mesh", wall).shape("Wall/Shape", wall, (0, 0, 2)).save(self))
+        self.assertLessEqual({"subject", "other"}, set(self.look_at("[data-rule=collider-mismatch]")))
+        self.assertEqual(self.visible("#legend :is(.subject, .other)"), ["Wall/Shape (collider)", "Wall/Mesh"])
+        self.assertEqual(self.labels(), ["2 m toward −Z"])
+
+    def test_a_leak_is_shown_with_what_the_player_meets(self):
+        self.show(Level(gap=2, start=(8, 0.1, 8)).save(self), status=0)
+        before = self.look_at("[data-rule=leak]")
+        self.assertEqual(self.visible("#legend :is(.space, .colliders, .start, .floor)"),
+                         ["Where the player falls out", "Colliders", "The player’s start", "Walkable floor"])
+        self.page.click("#layers .floor")
+        self.assertEqual(self.visible("#legend .floor"), [])
+        self.assertLess(self.patches().get("goal", [0])[0], before["goal"][0] / 4)
+
+    def test_the_other_rules_of_play_show_their_place(self):
+        level = Level(start=(0, 0.1, 5)).solid("Rock", (3, 3, 3), (0, 1.5, 5)).mesh("Crate4", (1, 1, 1), (6, 0.5, -6))
+        self.show(level.mesh("Rug", (4, 0.2, 4), (-5, -0.1, 2), colour=(1, 0, 0, 1)).save(self))
+        for rule, name in (("spawn", "The player at its start"), ("missing-collider", "Where a collider is missing"),
+                           ("z-fighting", "The faces that flicker")):
+            self.assertTrue(self.look_at(f"[data-rule={rule}]"), rule)
+            self.assertEqual(self.visible("#legend .space"), [name])

@@ -1,5 +1,6 @@
 """The HTML report's plan."""
-from page_case import FAR, PageTest, box, level_of
+from godot_level import Level
+from page_case import FAR, HOME, PageTest, box, level_of
 
 HOUSE = {"levels": [
     {"id": "down", "items": [box("a", FAR), box("b", FAR + 0.5), box("kite", FAR + 30, 1.2, 20)]},
@@ -71,3 +72,48 @@ class Plan(PageTest):
         self.assertAlmostEqual(self.page.box(".badge")[2], badge, delta=0.5)
         self.page.click("#fit")
         self.assertAlmostEqual(self.page.box(tint)[0], x, delta=1)
+
+    def test_the_axes_give_the_place_under_the_pointer(self):
+        self.show(HOUSE)
+        self.page.mouse("Moved", *self.page.box('.mark[data-number="3"]')[:2])
+        _, _, x, _, _, z = self.visible("#axes")[0].split()
+        self.assertLess(abs(float(x) - FAR - 30) + abs(float(z) - 20), 0.2)
+
+    def test_the_plan_follows_a_level_filter_and_a_broken_file(self):
+        self.show("{", HOME, status=2)
+        self.choose("[data-rule=headroom]")
+        for level in "01":
+            self.page.enter("#level", level)
+            self.assertEqual(self.visible(".plan", "dataset.level"), [level])
+            self.assertEqual(set(self.visible(".pin text")), set(self.visible("li:not(.info) b")))
+        self.page.enter("#level", "")
+        self.choose("[data-rule=unusable-file]")
+        self.assertEqual(self.visible(".plan") + self.visible(".pin"), [])
+        self.assertIn("could not be read", self.visible("#caveat")[0])
+        self.page.press("Escape")
+        self.assertEqual(len(self.visible(".plan")), 1)
+
+    def test_names_stay_small_in_a_large_level_and_the_subject_is_named(self):
+        self.show(level_of(box("kite", 0, 2), box("hall", 8, dimensions=[14, 3, 14]), box("far", 150, 0, 100)))
+        self.choose("")
+        self.assertEqual(self.visible("#pins .subject"), ["kite"])
+        for _ in range(3):
+            heights = self.visible(".drawing text", "getBoundingClientRect().height")
+            self.assertTrue(8 < max(heights) < 18, heights)
+            self.page.press("-")
+
+    def test_colliders_the_start_and_the_walkable_floor_can_be_shown(self):
+        self.show(Level().save(self), status=0)
+        self.assertEqual(self.visible(".layer:not(.exempt)"), [])
+        for name in ("colliders", "start", "floor"):
+            self.page.click(f"#layers .{name}")
+        self.assertAlmostEqual(self.size_on_plan(".layer.colliders")[0], 22, delta=0.1)
+        self.assertAlmostEqual(self.size_on_plan(".layer.floor")[0], 19.4, delta=0.5)
+        on_floor = """[[3, 2], [-6, -6], [-4.5, -6], [12, 0]].map(([x, z]) => {
+            const floor = document.querySelector('.layer.floor'), {origin, scale} = floor.ownerSVGElement.dataset, [left, top] = origin.split(' ');
+            return floor.isPointInFill(new DOMPoint(Number(left) + x * scale, Number(top) + z * scale));
+        })"""
+        self.assertEqual(self.page.value(on_floor), [True, False, True, False])
+        self.page.mouse("Moved", *self.page.box(".layer.start")[:2])
+        _, _, x, _, _, z = self.visible("#axes")[0].split()
+        self.assertLess(abs(float(x) - 3) + abs(float(z) - 2), 0.2)

@@ -144,7 +144,12 @@ bool is_larger_fault(const DigestEntry& a, const DigestEntry& b) {
 }  // namespace
 
 bool is_about_an_orphan(const Finding& finding) {
-    return finding.rule == Rule::data && finding.kind == pascal::orphan_cause;
+    return finding.rule == Rule::data && finding.kind.starts_with(pascal::orphan_cause);
+}
+
+std::string_view name_of_orphan(const Finding& finding) {
+    const std::string_view name = std::string_view(finding.kind).substr(pascal::orphan_cause.size());
+    return name.empty() ? finding.subject : name;
 }
 
 Digest digest_of(std::span<const SceneFinding> faults, Severity least, std::size_t most_per_rule) {

@@ -26,6 +26,9 @@ struct Digest {
 /// Whether it is about a node that nothing in its file leads to. Those of a scene are one entry.
 bool is_about_an_orphan(const Finding& finding);
 
+/// What the editor calls such a node, or else its id.
+std::string_view name_of_orphan(const Finding& finding);
+
 /// Of the findings of severity `least` or more, at most `most_per_rule` entries for each rule and severity.
 Digest digest_of(std::span<const SceneFinding> faults, Severity least, std::size_t most_per_rule);
 

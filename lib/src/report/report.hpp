@@ -20,6 +20,7 @@ namespace plumb {
 
 struct ScenePictures;
 struct SceneCloseUps;
+struct SceneSurvey;
 
 struct SceneReport {
     std::string path;
@@ -28,8 +29,9 @@ struct SceneReport {
     /// Why it was checked only in part, which fails the run as an error would.
     std::optional<Error> shortfall;
     CheckResult result;
-    std::shared_ptr<const ScenePictures> pictures;  ///< Only for HTML, as is the next.
+    std::shared_ptr<const ScenePictures> pictures;  ///< Only for HTML, as are the next two.
     std::shared_ptr<const SceneCloseUps> close_ups;
+    std::shared_ptr<const SceneSurvey> survey;
     std::string only_level;    ///< The one that was checked; empty if all were.
     std::set<Rule> rules_off;  ///< Those that would have run, but for the settings.
     /// By id, for the objects that findings are about and that have a name besides. Only for text.

@@ -16,6 +16,7 @@
 #include "formats/load.hpp"
 #include "report/close_ups/close_ups.hpp"
 #include "report/faults.hpp"
+#include "report/page/survey.hpp"
 #include "report/paths.hpp"
 #include "report/pictures/pictures.hpp"
 #include "report/wording.hpp"
@@ -101,6 +102,8 @@ void draw_for_the_page(FileJob& job, Baseline* baseline) {
         std::make_shared<ScenePictures>(draw_pictures(*job.world, report.result.findings, Viewer::zooming));
     report.close_ups =
         std::make_shared<SceneCloseUps>(stage_close_ups(*job.world, job.settings->check, listed));
+    report.survey = std::make_shared<SceneSurvey>(
+        survey_of(*job.world, job.settings->check, report.result, listed, *report.pictures));
 }
 
 void run_file_job(FileJob& job, SharedWork& shared) {

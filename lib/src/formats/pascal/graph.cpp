@@ -58,7 +58,7 @@ Flaw Graph::left_out(NodeId node) const {
             fmt::format("Node {} is left out with all that is on it, as the editor leaves it out: {}",
                         id_of(node), why),
             nodes_[node].source,
-            std::string(orphan_cause)};
+            std::string(orphan_cause) + nodes_[node].name};
 }
 
 std::vector<NodeId> Graph::resolve(std::vector<Flaw>& flaws) {

@@ -42,6 +42,7 @@ struct Node {
     NodeId listed_by = no_node;  ///< The first node with it among its `children`.
     std::uint32_t listed_at = 0;
     Source source;
+    std::string name;
 };
 
 /// The nodes of an export by id, and the links between them, which real files leave damaged in several ways.

@@ -44,6 +44,7 @@ struct PascalReader::State {
 
         Fields fields(value);
         labels.name = fields.take("name").text();
+        draft.graph[node].name = labels.name;
         labels.tags.clear();
         if (const JsonValue visible = value["visible"];
             visible.type() == JsonType::boolean && !visible.is_true())

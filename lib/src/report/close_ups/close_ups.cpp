@@ -20,10 +20,11 @@
 namespace plumb {
 namespace {
 
-/// For one close-up: the bytes of what it colours, those of its surroundings, and how many things those
-/// may be. The nearest are kept.
+/// For one close-up: the bytes of what it colours, those of its surroundings and their colliders, and how
+/// many things those may be. The nearest are kept.
 constexpr std::size_t most_essential_bytes = close_up_budget / 3;
 constexpr std::size_t most_surrounding_bytes = close_up_budget / 2;
+constexpr std::size_t most_collider_bytes = close_up_budget / 6;
 constexpr std::size_t most_surrounding_things = 3000;
 
 /// Metres, as in page/model.js.
@@ -38,7 +39,10 @@ double radius_around(const Bounds& focus) {
 class Stage {
 public:
     Stage(const WorldState& world, std::vector<std::string>& records)
-        : world_(world), records_(records), solids_(world, records) {}
+        : world_(world), records_(records), solids_(world, records) {
+        for (const BodyId collider : solid_colliders(world))
+            colliders_.set(collider, body_bounds(world, collider));
+    }
 
     [[nodiscard]] std::size_t bytes() const { return solids_.bytes(); }
 
@@ -107,16 +111,36 @@ public:
             solids_.add_parts(body, solid_of(world_, ref), reach, view.point, parts);
         }
         close_up.is_whole &= take_nearest(parts, most_surrounding_bytes, close_up.surroundings);
+        add_colliders(view, close_up);
     }
 
 private:
+    void add_colliders(const FindingView& view, CloseUp& close_up) {
+        const Bounds reach = reach_of(view.focus);
+        std::vector<std::pair<double, BodyId>> near;
+        colliders_.query(reach, [&](BodyId collider) {
+            const Bounds box = body_bounds(world_, collider);
+            near.emplace_back(glm::distance(view.point, glm::clamp(view.point, box.min, box.max)), collider);
+            return true;
+        });
+        std::sort(near.begin(), near.end());
+        close_up.is_whole &= near.size() <= most_surrounding_things;
+        near.resize(std::min(near.size(), most_surrounding_things));
+        std::vector<SolidRecords::Part> parts;
+        for (const auto& [distance, collider] : near)
+            solids_.add_parts(solids_.body_of({collider}), solid_of(world_, {collider}), reach, view.point,
+                              parts);
+        close_up.is_whole &= take_nearest(parts, most_collider_bytes, close_up.surroundings);
+    }
+
     static Bounds reach_of(const Bounds& focus) {
         return grown(Bounds{middle_of(focus), middle_of(focus)}, radius_around(focus));
     }
 
     [[nodiscard]] std::string name_for(std::span<const Ref> things) const {
-        constexpr std::size_t longest_name = 60;
+        constexpr std::size_t longest_name = 120;
         return terminal_safe(clipped(label_of(world_, things[0]), longest_name)) +
+               (role_of(world_, things[0].body) == Role::collider ? " (collider)" : "") +
                (things.size() > 1 ? " and " + counted(things.size() - 1, "other") : "");
     }
 
@@ -135,9 +159,16 @@ private:
                 .raw(point_json(*finding.move))
                 .key("moveText")
                 .string(spoken_move(*finding.move));
-        if (!view.ruler) return;
-        json.key("ruler").begin_object().key("from").raw(point_json(view.ruler->from));
-        json.key("to").raw(point_json(view.ruler->to)).key("text").string(view.ruler->text).end_object();
+        const auto write_ruler = [&](std::string_view name, const Ruler& ruler) {
+            json.key(name).begin_object().key("from").raw(point_json(ruler.from));
+            json.key("to").raw(point_json(ruler.to)).key("text").string(ruler.text).end_object();
+        };
+        if (view.ruler) write_ruler("ruler", *view.ruler);
+        if (view.lengthening) write_ruler("lengthening", *view.lengthening);
+        if (view.hole.empty()) return;
+        json.key("hole").begin_array();
+        for (const Vec3& corner : view.hole) json.raw(point_json(corner));
+        json.end_array();
     }
 
     /// Returns whether all of them were taken.
@@ -161,6 +192,7 @@ private:
     const WorldState& world_;
     std::vector<std::string>& records_;
     SolidRecords solids_;
+    BoxTree colliders_;
     std::deque<PrismSet> spaces_;
 };
 

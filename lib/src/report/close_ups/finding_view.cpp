@@ -11,11 +11,12 @@
 namespace plumb {
 namespace {
 
-/// What `id` names, if it has a shape to show: the drawn object, or else the collider.
-std::optional<Ref> shape_called(const WorldState& world, const std::string& id,
-                                Purpose purpose = Purpose::drawn) {
-    const std::optional<Ref> ref = id.empty() ? std::nullopt : find_ref(world, id, purpose);
-    if (!ref) return purpose == Purpose::drawn ? shape_called(world, id, Purpose::collider) : std::nullopt;
+/// What `id` names, if it has a shape to show. A mesh and its collider may share an id.
+std::optional<Ref> shape_called(const WorldState& world, const std::string& id, Purpose preferred) {
+    if (id.empty()) return std::nullopt;
+    std::optional<Ref> ref = find_ref(world, id, preferred);
+    if (!ref) ref = find_ref(world, id, preferred == Purpose::drawn ? Purpose::collider : Purpose::drawn);
+    if (!ref) return std::nullopt;
     const bool is_a_whole_grid = role_of(world, ref->body) == Role::grid && !parse_block_id(id);
     return is_a_whole_grid || is_empty(visible_solid(world, *ref).bounds) ? std::nullopt : ref;
 }
@@ -28,16 +29,20 @@ Bounds bounds_of_things(const WorldState& world, std::span<const Ref> things) {
 
 /// The subject with all that moves with it or, without a move, with the rest of its group; and the other.
 void add_objects(const WorldState& world, const Finding& finding, FindingView& view) {
+    const Purpose own = finding.rule == Rule::collider_mismatch ? Purpose::collider : Purpose::drawn;
     const auto add = [&](const std::string& id) {
-        if (const std::optional<Ref> ref = shape_called(world, id)) view.subjects.push_back(*ref);
+        const std::optional<Ref> ref = shape_called(world, id, own);
+        if (ref && (own == Purpose::drawn || role_of(world, ref->body) == Role::collider))
+            view.subjects.push_back(*ref);
     };
     add(finding.subject);
     for (const std::string& id : marked_ids(finding.moved.empty() ? finding.ids : finding.moved)) {
         if (id != finding.subject && id != finding.other) add(id);
     }
-    // A mesh and its collider may share an id.
-    const std::optional<Ref> other = shape_called(
-        world, finding.other, finding.other == finding.subject ? Purpose::collider : Purpose::drawn);
+    const bool is_a_collider =
+        finding.rule == Rule::spawn || (own == Purpose::drawn && finding.other == finding.subject);
+    const std::optional<Ref> other =
+        shape_called(world, finding.other, is_a_collider ? Purpose::collider : Purpose::drawn);
     if (other && (view.subjects.empty() || *other != view.subjects[0])) view.others = {*other};
     view.is_ground_the_other = !other && finding.other == ground_id;
 }
@@ -45,6 +50,21 @@ void add_objects(const WorldState& world, const Finding& finding, FindingView& v
 void add_box(const Bounds& box, FindingView& view) {
     view.space.push_back({rotated_rectangle(in_plan(middle_of(box)), {1, 0}, in_plan(size_of(box)) / 2.0),
                           {box.min.y, box.max.y}});
+}
+
+std::string_view name_of_region(Rule rule) {
+    switch (rule) {
+        case Rule::missing_collider:
+            return "Where a collider is missing";
+        case Rule::spawn:
+            return "The player at its start";
+        case Rule::leak:
+            return "Where the player falls out";
+        case Rule::z_fighting:
+            return "The faces that flicker";
+        default:
+            return "Where the fault is";
+    }
 }
 
 /// The finding's region as a box. If it has none, and nothing else to show, a small one round its point.
@@ -56,7 +76,12 @@ void add_region(const Finding& finding, FindingView& view) {
     add_box(
         finding.region ? grown(*finding.region, skin) : grown(Bounds{view.point, view.point}, round_a_point),
         view);
-    view.space_name = "Where the fault is";
+    view.space_name = name_of_region(finding.rule);
+    if (finding.rule == Rule::leak || (finding.rule == Rule::spawn && finding.other.empty()))
+        view.ruler = {
+            view.point,
+            view.point - Vec3(0, size_of(finding.region.value_or(Bounds{view.point, view.point})).y, 0),
+            "nothing below"};
 }
 
 /// For what floats, hangs, is buried or has strayed.
@@ -90,9 +115,10 @@ Bounds focus_of(const WorldState& world, const Finding& finding, const FindingVi
                             largest(size_of(own)) > std::max(vast, 8 * finding.penetration.value_or(0));
     if (is_cropped) own = common_part(own, grown(Bounds{view.point, view.point}, vast / 4));
     extend(own, view.point);
-    // The walls of a room may run on far beyond it.
-    if ((finding.rule == Rule::sealed_room || finding.rule == Rule::no_route) && !view.space.empty())
-        own = {view.point, view.point};
+    // The walls of a room, and what borders a leak or flickers, may run on far beyond the fault.
+    const bool is_about_its_space = finding.rule == Rule::sealed_room || finding.rule == Rule::no_route ||
+                                    finding.rule == Rule::leak || finding.rule == Rule::z_fighting;
+    if (is_about_its_space && !view.space.empty()) own = {view.point, view.point};
     Bounds focus = own;
     for (const Prism& prism : view.space) {
         if (!view.space_name.empty()) focus = merged(focus, bounds_of(prism));
@@ -124,9 +150,22 @@ std::optional<FindingView> view_of_unchecked(const WorldState& world, const Find
     return view;
 }
 
+/// Where the unread ground may be, or else the whole level.
+std::optional<FindingView> view_of_unjudged(const WorldState& world, const Finding& finding) {
+    if (std::optional<FindingView> view = view_of_unchecked(world, finding)) return view;
+    FindingView view{.space_name = "What could not be judged"};
+    for (const BodyId item : bodies_with(world, Role::item))
+        view.focus = merged(view.focus, body_bounds(world, item));
+    if (is_empty(view.focus)) return std::nullopt;
+    add_box(view.focus, view);
+    view.point = middle_of(view.focus);
+    return view;
+}
+
 }  // namespace
 
 std::optional<FindingView> FindingViews::of(const Finding& finding) {
+    if (finding.rule == Rule::unjudged) return view_of_unjudged(world_, finding);
     if (finding.rule == Rule::unchecked) return view_of_unchecked(world_, finding);
     FindingView view;
     add_objects(world_, finding, view);
@@ -186,7 +225,12 @@ void FindingViews::explain(const Finding& finding, FindingView& view) {
             add_space_over_treads(solid_of(world_, {subject}), settings_.headroom, view);
             view.intrusion = Intrusion::other_in_space;
             view.ruler = {view.point, view.point + Vec3(0, finding.distance.value_or(0), 0),
-                          "only " + spoken_length(finding.distance.value_or(0))};
+                          finding.distance > 0 ? "only " + spoken_length(*finding.distance)
+                                               : "no headroom: it runs into this"};
+            if (!view.others.empty()) add_short_hole(world_, view);
+            return;
+        case Rule::collider_mismatch:
+            if (view.others.empty()) add_region(finding, view);
             return;
         case Rule::door_drop:
             return add_missing_landing(world_, finding, view);

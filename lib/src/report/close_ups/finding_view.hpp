@@ -33,8 +33,10 @@ struct FindingView {
     std::string space_name;    ///< Without one, the space itself is not drawn.
     Intrusion intrusion = Intrusion::none;
     std::optional<Ruler> ruler;
-    Vec3 point{0};  ///< Where the fault is.
-    Bounds focus;   ///< What the picture frames.
+    std::vector<Vec3> hole;            ///< The lower edge of one that is too short.
+    std::optional<Ruler> lengthening;  ///< From that edge to where it should be.
+    Vec3 point{0};                     ///< Where the fault is.
+    Bounds focus;                      ///< What the picture frames.
 };
 
 /// Makes the views of one world.

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "rules/play/physics_bodies.hpp"
 #include "world/queries/drawing.hpp"
 #include "world/queries/objects.hpp"
 
@@ -22,6 +23,18 @@ bool has_a_behind(const Solid& solid) {
 
 }  // namespace
 
+std::vector<BodyId> solid_colliders(const WorldState& world) {
+    const std::vector<Node>& nodes = authored(world).nodes;
+    std::vector<BodyId> colliders = bodies_with(world, Role::collider);
+    std::erase_if(colliders, [&](BodyId collider) {
+        if (node_of(world, collider) == nullptr) return true;
+        const NodeId body = body_of_collider(nodes, node_id_of(world, collider));
+        return body == NodeId::none || nodes[index_of(body)].kind == NodeKind::trigger ||
+               node_of(world, collider)->is_disabled || is_boundless(solid_of(world, {collider}));
+    });
+    return colliders;
+}
+
 bool is_walled_in(const WorldState& world, const Ref& ref) {
     if (role_of(world, ref.body) != Role::grid) return false;
     for (std::size_t face = 0; face < 6; ++face) {
@@ -41,7 +54,8 @@ std::string point_json(const Vec3& point) {
 SolidRecords::SolidRecords(const WorldState& world, std::vector<std::string>& records)
     : world_(world), records_(records) {
     for (BodyId body = 0; body < body_count(world) && has_meshes(world); ++body) {
-        const Solid solid = role_of(world, body) == Role::item ? solid_of(world, {body}) : Solid();
+        const Role role = role_of(world, body);
+        const Solid solid = role == Role::item || role == Role::collider ? solid_of(world, {body}) : Solid();
         if (!solid.is_mesh()) continue;
         Vec3& scale = largest_scales_.try_emplace(solid.mesh, 0).first->second;
         for (int axis = 0; axis < 3; ++axis)
@@ -75,11 +89,14 @@ SolidRecords::Shape& SolidRecords::shape_of(const Solid& solid) {
 
 RecordId SolidRecords::body_of(const Ref& thing) {
     const auto [entry, is_new] = bodies_.try_emplace(thing);
-    if (is_new) entry->second = add_body(visible_solid(world_, thing));
+    if (is_new)
+        entry->second =
+            add_body(visible_solid(world_, thing),
+                     role_of(world_, thing.body) == Role::collider ? Purpose::collider : Purpose::drawn);
     return entry->second;
 }
 
-RecordId SolidRecords::add_body(const Solid& solid) {
+RecordId SolidRecords::add_body(const Solid& solid, Purpose purpose) {
     // Shape 0 is the cube from -1 to 1.
     const Shape* shape = solid.type == Solid::Type::box ? nullptr : &shape_of(solid);
     const Vec3 step = shape != nullptr ? shape->tiles->step() : solid.half;
@@ -94,8 +111,9 @@ RecordId SolidRecords::add_body(const Solid& solid) {
         }
     }
     return add(fmt::format(
-        R"({{"shape":{},"at":{},"axes":[{}]{}{}{}}})", shape != nullptr ? shape->number : 0,
+        R"({{"shape":{},"at":{},"axes":[{}]{}{}{}{}}})", shape != nullptr ? shape->number : 0,
         point_json(solid.frame.point(shape != nullptr ? shape->tiles->middle() : Vec3(0))), axes,
+        purpose == Purpose::collider ? R"(,"collider":true)" : "",
         has_a_behind(solid) ? "" : R"(,"hollow":true)",
         solid.type == Solid::Type::prisms && !solid.is_convex() ? R"(,"pieced":true)" : "",
         shape != nullptr && shape->error > 0.001 ? fmt::format(R"(,"error":{:.2g})", shape->error) : ""));

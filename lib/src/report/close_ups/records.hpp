@@ -31,7 +31,7 @@ public:
 
     RecordId body_of(const Ref& thing);
     /// For a solid that is not the world's. Its prisms must outlive this.
-    RecordId add_body(const Solid& solid);
+    RecordId add_body(const Solid& solid, Purpose purpose = Purpose::drawn);
     RecordId tile_of(const Part& part);
     /// The 4 x 4 x 4 cells round a block, as one body. It leaves out those that cannot be seen.
     RecordId chunk_of(const Ref& block);
@@ -51,6 +51,9 @@ private:
     std::map<Ref, RecordId> chunks_;
     std::unordered_map<const TiledMesh::Tile*, RecordId> tiles_;
 };
+
+/// Those that stop things, and have an end: not triggers, nor endless planes.
+std::vector<BodyId> solid_colliders(const WorldState& world);
 
 /// Whether it is a block with another on each of its faces.
 bool is_walled_in(const WorldState& world, const Ref& ref);

@@ -56,6 +56,32 @@ void add_space_over_treads(const Solid& stair, double headroom, FindingView& vie
     view.space_name = spoken_length(headroom) + " of headroom";
 }
 
+void add_short_hole(const WorldState& world, FindingView& view) {
+    const BodyId over = view.others[0].body;
+    if (role_of(world, over) != Role::slab && role_of(world, over) != Role::ceiling) return;
+    const std::vector<Vec3> treads = treads_of(solid_of(world, view.subjects[0]));
+    const std::span<const Polygon> holes = holes_of(world, over);
+    const auto hole = std::find_if(holes.begin(), holes.end(), [&](const Polygon& each) {
+        return std::any_of(treads.begin(), treads.end(),
+                           [&](const Vec3& tread) { return encloses(each, in_plan(tread)); });
+    });
+    if (hole == holes.end()) return;
+    const Bounds box = body_bounds(world, over);
+    for (const Vec2& corner : *hole) view.hole.push_back(at_height(corner, box.min.y));
+    const Vec2 edge = nearest_on_ring(in_plan(view.point), *hole);
+    if (edge == in_plan(view.point)) return;
+    // Far enough to clear the whole of each tread that is too near.
+    const Vec2 way = glm::normalize(in_plan(view.point) - edge);
+    double length = 0;
+    for (const Prism& space : view.space) {
+        if (space.heights.high <= box.min.y + tolerances::same_pose || space.heights.low >= box.max.y)
+            continue;
+        for (const Vec2& corner : space.base) length = std::max(length, glm::dot(corner - edge, way));
+    }
+    view.lengthening = {at_height(edge, box.min.y), at_height(edge + way * length, box.min.y),
+                        "lengthen the hole by " + spoken_length(length)};
+}
+
 void add_area(const Ring& outline, const Interval& heights, FindingView& view) {
     for (const Quad& piece : convex_pieces(outline, {})) view.space.push_back({piece, heights});
 }

@@ -14,6 +14,8 @@ void add_area(const Ring& outline, const Interval& heights, FindingView& view);
 void add_cut_off_floor(const Finding& finding, FindingView& view);
 void add_missing_landing(const WorldState& world, const Finding& finding, FindingView& view);
 void add_space_over_treads(const Solid& stair, double headroom, FindingView& view);
+/// If the other has a hole over the stair. The view has the space over its treads.
+void add_short_hole(const WorldState& world, FindingView& view);
 /// The view has one other object.
 void add_clearance(const WorldState& world, const Finding& finding, double clearance, FindingView& view);
 /// The subject's wall or ceiling, and where on it things may be: before its faces, or under it.

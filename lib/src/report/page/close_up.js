@@ -2,8 +2,9 @@
 
 /** @implements {Pane} */
 class CloseUp {
-  /** @param {() => void} onLoss Called if the browser takes WebGL away. */
-  constructor(onLoss) {
+  /** @param {Layers} layers @param {() => void} onLoss Called if the browser takes WebGL away. */
+  constructor(layers, onLoss) {
+    this.layers = layers;
     this.element = byId('close-up');
     this.canvas = this.element.querySelector('canvas');
     /**
@@ -38,6 +39,12 @@ class CloseUp {
     this.row = row;
     this.loaded = null;
     this.fit();
+  }
+
+  /** Follows the layers, and keeps the angle. */
+  reload() {
+    this.loaded = null;
+    this.redraw();
   }
 
   fit() {
@@ -81,7 +88,8 @@ class CloseUp {
   }
 
   load() {
-    const records = recordsOf(this.row.dataset.scene), model = modelOf(records, records.views.get(Number(this.row.dataset.view)));
+    const records = recordsOf(this.row.dataset.file), model = modelOf(records, records.views.get(Number(this.row.dataset.view)));
+    addLayers(model, records, surveys.get(this.row.dataset.file)?.play, this.layers);
     const points = sightPointsOf(model), opening = openingAngle(model, points);
     this.loaded = {model, points, opening, detail: detailOf(model, basisOf(opening).toward)};
     this.painter.load(model);

@@ -50,10 +50,11 @@ function followPointers(pane, onClick) {
  * @param {object} page
  * @param {() => Pane} page.pane The one that keys move.
  * @param {(by: number) => void} page.step Moves the choice along the list.
+ * @param {() => void} page.chooseMatch Chooses the first that the search found.
  * @param {() => void} page.unchoose
  * @param {() => void} page.swapPanes
  */
-function followKeys({pane, step, unchoose, swapPanes}) {
+function followKeys({pane, step, chooseMatch, unchoose, swapPanes}) {
   const stride = 40;
   /** @type {Record<string, number[]>} */
   const arrows = {ArrowLeft: [stride, 0], ArrowRight: [-stride, 0], ArrowUp: [0, stride], ArrowDown: [0, -stride]};
@@ -68,8 +69,8 @@ function followKeys({pane, step, unchoose, swapPanes}) {
   document.onkeydown = event => {
     const target = /** @type {Element} */ (event.target), arrow = event.shiftKey && arrows[event.key];
     const leavesSearch = target.id === 'words' && ['ArrowDown', 'Enter'].includes(event.key);
-    const action = leavesSearch ? () => step(1) : arrow ? () => pane().pan(arrow[0], arrow[1]) : actions[event.key];
-    if (!action || event.ctrlKey || event.metaKey || event.altKey || (target.matches('input, select') && !leavesSearch)) return;
+    const action = leavesSearch ? chooseMatch : arrow ? () => pane().pan(arrow[0], arrow[1]) : actions[event.key];
+    if (!action || event.ctrlKey || event.metaKey || event.altKey || (target.matches('[type=search], select') && !leavesSearch)) return;
     event.preventDefault();
     action();
   };

@@ -13,6 +13,18 @@ const menu = id => /** @type {HTMLSelectElement} */ (byId(id));
 const numbersIn = text => text.split(' ').map(Number);
 
 /**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Element} parent
+ * @param {Tag} tag
+ */
+function addElement(parent, tag, text = '', className = '') {
+  const element = document.createElement(tag);
+  element.textContent = text;
+  if (className) element.className = className;
+  return parent.appendChild(element);
+}
+
+/**
  * Adds an element to a drawing.
  * @param {Element} parent
  * @param {string} tag

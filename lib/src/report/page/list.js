@@ -6,6 +6,12 @@
  */
 const searchable = text => text.normalize('NFKD').replace(/\p{M}/gu, '').replace(/−/g, '-').toLowerCase();
 
+/**
+ * A shorter word would match some fingerprint by chance.
+ * @type {(word: string, row: HTMLElement) => boolean}
+ */
+const startsFingerprint = (word, row) => word.length >= 6 && row.id.startsWith(word.replace('#', ''));
+
 class FindingList {
   constructor() {
     /** @type {HTMLElement[]} */
@@ -18,11 +24,13 @@ class FindingList {
     /** @type {HTMLElement} */
     this.chosen = null;
     /**
-     * What each row says, but for its number; read at the first search.
+     * What each row can be found by; read at the first search.
      * @type {string[]}
      */
     this.texts = null;
     this.remedy = document.createElement('em');
+    /** @type {HTMLElement} */
+    this.facts = null;
     /**
      * The one button that Tab stops at.
      * @type {HTMLElement}
@@ -35,14 +43,21 @@ class FindingList {
     this.chosen?.removeAttribute('aria-current');
     this.chosen = row;
     this.remedy.remove();
+    this.facts?.remove();
     this.placeStop();
     if (!row) return;
     row.setAttribute('aria-current', 'true');
-    const {remedy} = [...menu('rule').options].find(option => option.value === row.dataset.rule).dataset;
-    this.remedy.textContent = remedy.replace(/`(.*?)`/g, '“$1”');
+    this.remedy.textContent = adviceOn(row);
     this.stop.append(this.remedy);
+    this.facts = row.appendChild(listOfFacts(row.dataset));
+    this.reveal();
+  }
+
+  /** Puts the chosen row in sight, with the focus. */
+  reveal() {
+    if (!this.chosen) return;
     this.stop.focus({preventScroll: true});
-    row.scrollIntoView({block: 'nearest'});
+    this.chosen.scrollIntoView({block: 'nearest'});
   }
 
   placeStop() {
@@ -59,17 +74,21 @@ class FindingList {
     return this.shown[clamp(this.shown.indexOf(this.chosen) + by, 0, this.shown.length - 1)];
   }
 
-  filter() {
-    const [severity, rule, level, search] = ['severity', 'rule', 'level', 'words'].map(id => menu(id).value);
-    const words = searchable(search).split(/\s+/).filter(Boolean);
+  /** @param {string[]} words Each is `searchable`. */
+  filter(words) {
+    const [severity, rule, level] = ['severity', 'rule', 'level'].map(id => menu(id).value);
     if (words.length && !this.texts) {
-      this.texts = this.rows.map(row => searchable(row.textContent.replace(/^\d+/, '').replace(row === this.chosen ? this.remedy.textContent : '', '')));
+      const levels = new Map([...menu('level').options].map(({value, text}) => [value, value === 'none' ? '' : text.replace(/ \([^(]*\)$/, '')]));
+      this.texts = this.rows.map(row => {
+        const said = [...row.querySelectorAll('strong, span, small')].map(part => part.textContent), {level: own, node, with: companions, nodes} = row.dataset;
+        return searchable([...said, levels.get(own), node, companions, nodes].join(' '));
+      });
     }
     /** @type {Map<HTMLElement, number>} */
     const counts = new Map();
     this.shown = this.rows.filter((row, i) => {
       const passes = (!severity || row.className === severity) && (!rule || row.dataset.rule === rule) &&
-          (!level || row.dataset.level === level) && words.every(word => this.texts[i].includes(word));
+          (!level || row.dataset.level === level) && words.every(word => this.texts[i].includes(word) || startsFingerprint(word, row));
       if (row.hidden === passes) row.hidden = !passes;
       counts.set(row.parentElement, (counts.get(row.parentElement) ?? 0) + Number(passes));
       return passes;

@@ -18,7 +18,9 @@
  * @property {Figure[]} figures
  * @property {Box} frame
  * @property {Vec} point
- * @property {{from: Vec, to: Vec, text: string}} [ruler]
+ * @property {Ruler} [ruler]
+ * @property {Ruler} [lengthening]
+ * @property {Vec[]} hole
  * @property {number[]} crossings Pairs of points: where the intruder's surface passes through the other's.
  */
 
@@ -115,13 +117,14 @@ function modelOf(records, view) {
     if (!namedKeys.has(keyOf(block))) add(block, 'plain');
   }
   for (const [id, body] of records.bodies) {
-    if (!named.has(body) && !records.spaces.has(id) && !(blocks.length && blockKeys.has(keyOf(body)))) add(body, 'plain');
+    if (!named.has(body) && !body.collider && !records.spaces.has(id) && !(blocks.length && blockKeys.has(keyOf(body)))) add(body, 'plain');
   }
   if (view.ground !== undefined) figures.push(groundFigure(view.ground - centre[1], view.reach, view.other?.bodies.length === 0 ? 'other' : 'plain'));
 
-  const ruler = view.ruler && {...view.ruler, from: minus(view.ruler.from, centre), to: minus(view.ruler.to, centre)};
+  const [ruler, lengthening] = [view.ruler, view.lengthening].map(own => own && {...own, from: minus(own.from, centre), to: minus(own.to, centre)});
+  const hole = (view.hole ?? []).map(corner => minus(corner, centre));
   /** @type {Model} */
-  const model = {view, figures, frame, ruler, point: minus(view.point, centre), crossings: []};
+  const model = {view, figures, frame, ruler, lengthening, hole, point: minus(view.point, centre), crossings: []};
   if (view.intrusion) model.crossings = crossingsOf(figuresIn(model, view.intrusion[0]), figuresIn(model, view.intrusion[1]));
   // Shells that only lie against each other have no line to show, so their point gets a cross.
   if (isOverlap(view) && !model.crossings.length && figures.every(figure => figure.role === 'plain' || figure.hollow)) {
@@ -129,4 +132,46 @@ function modelOf(records, view) {
     model.crossings = [[arm, 0, 0], [0, arm, 0], [0, 0, arm]].flatMap(way => [...minus(model.point, way), ...plus(model.point, way)]);
   }
   return model;
+}
+
+/** @type {(corners: number[], folds: number[], role: Role) => Figure} */
+function plainFigure(corners, folds, role) {
+  const box = boxAround(corners);
+  return {role, patches: [{corners: new Float32Array(corners), box}], box, folds: new Float32Array(folds)};
+}
+
+/**
+ * An upright capsule.
+ * @type {(feet: Vec, radius: number, height: number) => Figure}
+ */
+function playerFigure(feet, radius, height) {
+  const sides = 12, cap = Math.min(radius, height / 2);
+  const rings = [-90, -60, -30, 0, 0, 30, 60, 90].map((degrees, ring) => Array.from({length: sides + 1}, (_, side) => {
+    const up = degrees * Math.PI / 180, round = 2 * Math.PI * side / sides, out = radius * Math.cos(up);
+    return plus(feet, [out * Math.sin(round), (ring < 4 ? cap : height - cap) + cap * Math.sin(up), out * Math.cos(round)]);
+  }));
+  const corners = rings.slice(1).flatMap((upper, ring) => upper.slice(1).flatMap((corner, side) =>
+    [rings[ring][side], rings[ring][side + 1], corner, rings[ring][side], corner, upper[side]].flat()));
+  return plainFigure(corners, [], 'start');
+}
+
+/**
+ * Adds what lies within reach of the layers that are on.
+ * @type {(model: Model, records: SceneRecords, play: Play | undefined, layers: Layers) => void}
+ */
+function addLayers({view, figures, frame}, records, play, layers) {
+  const centre = middleOf(view), reach = grownBox({min: [0, 0, 0], max: [0, 0, 0]}, view.reach);
+  // As with the surroundings, what is wholly above the frame is lifted off.
+  const open = {min: reach.min, max: [view.reach, frame.max[1] + 0.02, view.reach]};
+  /** @param {Figure} figure */
+  const add = figure => boxesMeet(figure.box, open) && figures.push(figure);
+  for (const body of layers.shows('colliders') ? records.bodies.values() : []) {
+    if (!body.collider) continue;
+    const at = minus(body.at, centre), tiles = (records.tiles.get(body.shape) ?? []).filter(tile => boxesMeet(placedBox(tile.box, body.axes, at), reach));
+    if (tiles.length) add(figureOf(body, tiles, at, 'colliders'));
+  }
+  for (const {feet, radius, height} of play && layers.shows('start') ? play.starts : []) add(playerFigure(minus(feet, centre), radius, height));
+  for (const [x, z, toX, toZ, y] of play && layers.shows('floor') ? play.floor : []) {
+    add(plainFigure([[x, z], [x, toZ], [toX, toZ], [x, z], [toX, toZ], [toX, z]].flatMap(([u, w]) => minus([u, y, w], centre)), [], 'floor'));
+  }
 }

@@ -1,6 +1,6 @@
 // The layers of a close-up, from the surroundings to the fault.
 
-/** @typedef {Record<'paper' | 'plain' | 'line' | 'edge' | 'seam' | 'subject' | 'other' | 'space' | 'fault' | 'goal', number[]>} Palette */
+/** @typedef {Record<'paper' | 'plain' | 'line' | 'edge' | 'seam' | 'subject' | 'other' | 'space' | 'fault' | 'goal' | 'colliders' | 'start' | 'floor', number[]>} Palette */
 
 /**
  * The colours that the style sheet has for the present scheme.
@@ -11,7 +11,8 @@ function readPalette() {
   /** @param {string} name */
   const read = name => style.getPropertyValue(`--${name}`).match(/\w\w/g).map(pair => parseInt(pair, 16) / 255);
   return {paper: read('paper'), plain: read('plain'), line: read('line'), edge: read('other-edge'), seam: read('subject-edge'),
-          subject: read('subject'), other: read('other'), space: read('space'), fault: read('fault'), goal: read('goal')};
+          subject: read('subject'), other: read('other'), space: read('space'), fault: read('fault'), goal: read('goal'),
+          colliders: read('colliders'), start: read('start'), floor: read('floor')};
 }
 
 /** @type {(model: Model, figure: Figure) => boolean} */
@@ -119,6 +120,10 @@ function paintPicture(painter, model, inTheWay, palette, {isSideOn, pixel}) {
   // A move of a pixel or two would only smudge the subject's own lines, and one out of the frame has nothing to show.
   const length = norm(model.view.move ?? [0, 0, 0]), move = length > 3 * pixel && length < spanOf(model.frame) ? model.view.move : undefined;
   paintSolids(painter, model, inTheWay, palette);
+  painter.glaze(figuresIn(model, 'floor'), {colour: palette.floor, alpha: 0.45, lift: 1});
+  painter.fill(figuresIn(model, 'start'), {colour: palette.start});
+  painter.fill(figuresIn(model, 'colliders'), {colour: palette.colliders, alpha: 0.06, lift: 0.5, seeThrough: true});
+  painter.outline(figuresIn(model, 'colliders'), {colour: palette.colliders, width: 1.6});
   painter.outline(space, {colour: palette.space, width: 1.6});
   painter.glaze(space, {colour: palette.space, alpha: rule === 'door-drop' ? 0.5 : 0.2, lift: 0.5});
 

@@ -17,6 +17,16 @@ function placeOfBadge(pin, taken, size) {
     taken.every(other => Math.hypot(other.x - x, other.y - y) > 2 * badgeRadius + 3));
 }
 
+/**
+ * Beside its badge, on the side away from the fault if there is room.
+ * @type {(layer: Element, pin: Pin, badge: Spot, size: Spot) => void}
+ */
+function nameSubject(layer, pin, badge, size) {
+  const name = /** @type {SVGTextElement} */ (addShape(layer, 'text', {class: 'subject', y: badge.y}, pin.row.dataset.subject));
+  const width = name.getComputedTextLength(), right = badge.x + badgeRadius + 5, left = badge.x - badgeRadius - 5 - width;
+  name.setAttribute('x', String(left > 0 && (badge.x < pin.x || right + width > size.x) ? left : right));
+}
+
 /** @type {(layer: Element, pins: Pin[], size: Spot) => void} */
 function drawPins(layer, pins, size) {
   clearLayer(layer, size.x, size.y);
@@ -39,5 +49,7 @@ function drawPins(layer, pins, size) {
     addShape(group, 'title', {}, pin.row.querySelector('span').textContent);
     addShape(group, 'circle', {class: 'badge', cx: place.x, cy: place.y, r: badgeRadius});
     addShape(group, 'text', {x: place.x, y: place.y, 'font-size': [12, 12, 10, 8][pin.number.length - 1] ?? 7}, pin.number);
+    addShape(group, 'circle', {class: 'reach', cx: place.x, cy: place.y, r: 2 * badgeRadius});
+    if (pin.isChosen && pin.row.dataset.subject) nameSubject(layer, pin, place, size);
   }
 }

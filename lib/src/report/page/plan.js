@@ -2,8 +2,9 @@
 
 /** @implements {Pane} */
 class Overview {
-  /** @param {HTMLElement[]} rows */
-  constructor(rows) {
+  /** @param {HTMLElement[]} rows @param {Layers} layers */
+  constructor(rows, layers) {
+    this.layers = layers;
     this.element = byId('overview');
     this.rows = rows;
     this.plans = [.../** @type {NodeListOf<SVGSVGElement>} */ (this.element.querySelectorAll('.plan'))];
@@ -31,7 +32,13 @@ class Overview {
     this.pins = [];
     /** Says why there is no close-up. */
     this.remark = '';
-    menu('plan').hidden = byId('scale').hidden = !this.plans.length;
+    /**
+     * Round the chosen object that has no finding.
+     * @type {SVGGraphicsElement}
+     */
+    this.outline = null;
+    this.element.addEventListener('pointermove', event => this.tellPlace(event));
+    menu('plan').hidden = !this.plans.length;
     menu('plan').onchange = () => this.show(this.plans[Number(menu('plan').value)]);
     new ResizeObserver(() => this.framed ? this.frame(this.framed) : this.look(this.view)).observe(this.element);
   }
@@ -42,12 +49,12 @@ class Overview {
   }
 
   /**
-   * The plan of a row's level, or else any that marks it.
+   * The plan of a row's level, or else any that marks it, or else the first of its file.
    * @param {HTMLElement} row
    */
   planOf(row) {
     const own = this.plans[Number(row.dataset.level)], marked = this.marks.get(row).map(mark => mark.ownerSVGElement);
-    return marked.includes(own) ? own : marked[0] ?? own;
+    return marked.includes(own) ? own : marked[0] ?? own ?? this.plans.find(plan => plan.dataset.file === row.dataset.file);
   }
 
   /** @param {HTMLElement} row */
@@ -55,7 +62,7 @@ class Overview {
     return this.marks.get(row).find(mark => mark.ownerSVGElement === this.plan);
   }
 
-  /** @param {SVGSVGElement} plan */
+  /** @param {SVGSVGElement | undefined} plan */
   show(plan) {
     if (plan !== this.plan) {
       this.plan?.setAttribute('hidden', '');
@@ -63,6 +70,9 @@ class Overview {
       this.plan = plan;
       menu('plan').value = String(this.plans.indexOf(plan));
     }
+    byId('scale').hidden = byId('axes').hidden = !plan;
+    byId('axes').textContent = 'X → Z ↓';
+    if (!plan) byId('pins').replaceChildren();
     this.refresh();
     const mark = this.chosen && this.markOf(this.chosen);
     if (plan) this.frame(numbersIn((mark || plan).dataset.box));
@@ -74,7 +84,36 @@ class Overview {
     for (const mark of this.marks.get(row) ?? []) mark.classList.add('chosen');
     this.chosen = row;
     this.remark = remark;
-    this.show(!row || this.markOf(row) ? this.plan : this.planOf(row) ?? this.plan);
+    this.outline?.remove();
+    this.outline = null;
+    this.show(!row ? this.plan ?? this.firstPlan() : this.markOf(row) ? this.plan : this.planOf(row));
+  }
+
+  firstPlan() {
+    return this.plans.find(plan => !plan.classList.contains('unchecked'));
+  }
+
+  /** @param {Exempt} object @param {string} reason */
+  showExempt({label, file, level, outline}, reason) {
+    const plan = this.plans.find(({dataset}) => dataset.file === file && Number(dataset.level) === level);
+    this.remark = `${label}: ${reason}${plan && outline ? '' : ' It has no place on a plan.'}`;
+    this.show(plan);
+    if (!plan || !outline) return;
+    this.outline = /** @type {SVGGraphicsElement} */ (addShape(plan, 'path', {class: 'singled', d: outline}));
+    const {x, y, width, height} = this.outline.getBBox(), around = Math.max(0.4 * width, 0.4 * height, 2 * Number(plan.dataset.scale));
+    this.frame([x - around, y - around, width + 2 * around, height + 2 * around]);
+  }
+
+  /**
+   * Gives the world's coordinates under the pointer.
+   * @param {PointerEvent} event
+   */
+  tellPlace({clientX, clientY}) {
+    if (!this.plan) return;
+    const {x, y, width, height} = this.element.getBoundingClientRect(), {view} = this, origin = numbersIn(this.plan.dataset.origin);
+    const [worldX, worldZ] = [view.x + (clientX - x - width / 2) * view.pixel, view.y + (clientY - y - height / 2) * view.pixel]
+        .map((place, axis) => ((place - origin[axis]) / Number(this.plan.dataset.scale)).toFixed(2));
+    byId('axes').textContent = `X → ${worldX}  Z ↓ ${worldZ}`;
   }
 
   /** Follows the filters and the choice. */
@@ -82,6 +121,7 @@ class Overview {
     byId('caveat').textContent = `${this.remark} ${this.plan?.dataset.caveat ?? ''}`.trim();
     this.pins = [];
     if (!this.plan) return;
+    this.layers.drawOn(this.plan);
     this.plan.classList.toggle('choosing', Boolean(this.chosen && this.markOf(this.chosen)));
     for (const row of this.rows) {
       const mark = this.markOf(row);
@@ -101,7 +141,11 @@ class Overview {
     const box = `${left} ${top} ${size.x * view.pixel} ${size.y * view.pixel}`;
     // Setting it has the whole plan laid out again, even to the same.
     if (plan.getAttribute('viewBox') !== box) plan.setAttribute('viewBox', box);
-    plan.classList.toggle('zoomed', view.pixel < 1.25 * Number(plan.dataset.close));
+    const isZoomed = view.pixel < 1.25 * Number(plan.dataset.close);
+    plan.classList.toggle('zoomed', isZoomed);
+    // Labels grow with the plan only until they can be read. They shrink in steps, as each has them all set anew.
+    const growth = (isZoomed ? Number(plan.dataset.close) : 1) / view.pixel;
+    plan.style.setProperty('--lettering', String(1.15 ** Math.min(Math.floor(Math.log(1.15 / growth) / Math.log(1.15)), 0)));
 
     const [, , width, height] = numbersIn(plan.dataset.box);
     drawPins(byId('pins'), this.pins.map(pin => {

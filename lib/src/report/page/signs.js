@@ -44,7 +44,7 @@ function drawLabel(layer, text, kind, from, to, port, taken) {
   const width = /** @type {SVGTextElement} */ (addShape(group, 'text', {x: 7, y: 16}, text)).getComputedTextLength() + 14;
   const line = new DOMRect(Math.min(from.x, to.x) - 9, Math.min(from.y, to.y) - 9, Math.abs(to.x - from.x) + 18, Math.abs(to.y - from.y) + 18);
   const x = (from.x + to.x - width) / 2, y = (from.y + to.y) / 2 - 11;
-  const places = [0, 30, 60].flatMap(far => [[line.right + 3 + far, y], [line.left - 3 - width - far, y], [x, line.bottom + far], [x, line.top - 22 - far]])
+  const places = [0, 30, 60, 100].flatMap(far => [[line.right + 3 + far, y], [line.left - 3 - width - far, y], [x, line.bottom + far], [x, line.top - 22 - far]])
       .concat(taken.slice(0, 1).flatMap(rect => [[x, rect.bottom + 2], [rect.right + 4, y], [rect.left - 4 - width, y]]))
       .map(([left, top]) => new DOMRect(clamp(left, 4, port.width - width - 4), clamp(top, 4, port.height - 26), width, 22));
   /** @type {(a: DOMRect, b: DOMRect) => number} */
@@ -83,7 +83,7 @@ function rectOf(camera, box) {
  * @param {Camera} [lens] The magnified inset.
  */
 function drawSigns(layer, model, camera, lens) {
-  const {ruler, view: {move, moveText}} = model, {port} = camera;
+  const {ruler, lengthening, hole, view: {move, moveText}} = model, {port} = camera;
   clearLayer(layer, port.width, port.height);
   const pane = layer.getBoundingClientRect(), controls = [...document.querySelectorAll('#legend span, nav')].map(each => each.getBoundingClientRect());
   const taken = [rectOf(camera, commonBox(boxOfRole(model, model.view.subject ? 'subject' : 'space'), model.frame)), new DOMRect(4, port.height - 86, 84, 84),
@@ -109,6 +109,13 @@ function drawSigns(layer, model, camera, lens) {
     if (norm(minus(ruler.to, ruler.from))) drawRuler(layer, from, to);
     labels.push([ruler.text, 'of-ruler', from, to]);
   }
+  if (hole.length) drawLine(layer, `M${hole.map(corner => spotOf(camera, corner)).map(({x, y}) => `${x} ${y}`).join(' ')}Z`, 'hole');
+  if (lengthening) {
+    const from = spotOf(camera, lengthening.from);
+    labels.unshift([lengthening.text, 'of-move', from, drawArrow(layer, from, spotOf(camera, lengthening.to), 20, Infinity)]);
+  }
+  // What is in the way of a stair is the fault, and no label may lie over it.
+  if (model.view.rule === 'headroom' && model.crossings.length) taken.push(rectOf(camera, boxAround(model.crossings)));
   if (move) {
     const from = spotOf(camera, start), most = norm(move) < spanOf(model.frame) ? Infinity : Math.min(port.width, port.height) / 3;
     labels.unshift([moveText.replace('-', '−'), 'of-move', from, drawArrow(layer, from, spotOf(camera, plus(start, move)), 40, most)]);
@@ -125,7 +132,9 @@ function writeLegend(legend, {view, figures}, isCut) {
   const fault = outer && (outside ? 'Past its edge' : outer === 'space' ? 'In the way' : isOverlap(view) ? 'Overlap' : 'Buried');
   const entries = [['subject', view.subject?.name], ['other', view.other && view.other.name + (view.rule === 'duplicate' ? ', in the same place' : '')],
                    ['space', view.space?.name], ['fault', fault],
-                   ['goal', view.move && 'After the move'], ['cut', isCut && 'Some shapes are left out, to keep the page small'],
+                   ['goal', view.move && 'After the move'], ['hole', view.hole && 'The edge of the hole'],
+                   ...[['colliders', 'Colliders'], ['start', 'The player’s start'], ['floor', 'Walkable floor']].filter(([role]) => figures.some(figure => figure.role === role)),
+                   ['cut', isCut && 'Some shapes are left out, to keep the page small'],
                    ['cut', error && `A dense mesh is simplified, by about ${Math.ceil(1000 * error)} mm`]];
   legend.replaceChildren(...entries.filter(([, text]) => text).map(([className, textContent]) =>
     Object.assign(document.createElement('span'), {className, textContent})));

@@ -1,6 +1,10 @@
 // The records that report/close_ups/ writes, and the shapes in them.
 
-/** @typedef {'subject' | 'other' | 'space' | 'plain'} Role */
+/**
+ * @typedef {'subject' | 'other' | 'space' | 'plain' | 'colliders' | 'start' | 'floor'} Role
+ * The last three are layers.
+ */
+/** @typedef {{from: Vec, to: Vec, text: string}} Ruler */
 /** @typedef {{name: string, bodies: number[]}} Cast The bodies in one role, by their records. */
 /**
  * One finding's close-up, in the world's coordinates.
@@ -17,7 +21,9 @@
  * @property {number} [ground] Its height.
  * @property {Vec} [move]
  * @property {string} [moveText]
- * @property {{from: Vec, to: Vec, text: string}} [ruler]
+ * @property {Ruler} [ruler]
+ * @property {Vec[]} [hole] The lower edge of one that is too short.
+ * @property {Ruler} [lengthening] From that edge to where it should be.
  */
 /**
  * A placed shape. Shape 0 is the cube from -1 to 1.
@@ -25,6 +31,7 @@
  * @property {number} shape
  * @property {Vec} at
  * @property {number[]} axes Three vectors: where a step along each of the shape's axes leads.
+ * @property {boolean} [collider] It is not drawn in the game, but stops things.
  * @property {boolean} [hollow] What lies behind its faces is not in it.
  * @property {boolean} [pieced] It is made of pieces, and has the faces between them too.
  * @property {number} [error] It is drawn with fewer triangles, which moves its surface by about this much.

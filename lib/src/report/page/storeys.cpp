@@ -45,7 +45,7 @@ std::string caveat_of(const Storey& storey) {
 }  // namespace
 
 Storeys::Storeys(const Report& report, std::span<const SceneFinding> listed)
-    : names_files_(report.scenes.size() > 1) {
+    : report_(report), names_files_(report.scenes.size() > 1) {
     std::unordered_map<const SceneReport*, std::vector<Mark>> marks;
     for (std::size_t i = 0; i < listed.size(); ++i) {
         if (listed[i].finding != nullptr) marks[listed[i].scene].push_back({listed[i].finding, i + 1});
@@ -93,10 +93,12 @@ void Storeys::write_plans(Printer& out) const {
     for (const Storey& storey : storeys_) {
         const LevelPicture& picture = picture_of_storey(storey);
         const Sheet& sheet = picture.sheet;
-        out.print(R"(<svg hidden class="plan{}" font-family="{}" data-box="0 0 {}" data-scale="{:.6g}" )"
-                  R"(data-close="{:.3g}" data-caveat="{}">)",
-                  was_passed_over(storey) ? " unchecked" : "", font_family, sheet.pair(sheet.size()),
-                  sheet.scale(), picture.close_size, markup_safe(caveat_of(storey)));
+        out.print(
+            R"(<svg hidden class="plan{}" font-family="{}" data-box="0 0 {}" data-scale="{}" )"
+            R"(data-close="{:.3g}" data-caveat="{}" data-file="{}" data-level="{}" data-origin="{} {}">)",
+            was_passed_over(storey) ? " unchecked" : "", font_family, sheet.pair(sheet.size()), sheet.scale(),
+            picture.close_size, markup_safe(caveat_of(storey)), storey.scene - report_.scenes.data(),
+            storey.level, sheet.at(Vec2(0)).x, sheet.at(Vec2(0)).y);
         out.print("\n<g class=\"drawing\">{}<g class=\"far\">{}</g><g class=\"close\">{}</g></g>\n",
                   picture.svg, picture.labels.svg, picture.close_labels);
         paint_marks(out, *storey.scene->pictures, storey.level, storey.marks, most_html_badges,

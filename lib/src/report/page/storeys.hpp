@@ -30,6 +30,7 @@ public:
     void write_plans(Printer& out) const;
 
 private:
+    const Report& report_;
     bool names_files_ = false;
     std::vector<Storey> storeys_;
     std::map<std::pair<const SceneReport*, std::string_view>, std::size_t> indices_;

@@ -109,11 +109,12 @@ std::string label_svg(const Label& label, const Sheet& sheet) {
     std::string svg;
     double down = baseline - label_leading * static_cast<double>(label.lines.size() - 1) / 2;
     for (const std::string& line : label.lines) {
-        // Scaled rather than set small, since browsers round small fonts.
-        svg += fmt::format("<text transform=\"translate({}){} scale({:.3g})\">{}</text>\n",
-                           sheet.pair(label.box.middle + front_of(label.box.along) * (down * label.font)),
-                           degrees == 0 ? "" : fmt::format(" rotate({})", degrees), label.font / 10,
-                           markup_safe(line));
+        // Scaled rather than set small, since browsers round small fonts. Its lines close up if a viewer
+        // shrinks it.
+        svg +=
+            fmt::format("<text transform=\"translate({}){} scale({:.3g})\" y=\"{:.2f}em\">{}</text>\n",
+                        sheet.pair(label.box.middle), degrees == 0 ? "" : fmt::format(" rotate({})", degrees),
+                        label.font / 10, down, markup_safe(line));
         down += label_leading;
     }
     return svg;
