@@ -8,13 +8,22 @@ from chromium import Chromium
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "cli"))
 from harness import ROOT, CliTest, box, level_of
+from tscn import Tscn, arena
 
-__all__ = ["FAR", "HOME", "HOSTILE", "PageTest", "ROOT", "box", "level_of"]
+__all__ = ["FAR", "HOME", "HOSTILE", "PageTest", "ROOT", "box", "level_of", "yard"]
 
 HOME = ROOT / "scenes" / "home-faulty.json"
 HOSTILE = '</svg></script><img src=x onerror="document.title=1">&lt;\''
 FAR = 500_000
 SIZE = (960, 640)
+
+
+def yard(gap=0, start=(3, 1, 2)):
+    """A walled Godot level with a player and four crates."""
+    scene = arena(gap).player(start)
+    for n in range(4):
+        scene.solid(f"Crate{n}", (1, 1, 1), (3 * n - 6, 0.5, -6))
+    return scene
 
 
 class PageTest(CliTest):
@@ -46,6 +55,9 @@ class PageTest(CliTest):
 
     def show(self, scene, *more, status=1):
         """Opens the page of a scene or a path, and returns the findings of the JSON report."""
+        if isinstance(scene, Tscn):
+            self.write("project.godot", "config_version=5\n")
+            scene = self.folder / self.write("level.tscn", scene.text())
         path = scene if isinstance(scene, Path) else self.write("s.json", scene)
         report = self.json("check", path, *more, "--output", "html=r.html", status=status)
         self.page.open(self.folder / "r.html")

@@ -2,8 +2,7 @@
 import base64
 import struct
 
-from godot_level import Level
-from page_case import HOME, HOSTILE, PageTest, box, level_of
+from page_case import HOME, HOSTILE, PageTest, box, level_of, yard
 
 
 class Account(PageTest):
@@ -15,7 +14,7 @@ class Account(PageTest):
         return dict(zip(self.visible(".facts dt"), self.visible(".facts dd > :first-child")))
 
     def test_a_clean_level_says_what_was_judged_and_what_was_excused(self):
-        self.show(Level().save(self), "--ignore", "z-fighting", status=0)
+        self.show(yard(), "--ignore", "z-fighting", status=0)
         (judged,) = [scene["judged"] for scene in self.json("check", "level.tscn", status=0)["scenes"]]
         self.assertEqual(self.visible("#scenes dd"), [f"A level, under the game profile: {judged} objects judged."])
         self.page.click("#rules summary")
@@ -30,13 +29,12 @@ class Account(PageTest):
         self.assertAlmostEqual(self.size_on_plan(".singled")[1], 20, delta=0.1)
 
     def test_an_unchecked_object_can_be_found_and_its_name_stays_text(self):
-        scene = level_of(box("a"))
         self.show(self.export({"id": HOSTILE, "type": "lift-of-a-plug-in", "parentId": "level", "position": [1, 0, 1]}), status=0)
         self.page.enter("#words", "onerror")
         self.assertEqual(self.visible("#exempt button"), [HOSTILE])
         self.assertIn("Its shape is not known", self.visible("#exempt summary")[0])
         self.assertEqual(self.page.value("document.images.length"), 0)
-        self.show(scene, status=0)
+        self.show(level_of(box("a")), status=0)
         self.assertEqual(self.visible("#exempt summary") + self.visible("#layers"), [])
 
     def export(self, *more):
@@ -53,7 +51,7 @@ class Account(PageTest):
         self.assertEqual(self.facts()["Nodes"].count("(line "), 7)
 
     def test_a_finding_has_its_place_its_move_and_its_node_to_copy(self):
-        (found,) = self.show(Level().node("Props", "Node3D").solid("Props/Crate4", (1, 1, 1), (6, 1, -6)).save(self))
+        (found,) = self.show(yard().node("Props", "Node3D").solid("Props/Crate4", (1, 1, 1), (6, 1, -6)))
         self.choose("")
         facts = self.facts()
         self.assertEqual((facts["Node"], facts["Move X, Y, Z"]), (found["subjectLocation"]["node"], "0, -0.5, 0"))

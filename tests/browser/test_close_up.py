@@ -2,8 +2,7 @@
 import re
 import shutil
 
-from godot_level import Level
-from page_case import FAR, HOME, PageTest, box, level_of
+from page_case import FAR, HOME, PageTest, box, level_of, yard
 
 # For each of the close-up's colours, how many pixels have its hue, and the box round them as left, top, right and bottom.
 PATCHES = """(source => {
@@ -173,13 +172,13 @@ class CloseUps(PageTest):
 
     def test_a_collider_is_shown_against_its_mesh(self):
         wall = (6, 3, 0.4)
-        self.show(Level().node("Wall", "StaticBody3D", (0, 1.5, 5)).mesh("Wall/Mesh", wall).shape("Wall/Shape", wall, (0, 0, 2)).save(self))
+        self.show(yard().node("Wall", "StaticBody3D", (0, 1.5, 5)).mesh("Wall/Mesh", wall).shape("Wall/Shape", wall, (0, 0, 2)))
         self.assertLessEqual({"subject", "other"}, set(self.look_at("[data-rule=collider-mismatch]")))
         self.assertEqual(self.visible("#legend :is(.subject, .other)"), ["Wall/Shape (collider)", "Wall/Mesh"])
         self.assertEqual(self.labels(), ["2 m toward −Z"])
 
     def test_a_leak_is_shown_with_what_the_player_meets(self):
-        self.show(Level(gap=2, start=(8, 0.1, 8)).save(self), status=0)
+        self.show(yard(gap=2, start=(8, 1, -8)), status=0)
         before = self.look_at("[data-rule=leak]")
         self.assertEqual(self.visible("#legend :is(.space, .colliders, .start, .floor)"),
                          ["Where the player falls out", "Colliders", "The player’s start", "Walkable floor"])
@@ -188,8 +187,8 @@ class CloseUps(PageTest):
         self.assertLess(self.patches().get("goal", [0])[0], before["goal"][0] / 4)
 
     def test_the_other_rules_of_play_show_their_place(self):
-        level = Level(start=(0, 0.1, 5)).solid("Rock", (3, 3, 3), (0, 1.5, 5)).mesh("Crate4", (1, 1, 1), (6, 0.5, -6))
-        self.show(level.mesh("Rug", (4, 0.2, 4), (-5, -0.1, 2), colour=(1, 0, 0, 1)).save(self))
+        level = yard(start=(0, 1, 5)).solid("Rock", (3, 3, 3), (0, 1.5, 5)).mesh("Crate4", (1, 1, 1), (6, 0.5, -6))
+        self.show(level.mesh("Rug", (4, 0.2, 4), (-5, -0.1, 2), colour=1))
         for rule, name in (("spawn", "The player at its start"), ("missing-collider", "Where a collider is missing"),
                            ("z-fighting", "The faces that flicker")):
             self.assertTrue(self.look_at(f"[data-rule={rule}]"), rule)

@@ -1,6 +1,5 @@
 """The HTML report's plan."""
-from godot_level import Level
-from page_case import FAR, HOME, PageTest, box, level_of
+from page_case import FAR, HOME, PageTest, box, level_of, yard
 
 HOUSE = {"levels": [
     {"id": "down", "items": [box("a", FAR), box("b", FAR + 0.5), box("kite", FAR + 30, 1.2, 20)]},
@@ -103,12 +102,12 @@ class Plan(PageTest):
             self.page.press("-")
 
     def test_colliders_the_start_and_the_walkable_floor_can_be_shown(self):
-        self.show(Level().save(self), status=0)
+        self.show(yard(), status=0)
         self.assertEqual(self.visible(".layer:not(.exempt)"), [])
         for name in ("colliders", "start", "floor"):
             self.page.click(f"#layers .{name}")
-        self.assertAlmostEqual(self.size_on_plan(".layer.colliders")[0], 22, delta=0.1)
-        self.assertAlmostEqual(self.size_on_plan(".layer.floor")[0], 19.4, delta=0.5)
+        self.assertAlmostEqual(self.size_on_plan(".layer.colliders")[0], 20, delta=0.1)
+        self.assertAlmostEqual(self.size_on_plan(".layer.floor")[0], 18.4, delta=0.5)
         on_floor = """[[3, 2], [-6, -6], [-4.5, -6], [12, 0]].map(([x, z]) => {
             const floor = document.querySelector('.layer.floor'), {origin, scale} = floor.ownerSVGElement.dataset, [left, top] = origin.split(' ');
             return floor.isPointInFill(new DOMPoint(Number(left) + x * scale, Number(top) + z * scale));
