@@ -69,8 +69,8 @@ class Account(PageTest):
             "accessors": [{"bufferView": 0, "componentType": 5126, "count": 36, "type": "VEC3", "min": [0, 0, 0], "max": [1, 1, 1]}],
             "bufferViews": [{"buffer": 0, "byteLength": len(data)}],
             "buffers": [{"byteLength": len(data), "uri": "data:application/octet-stream;base64," + base64.b64encode(data).decode()}]})
-        (found,) = self.show(self.folder / "s.gltf", "--profile", "strict")
-        self.choose("")
+        (found,) = [each for each in self.show(self.folder / "s.gltf", "--profile", "strict") if each["rule"] == "collision"]
+        self.choose("[data-rule=collision]")
         self.assertEqual(self.facts()["Node"], "Yard/" + found["subject"])
         (advice,) = self.visible("li em")
         self.assertIn("in your editor", advice)

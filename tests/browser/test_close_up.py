@@ -3,6 +3,7 @@ import re
 import shutil
 
 from page_case import FAR, HOME, PageTest, box, level_of, yard
+from tscn import Tscn
 
 # For each of the close-up's colours, how many pixels have its hue, and the box round them as left, top, right and bottom.
 PATCHES = """(source => {
@@ -12,7 +13,7 @@ PATCHES = """(source => {
     for (let i = 0; i < width * height; ++i) {
         const r = data[4 * i], g = data[4 * i + 1], b = data[4 * i + 2], x = i % width, y = Math.floor(i / width);
         const name = r > 2.5 * g && r > 2 * b ? 'fault' : r > b + 90 && r > g && g > b + 40 ? 'subject' : b > r + 15 && g > r + 5 && b > g ? 'other' :
-            b > g + 20 && r > g + 5 ? 'space' : g > r + 20 && g > b + 5 ? 'goal' : '';
+            b > g + 20 && r > g + 5 ? 'space' : g > r + 8 && r > b + 30 ? 'floor' : g > r + 20 && g > b + 5 ? 'goal' : '';
         if (!name) continue;
         const [count, left, top, right, bottom] = found[name] ?? [0, x, y, x, y];
         found[name] = [count + 1, Math.min(left, x), Math.min(top, y), Math.max(right, x), Math.max(bottom, y)];
@@ -138,6 +139,14 @@ class CloseUps(PageTest):
             self.write("longer.json", HOME.read_text().replace("[9.9, 5.6], [8.92, 5.6]", f"[9.9, {5.6 + more}], [8.92, {5.6 + more}]"))
             self.assertEqual("headroom" not in self.plumb("check", "longer.json", status=1).stdout, is_mended)
 
+    def test_the_place_where_a_thing_would_land_is_marked(self):
+        self.show(level_of(box("post", 1.2, dimensions=[0.2, 1, 0.2]), box("plank", 0, 2, dimensions=[3, 0.1, 0.6])))
+        post = self.look_at("[data-rule=floating]")["other"]
+        self.assertEqual(self.labels(), ["1 m down", "lands on post"])
+        x, y, _ = self.page.box("#signs .ruler")
+        left, top = self.page.value("(({x, y}) => [x, y])(document.querySelector('canvas').getBoundingClientRect())")
+        self.assertTrue(post[1] - 5 < x - left < post[3] + 5 and post[2] - 25 < y - top < post[4])
+
     def test_a_stair_in_a_slab_has_no_headroom(self):
         self.show({"levels": [{"id": "main", "items": [box("steps", kind="stair", static=True),
                                                        box("deck", 0, 0.9, dimensions=[3, 0.3, 3], static=True)]}]}, status=0)
@@ -184,12 +193,16 @@ class CloseUps(PageTest):
                          ["Where the player falls out", "Colliders", "The player’s start", "Walkable floor"])
         self.page.click("#layers .floor")
         self.assertEqual(self.visible("#legend .floor"), [])
-        self.assertLess(self.patches().get("goal", [0])[0], before["goal"][0] / 4)
+        self.assertGreater(before["floor"][0], 2000)
+        self.assertNotIn("floor", self.patches())
 
     def test_the_other_rules_of_play_show_their_place(self):
-        level = yard(start=(0, 1, 5)).solid("Rock", (3, 3, 3), (0, 1.5, 5)).mesh("Crate4", (1, 1, 1), (6, 0.5, -6))
-        self.show(level.mesh("Rug", (4, 0.2, 4), (-5, -0.1, 2), colour=1))
-        for rule, name in (("spawn", "The player at its start"), ("missing-collider", "Where a collider is missing"),
-                           ("z-fighting", "The faces that flicker")):
+        level = yard().mesh("Crate4", (1, 1, 1), (4, 0.5, -3)).mesh("Rug", (4, 0.2, 4), (-5, -0.1, 2), colour=1)
+        unread = Tscn().node("Ground", "lost.tscn").solid("Crate", (1, 1, 1), (0, 0.5, 0)).player((3, 1, 0))
+        for scene, status, rule, name in ((level, 0, "missing-collider", "Where a collider is missing"),
+                                          (level, 0, "z-fighting", "The faces that flicker"),
+                                          (yard(start=(0, 1, 5)).solid("Rock", (3, 3, 3), (0, 1.5, 5)), 1, "spawn", "The player at its start"),
+                                          (unread, 1, "unjudged", "Where it may be")):
+            self.show(scene, status=status)
             self.assertTrue(self.look_at(f"[data-rule={rule}]"), rule)
             self.assertEqual(self.visible("#legend .space"), [name])

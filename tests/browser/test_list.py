@@ -130,7 +130,7 @@ class Listing(PageTest):
     def test_a_print_has_the_whole_list(self):
         self.show(level_of(*[box(f"cup{n}", n * 2, 2) for n in range(120)]))
         self.emulate(media="print")
-        last_row, page, clipped = self.page.value("""[document.querySelector('ol:last-child li:last-child').getBoundingClientRect().bottom,
+        last_row, page, clipped = self.page.value("""[document.querySelector('ol:last-of-type li:last-child').getBoundingClientRect().bottom,
             document.body.getBoundingClientRect().bottom, document.querySelector('#rows').scrollHeight - document.querySelector('#rows').clientHeight]""")
         self.assertTrue(120 * 40 < last_row <= page)
         self.assertEqual(clipped, 0)

@@ -84,6 +84,7 @@ class Plan(PageTest):
         for level in "01":
             self.page.enter("#level", level)
             self.assertEqual(self.visible(".plan", "dataset.level"), [level])
+            self.page.click("#fit")
             self.assertEqual(set(self.visible(".pin text")), set(self.visible("li:not(.info) b")))
         self.page.enter("#level", "")
         self.choose("[data-rule=unusable-file]")

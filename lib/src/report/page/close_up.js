@@ -123,8 +123,8 @@ class CloseUp {
   openingCamera(spare) {
     const {model, opening: angle} = this.loaded, port = {x: 0, y: 0, width: this.element.clientWidth, height: this.element.clientHeight};
     const framed = rectOf({angle, centre: [0, 0, 0], pixel: 1, port}, model.frame);
-    // A small thing gets more of its surroundings, to tell where it is.
-    const margin = clamp(2.3 - spanOf(model.frame) / 3, 1.25, 2.1);
+    // A small thing, or a leak, gets more of its surroundings, to tell where it is.
+    const margin = model.view.rule === 'leak' ? 2.1 : clamp(2.3 - spanOf(model.frame) / 3, 1.25, 2.1);
     const pixel = margin * Math.max(framed.width / (port.width - spare), framed.height / (port.height - 30), 1e-5);
     return {angle, pixel, port, centre: [0, 0, 0]};
   }

@@ -13,7 +13,7 @@ class Layers {
   constructor(onChange) {
     const all = [...surveys.values()];
     /** @type {[LayerName, string, boolean][]} */
-    const offers = [['exempt', 'Excused or unchecked', all.some(({exempt}) => exempt.length)],
+    const offers = [['exempt', 'Excused', all.some(({exempt}) => exempt.length)],
                     ['colliders', 'Colliders', all.some(({play}) => play?.colliders.some(Boolean))],
                     ['start', 'Start', all.some(({play}) => play?.starts.length)],
                     ['floor', 'Walkable floor', all.some(({play}) => play?.floor.length)]];

@@ -21,6 +21,7 @@
  * @property {Ruler} [ruler]
  * @property {Ruler} [lengthening]
  * @property {Vec[]} hole
+ * @property {Vec} [landing] Where the subject would meet the other.
  * @property {number[]} crossings Pairs of points: where the intruder's surface passes through the other's.
  */
 
@@ -125,6 +126,7 @@ function modelOf(records, view) {
   const hole = (view.hole ?? []).map(corner => minus(corner, centre));
   /** @type {Model} */
   const model = {view, figures, frame, ruler, lengthening, hole, point: minus(view.point, centre), crossings: []};
+  model.landing = landingOf(model);
   if (view.intrusion) model.crossings = crossingsOf(figuresIn(model, view.intrusion[0]), figuresIn(model, view.intrusion[1]));
   // Shells that only lie against each other have no line to show, so their point gets a cross.
   if (isOverlap(view) && !model.crossings.length && figures.every(figure => figure.role === 'plain' || figure.hollow)) {

@@ -140,5 +140,7 @@ function paintPicture(painter, model, inTheWay, palette, {isSideOn, pixel}) {
     painter.fill(subject, {colour: palette.goal, shift: move, alpha: 0});
     painter.outline(subject, {colour: palette.goal, shift: move, width: subject.reduce((lines, figure) => lines + figure.folds.length / 6, 0) < 200 ? 1.5 : 1});
   }
+  // These faces are the subject's own, which would hide them.
+  if (rule === 'z-fighting') painter.glaze(space, {colour: palette.space, alpha: 0.55, lift: 2, striped: true});
   if (intrusion) paintIntrusion(painter, model, palette, isSideOn);
 }

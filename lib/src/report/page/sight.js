@@ -66,17 +66,40 @@ function framedPoints(model, coordinates) {
 const cornersOfRole = (model, role) => figuresIn(model, role).flatMap(figure => figure.patches).flatMap(patch => framedPoints(model, patch.corners));
 
 /**
+ * What a picture is about. The subject of a leak only stands beside it.
+ * @type {(view: ViewRecord) => Role}
+ */
+const mainRoleOf = view => view.subject && view.rule !== 'leak' ? 'subject' : 'space';
+
+/**
+ * Where what floats would meet the other: a place at which they cross once it is a little lower still.
+ * @type {(model: Model) => Vec | undefined}
+ */
+function landingOf(model) {
+  const {rule, move} = model.view;
+  if (!['floating', 'hanging'].includes(rule) || !(move?.[1] < 0) || !model.view.other?.bodies.length) return undefined;
+  const shift = plus(move, [0, -0.01, 0]);
+  const lowered = figuresIn(model, 'subject').map(figure => ({
+    ...figure,
+    box: {min: plus(figure.box.min, shift), max: plus(figure.box.max, shift)},
+    patches: figure.patches.map(patch => patch.corners.map((part, i) => part + shift[i % 3])).map(corners => ({corners, box: boxAround(corners)}))}));
+  const crossings = crossingsOf(lowered, figuresIn(model, 'other'));
+  return crossings.length ? pointAt(crossings, 0) : undefined;
+}
+
+/**
  * Places that should be in sight: all over the subject, at the fault, and along its ruler and its move.
  * @param {Model} model
  */
 function sightPointsOf(model) {
   const {point, ruler, view: {move}} = model;
-  const corners = [...new Map(cornersOfRole(model, model.view.subject ? 'subject' : 'space').map(corner => [corner.join(), corner])).values()];
+  const corners = [...new Map(cornersOfRole(model, mainRoleOf(model.view)).map(corner => [corner.join(), corner])).values()];
   const middle = middleOf(boxAround(corners.flat()));
   const points = someOf(corners, 12).map(corner => between(corner, middle, 0.15));
   if (corners.length) points.push(middle);
   points.push(point, ...someOf(framedPoints(model, model.crossings), 4));
   if (move) points.push(plus(point, times(move, 0.9)));
+  if (model.landing) points.push(plus(model.landing, [0, 0.01, 0]));
   if (ruler) points.push(between(ruler.from, ruler.to, 0.5), between(ruler.from, ruler.to, 0.9));
   return points;
 }
@@ -89,9 +112,9 @@ function openingAngle(model, points) {
   const {view, ruler} = model, degree = Math.PI / 180;
   const way = unit(view.move ?? (ruler ? minus(ruler.to, ruler.from) : [0, 0, 0]));
   const isLevelWith = view.rule === 'unstable' || (Math.abs(way[1]) > 0.7 && !(view.move && view.intrusion));
-  const pitch = (view.rule === 'sealed-room' ? 52 : isLevelWith ? 17 : 27) * degree;
+  const pitch = (['sealed-room', 'leak'].includes(view.rule) ? 52 : isLevelWith ? 17 : 27) * degree;
   // Boxes and walls read best from between their faces, so turns count from the main figure's longest level edge.
-  const main = view.subject ? 'subject' : 'space', folds = figuresIn(model, main)[0]?.folds ?? new Float32Array();
+  const main = mainRoleOf(view), folds = figuresIn(model, main)[0]?.folds ?? new Float32Array();
   let edge = [0, 0, 0];
   for (let i = 0; i < folds.length; i += 6) {
     const run = [folds[i + 3] - folds[i], 0, folds[i + 5] - folds[i + 2]];
@@ -110,7 +133,8 @@ function openingAngle(model, points) {
   const costOf = angle => {
     const {toward} = basisOf(angle), hidden = {plain: 0, other: 0};
     for (const figure of model.figures) {
-      if (figure.role === 'plain' || figure.role === 'other') hidden[figure.role] += shareHidden(model, figure, points, toward);
+      const role = figure.role === 'subject' && main === 'space' ? 'other' : figure.role;
+      if (role === 'plain' || role === 'other') hidden[role] += shareHidden(model, figure, points, toward);
     }
     const sideOn = view.rule === 'unstable' ? 8 * dot(toward, way) ** 2 : 2.5 * (dot(toward, way) - 0.15) ** 2;
     const shape = (isThin ? 1 - Math.abs(dot(toward, across)) : 0) + 0.15 * Math.cos(4 * (angle.yaw - square));

@@ -86,7 +86,7 @@ function drawSigns(layer, model, camera, lens) {
   const {ruler, lengthening, hole, view: {move, moveText}} = model, {port} = camera;
   clearLayer(layer, port.width, port.height);
   const pane = layer.getBoundingClientRect(), controls = [...document.querySelectorAll('#legend span, nav')].map(each => each.getBoundingClientRect());
-  const taken = [rectOf(camera, commonBox(boxOfRole(model, model.view.subject ? 'subject' : 'space'), model.frame)), new DOMRect(4, port.height - 86, 84, 84),
+  const taken = [rectOf(camera, commonBox(boxOfRole(model, mainRoleOf(model.view)), model.frame)), new DOMRect(4, port.height - 86, 84, 84),
                  ...controls.map(({x, y, width, height}) => new DOMRect(x - pane.x, y - pane.y, width, height))];
   // A move that is magnified starts where it is magnified.
   const start = lens && move && norm(move) < lens.port.width * lens.pixel / 2 ? lens.centre : model.point;
@@ -113,6 +113,11 @@ function drawSigns(layer, model, camera, lens) {
   if (lengthening) {
     const from = spotOf(camera, lengthening.from);
     labels.unshift([lengthening.text, 'of-move', from, drawArrow(layer, from, spotOf(camera, lengthening.to), 20, Infinity)]);
+  }
+  if (model.landing) {
+    const spot = spotOf(camera, model.landing);
+    drawLine(layer, `M${spot.x - 8} ${spot.y}a8 4 0 1 0 16 0a8 4 0 1 0 -16 0`, 'ruler');
+    labels.push([`lands on ${model.view.other.name}`, 'of-ruler', spot, spot]);
   }
   // What is in the way of a stair is the fault, and no label may lie over it.
   if (model.view.rule === 'headroom' && model.crossings.length) taken.push(rectOf(camera, boxAround(model.crossings)));
