@@ -7,8 +7,8 @@
 namespace plumb {
 namespace {
 
-/// Bytes, for the surveys of all the scenes.
-constexpr std::size_t survey_budget = 3'000'000;
+/// Bytes for all the scenes' excused objects, and as many for what the player meets.
+constexpr std::size_t survey_budget = 2'000'000;
 
 std::string pasteable(const Vec3& vector) {
     const Vec3 near = glm::round(vector * 1e4) / 1e4 + 0.0;
@@ -110,27 +110,35 @@ void write_account(Printer& out, const Report& report, const Storeys& storeys) {
     out.write("<div id=\"exempt\"></div>\n");
     std::set<const SceneReport*> drawn;
     for (const Storey& storey : storeys.all()) drawn.insert(storey.scene);
-    std::size_t bytes = 0;
-    std::size_t left_out = 0;
+    struct Share {
+        std::string_view what;
+        std::size_t bytes = 0;
+        std::size_t left_out = 0;
+
+        std::string_view take(std::string_view json, std::string_view otherwise) {
+            if (json.empty() || json == otherwise) return otherwise;
+            const bool fits = bytes <= survey_budget;
+            bytes += json.size();
+            left_out += fits ? 0 : 1;
+            return fits ? json : otherwise;
+        }
+    };
+    Share exempt{"excused objects"};
+    Share play{"colliders, start and floor"};
     for (const SceneReport& scene : report.scenes) {
         if (!scene.survey) continue;
-        const std::string_view play = drawn.contains(&scene) ? scene.survey->play : std::string_view();
-        const std::size_t size = scene.survey->exempt.size() + play.size();
-        if (bytes > survey_budget) {
-            ++left_out;
-            continue;
-        }
-        bytes += size;
         out.print(R"(<script type="application/json" class="survey" data-file="{}" data-path="{}">)"
                   R"({{"exempt":{},"play":{}}}</script>)"
                   "\n",
-                  &scene - report.scenes.data(), markup_safe(scene.path), scene.survey->exempt,
-                  play.empty() ? "null" : play);
+                  &scene - report.scenes.data(), markup_safe(scene.path),
+                  exempt.take(scene.survey->exempt, "[]"),
+                  drawn.contains(&scene) ? play.take(scene.survey->play, "null") : "null");
     }
-    if (left_out > 0)
-        out.print(
-            "<p>To keep the page small, the excused objects, colliders and floor of {} are left out.</p>\n",
-            counted(left_out, "scene"));
+    for (const Share& share : {exempt, play}) {
+        if (share.left_out > 0)
+            out.print("<p>To keep the page small, the {} of {} are left out.</p>\n", share.what,
+                      counted(share.left_out, "scene"));
+    }
     out.write("</div>\n");
 }
 
