@@ -79,10 +79,10 @@ function landingOf(model) {
   const {rule, move} = model.view;
   if (!['floating', 'hanging'].includes(rule) || !(move?.[1] < 0) || !model.view.other?.bodies.length) return undefined;
   const shift = plus(move, [0, -0.01, 0]);
-  const lowered = figuresIn(model, 'subject').map(figure => ({
-    ...figure,
-    box: {min: plus(figure.box.min, shift), max: plus(figure.box.max, shift)},
-    patches: figure.patches.map(patch => patch.corners.map((part, i) => part + shift[i % 3])).map(corners => ({corners, box: boxAround(corners)}))}));
+  const lowered = figuresIn(model, 'subject').map(figure => {
+    const patches = figure.patches.map(patch => patch.corners.map((part, i) => part + shift[i % 3])).map(corners => ({corners, box: boxAround(corners)}));
+    return {...figure, patches, box: boxAroundAll(patches.map(patch => patch.box))};
+  });
   const crossings = crossingsOf(lowered, figuresIn(model, 'other'));
   return crossings.length ? pointAt(crossings, 0) : undefined;
 }
