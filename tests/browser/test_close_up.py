@@ -1,7 +1,9 @@
 """The HTML report's 3D close-up, judged by the colours of its pixels."""
 import re
+import shutil
 
-from page_case import FAR, HOME, PageTest, box, level_of
+from page_case import FAR, HOME, PageTest, box, level_of, yard
+from tscn import Tscn
 
 # For each of the close-up's colours, how many pixels have its hue, and the box round them as left, top, right and bottom.
 PATCHES = """(source => {
@@ -11,7 +13,7 @@ PATCHES = """(source => {
     for (let i = 0; i < width * height; ++i) {
         const r = data[4 * i], g = data[4 * i + 1], b = data[4 * i + 2], x = i % width, y = Math.floor(i / width);
         const name = r > 2.5 * g && r > 2 * b ? 'fault' : r > b + 90 && r > g && g > b + 40 ? 'subject' : b > r + 15 && g > r + 5 && b > g ? 'other' :
-            b > g + 20 && r > g + 5 ? 'space' : g > r + 20 && g > b + 5 ? 'goal' : '';
+            b > g + 20 && r > g + 5 ? 'space' : g > r + 8 && r > b + 30 ? 'floor' : g > r + 20 && g > b + 5 ? 'goal' : '';
         if (!name) continue;
         const [count, left, top, right, bottom] = found[name] ?? [0, x, y, x, y];
         found[name] = [count + 1, Math.min(left, x), Math.min(top, y), Math.max(right, x), Math.max(bottom, y)];
@@ -98,7 +100,7 @@ class CloseUps(PageTest):
         for rule, name, label in (("door-blocked", "The space that the door needs", "43.4 cm, mostly toward +X"),
                                   ("headroom", "2 m of headroom", "only 1.35 m")):
             self.assertLessEqual({"subject", "other", "space", "fault"}, set(self.look_at(f"[data-rule={rule}]")), rule)
-            self.assertEqual((self.visible("#legend .space"), self.labels()), ([name], [label]))
+            self.assertEqual((self.visible("#legend .space"), self.labels()[-1]), ([name], label))
 
     def test_what_is_under_mirrored_terrain_is_marked(self):
         terrain = {"id": "land", "position": [0, 0, 0], "mesh": self.write("land.obj", hills(60)), "static": True, "scale": [-1, 1, 1]}
@@ -125,3 +127,82 @@ class CloseUps(PageTest):
         self.show(level_of(*known, box("new", -9, 0.5)), "--baseline", "known.json")
         self.assertIn("subject", self.look_at(""))
         self.assertEqual(self.labels(), ["50 cm down"])
+
+    def test_headroom_shows_the_hole_and_a_length_that_mends_it(self):
+        self.show(HOME)
+        self.look_at("[data-rule=headroom]")
+        self.assertEqual(len(self.visible("#signs .hole")), 1)
+        length, unit = re.fullmatch(r"lengthen the hole by ([\d.]+) (c?m)", self.labels()[0]).groups()
+        metres = float(length) / (100 if unit == "cm" else 1)
+        shutil.copytree(HOME.parent / "meshes", self.folder / "meshes")
+        for more, is_mended in ((metres, True), (metres - 0.3, False)):
+            self.write("longer.json", HOME.read_text().replace("[9.9, 5.6], [8.92, 5.6]", f"[9.9, {5.6 + more}], [8.92, {5.6 + more}]"))
+            self.assertEqual("headroom" not in self.plumb("check", "longer.json", status=1).stdout, is_mended)
+
+    def test_the_place_where_a_thing_would_land_is_marked(self):
+        self.show(level_of(box("post", 1.2, dimensions=[0.2, 1, 0.2]), box("plank", 0, 2, dimensions=[3, 0.1, 0.6])))
+        post = self.look_at("[data-rule=floating]")["other"]
+        self.assertEqual(self.labels(), ["1 m down", "lands on post"])
+        x, y, _ = self.page.box("#signs .ruler")
+        left, top = self.page.value("(({x, y}) => [x, y])(document.querySelector('canvas').getBoundingClientRect())")
+        self.assertTrue(post[1] - 5 < x - left < post[3] + 5 and post[2] - 25 < y - top < post[4])
+
+    def test_a_stair_in_a_slab_has_no_headroom(self):
+        self.show({"levels": [{"id": "main", "items": [box("steps", kind="stair", static=True),
+                                                       box("deck", 0, 0.9, dimensions=[3, 0.3, 3], static=True)]}]}, status=0)
+        self.look_at("[data-rule=headroom]")
+        self.assertEqual(self.labels(), ["no headroom: it runs into this"])
+
+    def test_the_buttons_move_the_picture_last_touched_and_v_comes_back_to_both(self):
+        self.resize(960, 640)
+        self.show(level_of(box("a"), box("b", 0.5)))
+        before, width = self.look_at(""), self.page.box(".mark")[2]
+        x, y, _ = self.page.box("#overview")
+        self.page.drag(x - 200, y, 0, 0)
+        self.page.click("#zoom-in")
+        self.assertAlmostEqual(self.page.box(".mark")[2] / width, 1.5, delta=0.1)
+        self.assertEqual(self.patches(), before)
+        panes = []
+        for _ in range(3):
+            self.page.press("v")
+            panes.append(self.visible("section", "id"))
+        self.assertEqual(panes, [["close-up"], ["overview"], ["close-up", "overview"]])
+
+    def test_a_phone_has_whole_legends_and_large_controls(self):
+        self.resize(380, 740)
+        name = "A crate with a name that is far too long for one line of a phone"
+        self.show(level_of(box("a", name=name), box("b", 0.5, static=True)))
+        self.look_at("")
+        self.assertEqual(self.visible("#legend .subject"), [name + " (a)"])
+        self.assertEqual(self.visible("#legend span", "scrollWidth"), self.visible("#legend span", "clientWidth"))
+        for side in ("offsetWidth", "offsetHeight"):
+            self.assertGreaterEqual(min(self.visible("button, select, input", side)), 44)
+        self.assertEqual(self.page.value("document.documentElement.scrollWidth"), 380)
+
+    def test_a_collider_is_shown_against_its_mesh(self):
+        wall = (6, 3, 0.4)
+        self.show(yard().node("Wall", "StaticBody3D", (0, 1.5, 5)).mesh("Wall/Mesh", wall).shape("Wall/Shape", wall, (0, 0, 2)))
+        self.assertLessEqual({"subject", "other"}, set(self.look_at("[data-rule=collider-mismatch]")))
+        self.assertEqual(self.visible("#legend :is(.subject, .other)"), ["Wall/Shape (collider)", "Wall/Mesh"])
+        self.assertEqual(self.labels(), ["2 m toward −Z"])
+
+    def test_a_leak_is_shown_with_what_the_player_meets(self):
+        self.show(yard(gap=2, start=(8, 1, -8)), status=0)
+        before = self.look_at("[data-rule=leak]")
+        self.assertEqual(self.visible("#legend :is(.space, .colliders, .start, .floor)"),
+                         ["Where the player falls out", "Colliders", "The player’s start", "Walkable floor"])
+        self.page.click("#layers .floor")
+        self.assertEqual(self.visible("#legend .floor"), [])
+        self.assertGreater(before["floor"][0], 2000)
+        self.assertNotIn("floor", self.patches())
+
+    def test_the_other_rules_of_play_show_their_place(self):
+        level = yard().mesh("Crate4", (1, 1, 1), (4, 0.5, -3)).mesh("Rug", (4, 0.2, 4), (-5, -0.1, 2), colour=1)
+        unread = Tscn().node("Ground", "lost.tscn").solid("Crate", (1, 1, 1), (0, 0.5, 0)).player((3, 1, 0))
+        for scene, status, rule, name in ((level, 0, "missing-collider", "Where a collider is missing"),
+                                          (level, 0, "z-fighting", "The faces that flicker"),
+                                          (yard(start=(0, 1, 5)).solid("Rock", (3, 3, 3), (0, 1.5, 5)), 1, "spawn", "The player at its start"),
+                                          (unread, 1, "unjudged", "Where it may be")):
+            self.show(scene, status=status)
+            self.assertTrue(self.look_at(f"[data-rule={rule}]"), rule)
+            self.assertEqual(self.visible("#legend .space"), [name])
