@@ -190,6 +190,10 @@ class Kinds(PlayTest):
         self.assertEqual(len(found["repeats"]), 8)
         self.assertIn("recorded 9 findings", self.plumb("check", "level.tscn", "--write-baseline", "known.json", status=0).stderr)
 
+    def test_the_manual_shows_real_output(self):
+        shown = (ROOT / "README.md").read_text().partition("plumb check .\n")[2].partition("```")[0]
+        self.assertEqual(shown, self.plumb("check", ".", cwd=ROOT / "scenes" / "arena", status=1).stdout)
+
     def test_the_sample_has_one_fault_of_each_kind(self):
         scenes = self.report(ROOT / "scenes" / "arena")["scenes"]
         self.assertEqual(sorted(found["rule"] for scene in scenes for found in scene["findings"]),

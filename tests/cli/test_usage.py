@@ -91,10 +91,14 @@ class Usage(CliTest):
                      preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (12 << 20, 12 << 20)))
 
     @unittest.skipIf(os.environ.get("PLUMB_SANITIZE"), "sanitizers cannot start under a cap on memory")
-    def test_no_room_for_a_thread_is_a_lack_of_memory(self):
+    def test_more_threads_than_cores_are_not_started(self):
         self.write("s.json", json.dumps(level_of(*[box(f"i{n}", 2 * n) for n in range(20_000)])))
-        self.refused("check", "s.json", "--threads", 1000, saying="out of memory",
-                     preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (60 << 20, 60 << 20)))
+
+        def confine():
+            os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
+            resource.setrlimit(resource.RLIMIT_DATA, (100 << 20, 100 << 20))
+
+        self.assertIn("20000 items", self.plumb("check", "s.json", "--threads", 1000, status=0, preexec_fn=confine).stdout.replace(",", ""))
 
     def test_an_interrupted_run_leaves_nothing(self):
         self.write("s.json", json.dumps(level_of(*[box(f"i{n}", 2 * n, yaw=n) for n in range(20_000)])))

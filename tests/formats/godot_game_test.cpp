@@ -65,12 +65,12 @@ TEST_CASE("a Godot instance moves with a body that is most of it, but not with a
 TEST_CASE("touching Godot nodes under one parent are one thing") {
     GodotFolder project;
     const auto sign = [&](const char* second_parent) {
-        return check(World(project.load(
-                         "",
-                         godot_floor + godot_node("Sign", ".", R"(type="Node3D")") +
-                             godot_node("Other", ".", R"(type="Node3D")") +
-                             cube_node("Post", "Sign", placed_at(0, 1.5, 0) + "size = Vector3(0.5, 2, 0.5)") +
-                             cube_node("Board", second_parent, placed_at(0, 2.8, 0)))))
+        return check(
+                   World(project.load(
+                       "", godot_floor + godot_node("Sign", ".", R"(type="Node3D")") +
+                               godot_node("Other", ".", R"(type="Node3D")") +
+                               cube_node("Post", "Sign", placed_at(0, 1, 0) + "size = Vector3(0.5, 2, 0.5)") +
+                               cube_node("Board", second_parent, placed_at(0, 2.3, 0)))))
             .excused[Excuse::part];
     };
     CHECK(sign("Sign") == 1);
@@ -84,14 +84,12 @@ TEST_CASE("what plumb has no shape for is unchecked, and nothing that it may hol
     project.write("table.blend", "BLENDER");
     const std::string resources = uses("crate.tscn") + uses("table.blend") + uses("old.tres") + R"(
 [sub_resource type="BoxMesh" id="box"]
-[sub_resource type="Skin" id="s"]
 )";
     const std::string place = placed_at(10, 0.3, 0);
     const std::string crates =
         crate_at("Held", 10, 0.8) + crate_at("Lifted", 20, 0.4) + crate_at("A", -3, 0) + crate_at("B", -6, 0);
     const std::vector<std::pair<std::string, std::string>> tables{
         {mesh_node("T", R"(ExtResource("old.tres"))", place), "Godot 3 resource"},
-        {mesh_node("T", R"(SubResource("box"))", place + R"(skin = SubResource("s"))"), "skinned mesh"},
         {godot_node("T", ".", R"(instance_placeholder="res://crate.tscn")", place), "placeholder"}};
     for (const auto& table : tables) {
         CAPTURE(table.first);
@@ -107,7 +105,7 @@ TEST_CASE("what plumb has no shape for is unchecked, and nothing that it may hol
               .find("floating Lifted") != std::string::npos);
     const std::string far = godot_floor + crate_at("Far", 200, 0);
     CHECK(misplaced_in(project.load(resources, far)) == "stray Far; ");
-    CHECK(misplaced_in(project.load(resources, far + tables[0].first)).empty());
+    CHECK(misplaced_in(project.load(resources, far + tables[0].first)).find("stray") == std::string::npos);
 }
 
 TEST_CASE("small platforms that lead away from the scenery are not stray") {

@@ -56,7 +56,7 @@ Scene grouped_yard(Scene level, Random& random) {
     for (Item& item : level.items)
         item.labels = std::make_shared<Labels>(
             Labels{.name = item.id, .tags = {fmt::format("Group{}", random.whole(0, 2))}});
-    level.is_converted = true;
+    level.levels[0].id = "level:0";
     add_nodes_by_labels(level);
     return level;
 }

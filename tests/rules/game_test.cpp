@@ -46,7 +46,7 @@ template <class... Items>
 Scene with_more(Items... items) {
     Scene level = shipped_level();
     (add(level, std::move(items)), ...);
-    level.is_converted = true;
+    level.levels[0].id = "level:0";
     add_nodes_by_labels(level);
     return level;
 }

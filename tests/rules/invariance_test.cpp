@@ -88,14 +88,18 @@ Scene subdivided_room(Scene room, Random& random) {
     return room;
 }
 
-void require_alike(const std::vector<Finding>& found, const std::vector<Finding>& wanted) {
+/// Moves are looked for along an item's own axes, so where those are lost the other item may be the one to
+/// move.
+void require_alike(const std::vector<Finding>& found, const std::vector<Finding>& wanted,
+                   bool keeps_axes = true) {
     REQUIRE(summary_of(found) == summary_of(wanted));
     for (std::size_t n = 0; n < found.size(); ++n) {
         CAPTURE(found[n].message);
         CAPTURE(wanted[n].message);
-        CHECK(found[n].subject == wanted[n].subject);
+        if (keeps_axes || found[n].rule != Rule::collision) CHECK(found[n].subject == wanted[n].subject);
         CHECK(std::abs(found[n].depth.value_or(0) - wanted[n].depth.value_or(0)) <= 0.01);
         CHECK(std::abs(found[n].gap.value_or(0) - wanted[n].gap.value_or(0)) <= 0.01);
+        if (found[n].subject != wanted[n].subject) continue;
         const double penetration = wanted[n].penetration.value_or(0);
         CHECK(std::abs(found[n].penetration.value_or(0) - penetration) <= std::max(0.001, penetration / 10));
     }
@@ -132,9 +136,10 @@ TEST_CASE("findings stay the same when a scene is turned, reordered or subdivide
         const Scene room = cluttered_room(random);
         const std::vector<Finding> wanted = findings_in(room);
         seen += wanted.size();
-        require_alike(findings_in(turned_room(room, random.real(-3, 3), trial % 2 == 0)), wanted);
+        require_alike(findings_in(turned_room(room, random.real(-3, 3), trial % 2 == 0)), wanted,
+                      trial % 2 != 0);
         require_alike(findings_in(reordered_room(room)), wanted);
-        require_alike(findings_in(subdivided_room(room, random)), wanted);
+        require_alike(findings_in(subdivided_room(room, random)), wanted, false);
     }
     CHECK(seen > 100 / thinning);
 }

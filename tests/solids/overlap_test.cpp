@@ -272,5 +272,6 @@ TEST_CASE("a pane a little too wide is a little inside its wall, though far from
     const Finding found =
         findings_in(scene_of(pierced, box("pane", {1.5, 1, 0}, {1.008, 1, 0.1})), overlaps_only).at(0);
     CHECK(std::abs(found.penetration.value_or(0) - 0.004) < 0.0005);
-    CHECK(found.message == "pane reaches 4 mm into w; parting them takes a move of about 20 cm");
+    CHECK(found.depth.value_or(0) == doctest::Approx(0.2).epsilon(0.01));
+    CHECK(found.message.starts_with("pane reaches 4 mm into w; "));
 }

@@ -172,7 +172,7 @@ void BelowJson::end() {
 
 void write_rule_list(Printer& out) {
     for (const RuleInfo& info : rules()) {
-        out.print("{:<17}{:<9}{}\n", name_of(info.rule), name_of(info.severity), info.summary);
+        out.print("{:<19}{:<9}{}\n", name_of(info.rule), name_of(info.severity), info.summary);
     }
     out.write("\n\"plumb rules RULE\" explains one, with its remedy.\n");
 }

@@ -25,6 +25,10 @@ bool are_layers_of_one_thing(const WorldState& world, std::span<const Ref> refs)
                                            : is_nested && !one.is_opaque);
 }
 
+bool is_a_cell(const WorldState& world, BodyId body) {
+    return node_of(world, body) != nullptr && node_of(world, body)->is_generated;
+}
+
 }  // namespace
 
 void check_duplicates(CheckContext& context) {
@@ -58,7 +62,8 @@ void check_duplicates(CheckContext& context) {
         std::optional<Finding> finding = context.begin(Rule::duplicate, refs);
         if (!finding) return;
         // They may be meant to go separate ways, or to be layers.
-        if (all_move || (roles != nullptr && roles->is_see_through(refs[0].body)))
+        if (all_move || (roles != nullptr &&
+                         (roles->is_see_through(refs[0].body) || is_a_cell(context.world, refs[0].body))))
             finding->severity = context.severity_of(Rule::duplicate, Severity::warning);
         if (const auto& mesh = item_of(context.world, refs[0].body).mesh; roles != nullptr && mesh)
             finding->shape = static_cast<std::uint32_t>(mesh->geometry.triangles.size());

@@ -4,6 +4,7 @@
 #include <plumb/check.hpp>
 #include <plumb/files.hpp>
 
+#include "bench/godot/play.hpp"
 #include "bench/godot/sharing.hpp"
 #include "bench/process.hpp"
 #include "support/files.hpp"
@@ -116,7 +117,8 @@ bool measure_csg_growth() {
 int main() try {
     const bool reads_nodes = plumb::bench::measure_growth();
     const bool builds_csg = plumb::bench::measure_csg_growth();
-    return plumb::bench::measure_sharing() && reads_nodes && builds_csg ? 0 : 1;
+    const bool plays = plumb::bench::measure_play();
+    return plumb::bench::measure_sharing() && plays && reads_nodes && builds_csg ? 0 : 1;
 } catch (const std::exception& error) {
     std::puts(error.what());
     return 1;

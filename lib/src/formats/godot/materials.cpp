@@ -31,20 +31,21 @@ Material standard_material(const GodotSection& own) {
     return {hash_of_contents(own), !gives_way, own["albedo_texture"] && !is_laid_in_the_world};
 }
 
-/// Whether a shader's text shows that it draws its faces solid, where they are.
-bool draws_solid(std::string_view code) {
-    constexpr std::array<std::string_view, 9> signs{"ALPHA",
-                                                    "discard",
-                                                    "blend_add",
-                                                    "blend_sub",
-                                                    "blend_mul",
-                                                    "depth_test_disabled",
-                                                    "depth_draw_never",
-                                                    "screen_texture",
-                                                    "#include"};
-    return !code.empty() && std::none_of(signs.begin(), signs.end(), [&](std::string_view sign) {
-        return code.find(sign) != std::string_view::npos;
-    });
+/// As far as its text shows.
+Material shader_material(std::uint64_t identity, std::string_view code) {
+    const auto has = [&](std::string_view word) { return code.find(word) != std::string_view::npos; };
+    constexpr std::array<std::string_view, 9> signs_of_giving_way{"ALPHA",
+                                                                  "discard",
+                                                                  "blend_add",
+                                                                  "blend_sub",
+                                                                  "blend_mul",
+                                                                  "depth_test_disabled",
+                                                                  "depth_draw_never",
+                                                                  "screen_texture",
+                                                                  "#include"};
+    return {
+        identity, !code.empty() && std::none_of(signs_of_giving_way.begin(), signs_of_giving_way.end(), has),
+        has("sampler2D") && !has("MODEL_MATRIX") && !has("INV_VIEW_MATRIX") && !has("world_vertex_coords")};
 }
 
 }  // namespace
@@ -75,7 +76,7 @@ Material GodotResources::material(const GodotSection* holder, const GodotValue& 
         if (found.type == "StandardMaterial3D" || found.type == "ORMMaterial3D")
             known->second = standard_material(*found.section);
         if (found.type == "ShaderMaterial")
-            known->second.is_opaque = draws_solid(shader_code(*found.section));
+            known->second = shader_material(known->second.identity, shader_code(*found.section));
     } catch (const Error&) {
         return known->second;
     }

@@ -175,7 +175,9 @@ std::optional<Obstacle> MoveTrial::fault_after(const Vec3& move) const {
 std::optional<Obstacle> MoveTrial::obstacle_after(const Vec3& move) const {
     std::optional<Obstacle> found;
     Ref first;
-    for (const BodyId body : movers.all()) {
+    std::vector<BodyId> by_id(movers.all().begin(), movers.all().end());
+    std::sort(by_id.begin(), by_id.end(), [&](BodyId a, BodyId b) { return has_lower_id(world_, {a}, {b}); });
+    for (const BodyId body : by_id) {
         const PlacedSolid own = body == leader_.ref.body ? leader_ : placed_solid_of(world_, {body});
         const bool is_an_opening = role_of(world_, body) == Role::opening;
         const Bounds space = moved(is_an_opening ? slab_of_patch(patch_).bounds : own.solid.bounds, move);

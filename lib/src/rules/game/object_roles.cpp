@@ -176,6 +176,10 @@ void ObjectRoles::find_loose(std::span<const Thing> large, double tolerance) {
     for (const Thing& thing : large) {
         for (const BodyId part : thing.parts) thing_at[part] = &thing;
     }
+    const auto is_scattered = [&](const Thing& thing) {
+        const Node* const node = node_of(world_, thing.parts[0]);
+        return node != nullptr && node->is_generated;
+    };
     enum class Stand : std::uint8_t { touching, hanging, alone };
     const std::vector<Stand> stands =
         parallel_collect<Stand>(large.size(), 4, [&](std::size_t at, std::vector<Stand>& found) {
@@ -189,7 +193,8 @@ void ObjectRoles::find_loose(std::span<const Thing> large, double tolerance) {
                     // The trees of a wood do not hold each other up.
                     const Thing* const other = thing_at[ref.body];
                     const bool is_a_neighbour =
-                        other != nullptr && other->shape == thing.shape &&
+                        other != nullptr &&
+                        (other->shape == thing.shape || (is_scattered(thing) && !other->is_flat())) &&
                         thing.size().y > std::min(thing.size().x, thing.size().z) / 2 &&
                         std::abs(other->bounds.min.y - thing.bounds.min.y) < thing.size().y / 2;
                     return !is_other_scenery(ref.body) || is_a_neighbour ||

@@ -39,7 +39,8 @@ public:
         if (!found_.stands || !scenery.empty()) measure_hiding(scenery);
         found_.is_on_a_floor =
             (found_.cut.share > 0 || found_.deep.share > 0 || found_.mingles) && has_a_floor();
-        found_.is_ragged = (found_.overlaps || !found_.stands) && squareness_of(samples()) < 0.4;
+        found_.is_ragged =
+            (found_.overlaps || !found_.stands) && (squareness_of(samples()) < 0.4 || is_a_tuft());
         return found_;
     }
 
@@ -54,6 +55,14 @@ private:
 
     [[nodiscard]] bool is_clear_scenery(BodyId body) const {
         return !is_a_small_prop(body) && roles_.is_see_through(body);
+    }
+
+    /// Upright blades with no inside, which have next to nothing level.
+    bool is_a_tuft() {
+        const Solid solid = solid_of(world_, {prop_.parts[0]});
+        return solid.is_mesh() && !solid.is_solid_mesh() && !is_thin(prop_) &&
+               share_of(samples(),
+                        [](const SurfaceSample& sample) { return std::abs(sample.normal.y) > 0.98; }) < 0.02;
     }
 
     /// Something tall does not stand on a prop that is nowhere under its bottom, however they overlap.

@@ -25,7 +25,10 @@ public:
             if (own.hidden.share >= game::buried_share && own.stands && own.support &&
                 own.support->on != own.hidden.other)
                 ++standing_in_[own.hidden.other];
+            if (!own.support && !props_[prop].is_stray && own.hidden.share == 0)
+                over_nothing_.emplace_back(props_[prop].bounds.min.y, props_[prop].shape);
         }
+        std::sort(over_nothing_.begin(), over_nothing_.end());
     }
 
     /// It alone of three or more does it, or three in four of its copies do not.
@@ -76,6 +79,10 @@ private:
         return !own.stands;
     }
 
+    [[nodiscard]] bool is_the_only_one(std::uint32_t prop, PlacementFault fault) const {
+        return stats_.at(props_[prop].shape).showing[static_cast<std::size_t>(fault)] <= 1;
+    }
+
     [[nodiscard]] bool is_what_its_copies_do(std::uint32_t prop, PlacementFault fault) const {
         const InstanceStats& stats = stats_.at(props_[prop].shape);
         const std::size_t showing = stats.showing[static_cast<std::size_t>(fault)];
@@ -87,8 +94,8 @@ private:
                2 * stats.mingling > stats.copies;
     }
 
-    /// A script or an animation may well put it where it should be, and rocks and plants are strewn with less
-    /// care than furniture is placed.
+    /// A script or an animation may well put it where it should be, rocks and plants are strewn with less
+    /// care than furniture is placed, and what several copies do may be meant.
     [[nodiscard]] Breach breach(std::uint32_t prop, PlacementFault fault, bool is_certain) const {
         const Node* const node = node_of(world_, props_[prop].parts[0]);
         const bool may_be_put_right = props_[prop].motion == Motion::animation ||
@@ -100,7 +107,10 @@ private:
                  2 * game::largest_thing);
         const bool is_strewn = metrics_[prop].is_ragged && !is_out_of_the_world &&
                                !is_made_to_stand(props_[prop]) && !props_[prop].is_large;
-        return {fault, is_certain && !may_be_put_right && !is_strewn ? Severity::error : Severity::warning};
+        const bool has_company = !is_out_of_the_world && !is_the_odd_one(prop, fault) &&
+                                 !is_the_only_one(prop, fault) && fault != PlacementFault::deep;
+        return {fault, is_certain && !has_company && !may_be_put_right && !is_strewn ? Severity::error
+                                                                                     : Severity::warning};
     }
 
     [[nodiscard]] PropVerdict judge(std::uint32_t prop, PlacementFault fault) const {
@@ -191,6 +201,20 @@ private:
                       props_[prop].motion == Motion::none && props_[other].motion == Motion::none);
     }
 
+    /// Many different things at one height over nothing stand on a ground that is in another file.
+    [[nodiscard]] bool is_on_absent_ground(std::uint32_t prop) const {
+        constexpr std::size_t many = 5;
+        const double bottom = props_[prop].bounds.min.y;
+        std::set<std::uint32_t> shapes;
+        for (auto other = std::lower_bound(over_nothing_.begin(), over_nothing_.end(),
+                                           std::pair(bottom - 2 * game::touching, 0U));
+             other != over_nothing_.end() && other->first <= bottom + 2 * game::touching &&
+             shapes.size() < many;
+             ++other)
+            shapes.insert(other->second);
+        return shapes.size() == many;
+    }
+
     /// Platforms that lead away from the scenery are not.
     [[nodiscard]] bool is_alone(std::uint32_t prop) const {
         return for_bodies_near(world_, grown(props_[prop].bounds, game::largest_thing / 2), [&](BodyId body) {
@@ -221,6 +245,7 @@ private:
         const bool is_a_platform =
             own.is_flat() && std::min(size.x, size.z) >= game::least_tile && gap > game::greatest_slip / 2;
         if (is_a_detail(prop, group)) return Excuse::part;
+        if (is_on_absent_ground(prop)) return Excuse::aloft;
         const bool is_over_water =
             group.support && group.support->on && facts_.roles.is_see_through(group.support->on->body);
         if (is_the_odd_one(prop, PlacementFault::in_the_air))
@@ -246,7 +271,8 @@ private:
         if (!own.is_large && gap <= 2 * metrics_[prop].free_gap) return Excuse::slight;
         if (gap <= game::greatest_slip)
             return breach(prop, PlacementFault::in_the_air,
-                          !group.grazes_something && !own.is_large && stats_.at(own.shape).copies == 1);
+                          !group.grazes_something && !own.is_large &&
+                              is_the_only_one(prop, PlacementFault::in_the_air));
         if (group.grazes_something) return Excuse::mounted;
         return size.y >= 1 && largest(size) <= game::largest_thing
                    ? PropVerdict(Breach{PlacementFault::in_the_air, Severity::warning})
@@ -257,7 +283,8 @@ private:
     const PropVerdicts& facts_;
     const std::vector<Prop>& props_;
     std::span<const PropMetrics> metrics_;
-    std::map<std::uint32_t, InstanceStats> stats_;  ///< By shape.
+    std::vector<std::pair<double, std::uint32_t>> over_nothing_;  ///< The bottom and shape of each such prop.
+    std::map<std::uint32_t, InstanceStats> stats_;                ///< By shape.
     std::map<Ref, std::size_t>
         standing_in_;  ///< For scenery: how many props within it stand on something else.
 };

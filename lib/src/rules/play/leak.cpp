@@ -50,6 +50,11 @@ std::vector<Break> breaks_in(const WalkableFloor& floor) {
     return breaks;
 }
 
+struct WayDown {
+    double length;
+    Vec3 middle;
+};
+
 class LeakSearch {
 public:
     explicit LeakSearch(CheckContext& context)
@@ -71,16 +76,17 @@ public:
         const Vec3 size = size_of(own.bounds);
         const bool is_a_hole = is_surrounded(own);
         // A hole's rim is rounded inward.
-        const double length = is_a_hole ? std::max(size.x, size.z) + 2 * floor_.cell() : width_of(own);
+        const auto [length, point] =
+            is_a_hole ? WayDown{std::max(size.x, size.z) + 2 * floor_.cell(), middle_of(own.bounds)}
+                      : way_through(own);
         const double scale = std::max(1.0, player_.height / play::player_height);
         if (length > play::longest_break * scale || length < 2 * player_.radius ||
             (!is_a_hole && floor_.open_share() >= play::open_share))
             return std::nullopt;
         const auto caught = std::count_if(own.points.begin(), own.points.end(),
-                                          [&](const Vec3& point) { return is_caught(point); });
+                                          [&](const Vec3& edge) { return is_caught(edge); });
         if (2 * caught >= std::ssize(own.points)) return std::nullopt;
 
-        const Vec3 point = middle_of(own.bounds);
         const BodyId beside = collider_beside(own, is_a_hole);
         if (beside == no_body) return std::nullopt;
         // It is the level that leaks, and not the file of the prop that happens to stand there.
@@ -105,7 +111,7 @@ public:
 private:
     /// Between the walls at its two ends. The player's middle keeps a column and a half from each, and may
     /// get a little way round them.
-    [[nodiscard]] double width_of(const Break& own) const {
+    [[nodiscard]] WayDown way_through(const Break& own) const {
         const Vec3 size = size_of(own.bounds);
         const double walked = glm::length(in_plan(size)) + 3 * floor_.cell();
         const int axis = size.x >= size.z ? 0 : 2;
@@ -114,15 +120,17 @@ private:
                                 [&](const Vec3& a, const Vec3& b) { return a[axis] < b[axis]; });
         const Vec3 lift(0, player_.height / 2, 0);
         const std::array<BodyId, 2> walls{wall_at(*first + lift), wall_at(*last + lift)};
-        if (walls[0] == no_body || walls[1] == no_body || walls[0] == walls[1]) return walked;
+        if (walls[0] == no_body || walls[1] == no_body || walls[0] == walls[1])
+            return {walked, middle_of(own.bounds)};
         std::array<Vec3, 2> ends{*first + lift, *last + lift};
         for (std::size_t turn = 0; turn < 4; ++turn)
             ends[turn % 2] =
                 nearest_point(solid_of(world_, {walls[turn % 2]}), ends[1 - turn % 2], infinity).point;
         const double between = glm::distance(ends[0], ends[1]);
-        return between >= std::max(2 * player_.radius, walked - 2 * player_.height)
-                   ? std::min(between, walked)
-                   : walked;
+        if (between < std::max(2 * player_.radius, walked - 2 * player_.height) ||
+            between > walked + floor_.cell())
+            return {walked, middle_of(own.bounds)};
+        return {between, at_height(in_plan(ends[0] + ends[1]) / 2.0, middle_of(own.bounds).y)};
     }
 
     /// The nearest collider that the player all but touches there.
