@@ -201,8 +201,8 @@ std::optional<Finding> finding_of(const CheckContext& context, const RouteNetwor
                                   const CutOff& cut_off) {
     const WorldState& world = context.world;
     if (!context.wants_level(cut_off.level)) return std::nullopt;
-    const std::optional<Bottleneck> found =
-        cut_off.is_a_storey ? std::nullopt : bottleneck_before(network, cut_off.parts, context.tolerance);
+    std::optional<Bottleneck> found;
+    if (!cut_off.is_a_storey) found = bottleneck_before(network, cut_off.parts, context.tolerance);
     std::vector<Ref> refs{found ? Ref{found->subject} : first_way_of(network, cut_off)};
     if (found && found->other != no_body) refs.push_back({found->other});
     std::optional<Finding> finding = context.begin(Rule::no_route, refs);
