@@ -88,21 +88,24 @@ Scene subdivided_room(Scene room, Random& random) {
     return room;
 }
 
-/// Moves are looked for along an item's own axes, so where those are lost the other item may be the one to
-/// move.
-void require_alike(const std::vector<Finding>& found, const std::vector<Finding>& wanted,
-                   bool keeps_axes = true) {
+/// Gives the number of collisions whose subject is the other item, which follows the shorter of two moves.
+std::size_t require_alike(const std::vector<Finding>& found, const std::vector<Finding>& wanted) {
     REQUIRE(summary_of(found) == summary_of(wanted));
+    std::size_t swapped = 0;
     for (std::size_t n = 0; n < found.size(); ++n) {
         CAPTURE(found[n].message);
         CAPTURE(wanted[n].message);
-        if (keeps_axes || found[n].rule != Rule::collision) CHECK(found[n].subject == wanted[n].subject);
         CHECK(std::abs(found[n].depth.value_or(0) - wanted[n].depth.value_or(0)) <= 0.01);
         CHECK(std::abs(found[n].gap.value_or(0) - wanted[n].gap.value_or(0)) <= 0.01);
-        if (found[n].subject != wanted[n].subject) continue;
+        if (found[n].subject != wanted[n].subject) {
+            CHECK(found[n].rule == Rule::collision);
+            ++swapped;
+            continue;
+        }
         const double penetration = wanted[n].penetration.value_or(0);
         CHECK(std::abs(found[n].penetration.value_or(0) - penetration) <= std::max(0.001, penetration / 10));
     }
+    return swapped;
 }
 
 bool has_again(const std::vector<Finding>& findings, const Finding& finding) {
@@ -131,17 +134,19 @@ Scene after_its_move(Scene scene, const Finding& finding) {
 TEST_CASE("findings stay the same when a scene is turned, reordered or subdivided") {
     Random random(3);
     std::size_t seen = 0;
+    std::size_t swapped = 0;
     for (int trial = 0; trial < 80 / thinning; ++trial) {
         CAPTURE(trial);
         const Scene room = cluttered_room(random);
         const std::vector<Finding> wanted = findings_in(room);
         seen += wanted.size();
-        require_alike(findings_in(turned_room(room, random.real(-3, 3), trial % 2 == 0)), wanted,
-                      trial % 2 != 0);
-        require_alike(findings_in(reordered_room(room)), wanted);
-        require_alike(findings_in(subdivided_room(room, random)), wanted, false);
+        swapped += require_alike(findings_in(turned_room(room, random.real(-3, 3), trial % 2 == 0)), wanted);
+        CHECK(require_alike(findings_in(reordered_room(room)), wanted) == 0);
+        swapped += require_alike(findings_in(subdivided_room(room, random)), wanted);
     }
     CHECK(seen > 100 / thinning);
+    // The moves of meshes are searched for, so two of about one length may change places.
+    CHECK(swapped * 25 <= seen);
 }
 
 TEST_CASE("a collision stays the same when a small face far from it is lost") {
@@ -163,7 +168,8 @@ TEST_CASE("a collision stays the same when a small face far from it is lost") {
         const std::vector<Finding> wanted =
             findings_in(scene_of(model("block", whole), post), only({Rule::collision}));
         REQUIRE(wanted.size() == 1);
-        require_alike(findings_in(scene_of(model("block", holed), post), only({Rule::collision})), wanted);
+        CHECK(require_alike(findings_in(scene_of(model("block", holed), post), only({Rule::collision})),
+                            wanted) == 0);
     }
 }
 
