@@ -95,12 +95,12 @@ void merge_habits(std::span<SceneFinding> faults, Repeats& repeats) {
     for (SceneFinding& each : faults) {
         const Finding* const own = each.finding;
         if (own == nullptr) continue;
-        if (own->shape != 0) {
-            by_likeness[{each.scene->path, own->rule, own->severity, own->shape, {}}].push_back(&each);
-        } else if (own->rule == Rule::missing_collider && each.scene->result.scene_kind == SceneKind::part) {
+        if (own->rule == Rule::missing_collider && each.scene->result.scene_kind == SceneKind::part) {
             by_likeness[{std::filesystem::path(each.scene->path).parent_path(), own->rule, own->severity, 0,
                          own->message}]
                 .push_back(&each);
+        } else if (own->shape != 0) {
+            by_likeness[{each.scene->path, own->rule, own->severity, own->shape, {}}].push_back(&each);
         }
     }
     for (const auto& [likeness, alike] : by_likeness) {

@@ -43,11 +43,8 @@ void check_duplicates(CheckContext& context) {
         if (context.profile == Profile::game) {
             // No one placed what a tool scatters, and a scatter may well repeat itself.
             std::erase_if(refs, [&](const Ref& ref) {
-                const Node* const node = node_of(context.world, ref.body);
                 return ObjectRoles::is_a_proxy(context.world, ref.body) ||
-                       roles->is_of_the_player(ref.body) ||
-                       (node != nullptr && node->is_generated && node->owner != NodeId::none &&
-                        !item_of(context.world, ref.body).is_static);
+                       roles->is_of_the_player(ref.body) || roles->is_scattered(ref.body);
             });
             if (refs.size() < 2 || are_layers_of_one_thing(context.world, refs)) return;
             all_move = std::all_of(refs.begin(), refs.end(),

@@ -1,4 +1,5 @@
 #include <fstream>
+#include <iomanip>
 #include <sstream>
 
 #include "base/hash.hpp"
@@ -34,18 +35,44 @@ Material standard_material(const GodotSection& own) {
 /// As far as its text shows.
 Material shader_material(std::uint64_t identity, std::string_view code) {
     const auto has = [&](std::string_view word) { return code.find(word) != std::string_view::npos; };
-    constexpr std::array<std::string_view, 9> signs_of_giving_way{"ALPHA",
+    constexpr std::array<std::string_view, 8> signs_of_giving_way{"ALPHA",
                                                                   "discard",
                                                                   "blend_add",
                                                                   "blend_sub",
                                                                   "blend_mul",
                                                                   "depth_test_disabled",
                                                                   "depth_draw_never",
-                                                                  "screen_texture",
-                                                                  "#include"};
+                                                                  "screen_texture"};
     return {
         identity, !code.empty() && std::none_of(signs_of_giving_way.begin(), signs_of_giving_way.end(), has),
         has("sampler2D") && !has("MODEL_MATRIX") && !has("INV_VIEW_MATRIX") && !has("world_vertex_coords")};
+}
+
+std::string text_of_shader(const std::string& path, GodotProject& project) {
+    project.note_input(path);
+    std::ostringstream text;
+    text << std::ifstream(path).rdbuf();
+    return text.str();
+}
+
+/// A shader's text without its line comments, and with what it includes.
+std::string code_in(const std::string& text, const std::string& path, GodotProject& project,
+                    unsigned depth = 0) {
+    constexpr unsigned deepest = 3;
+    std::string code;
+    std::istringstream lines(text);
+    for (std::string line; std::getline(lines, line);) {
+        std::string directive;
+        std::string written;
+        std::istringstream(line) >> directive >> std::quoted(written);
+        if (directive == "#include" && depth < deepest) {
+            const std::string included = project.resolved(written, path);
+            code += code_in(text_of_shader(included, project), included, project, depth + 1);
+        } else {
+            code += line.substr(0, line.find("//")) + '\n';
+        }
+    }
+    return code;
 }
 
 }  // namespace
@@ -55,13 +82,12 @@ std::string GodotResources::shader_code(const GodotSection& material) {
     const GodotSection& heading = material.document->target_of(material["shader"]);
     if (heading.tag == "sub_resource" || !heading.attribute("path").text().ends_with(".gdshader")) {
         const Found found = find(heading);
-        return found.section != nullptr ? (*found.section)["code"].text() : std::string();
+        return found.section != nullptr
+                   ? code_in((*found.section)["code"].text(), found.section->document->file().path, project_)
+                   : std::string();
     }
     const std::string path = project_.locate(heading);
-    project_.note_input(path);
-    std::ostringstream code;
-    code << std::ifstream(path).rdbuf();
-    return code.str();
+    return code_in(text_of_shader(path, project_), path, project_);
 }
 
 Material GodotResources::material(const GodotSection* holder, const GodotValue& reference) {

@@ -29,11 +29,11 @@ NodeKind kind_of_type(const GodotNode& node) {
     return found == kinds.end() ? NodeKind::plain : found->second;
 }
 
-/// What falls, walks, is picked up, or goes with the player's eyes.
+/// What falls, walks, is picked up, or goes with a bone or the player's eyes.
 bool carries_its_children(const GodotNode& node, const Node& made) {
     return (is_a_body(made.kind) && made.kind != NodeKind::static_body && !made.is_frozen) ||
            made.kind == NodeKind::camera || node.type == "SoftBody3D" || node.type == "PathFollow3D" ||
-           node.type == "XROrigin3D";
+           node.type == "XROrigin3D" || node.type == "BoneAttachment3D";
 }
 
 /// The engine keeps these at their own size, and with them all that is under them.
@@ -146,6 +146,7 @@ private:
                          .is_carried = carries_its_children(node, made) || (is_linked && over.is_carried),
                          .is_adrift = node.is_stand_in || (follows && over.is_adrift)};
         made.moves = entry.is_animated || entry.is_carried;
+        made.has_unknown_shape |= entry.is_adrift && (made.kind == NodeKind::shape || is_a_body(made.kind));
         try {
             if (node.shape != nullptr && (!node.is_csg() || !node.shape->mesh))
                 draw(*node.shape, over.node, entry, made);

@@ -24,6 +24,8 @@ public:
 
     /// The real path of the file that an `[ext_resource]` names, which need not exist.
     std::string locate(const GodotSection& resource);
+    /// The same for a path that is written in the file `user`.
+    [[nodiscard]] std::filesystem::path resolved(std::string written, const std::string& user) const;
     /// By its name, as Godot tells.
     static GodotFileKind kind_of(const std::string& path);
     /// Throws `Error`: with a line if its text is broken, and else without.
@@ -44,7 +46,6 @@ public:
     [[nodiscard]] const std::set<std::string>& inputs() const { return inputs_; }
 
 private:
-    [[nodiscard]] std::filesystem::path resolved(std::string written, const std::string& user) const;
     /// Empty if it has none.
     std::string uid_of(const std::string& path);
 

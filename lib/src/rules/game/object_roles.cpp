@@ -68,14 +68,14 @@ ObjectRoles::ObjectRoles(CheckContext& context)
                               ? part_given(item_of(world_, body), context.settings)
                               : Part::scenery;
             const Node* const node = node_of(world_, body);
-            const bool is_scattered = node != nullptr && node->is_generated && node->owner != NodeId::none;
             const double length =
                 node != nullptr ? largest(upright_size(solid_of(world_, {body}))) : infinity;
             // A floor that is not drawn still holds things up, but a prop's own proxy does not.
             if (is_a_proxy(world_, body))
                 given[body] = given[body] == Part::scenery || length > game::largest_prop ? Part::scenery
                                                                                           : Part::unseen;
-            if (!given[body] && is_scattered && length < game::largest_prop / 2) given[body] = Part::unseen;
+            if (!given[body] && is_scattered(body) && length < game::largest_prop / 2)
+                given[body] = Part::unseen;
             bounds[body] = role_of(world_, body) == Role::item && given[body] != Part::unseen
                                ? tight_bounds(solid_of(world_, {body}))
                                : body_bounds(world_, body);
@@ -136,6 +136,21 @@ bool ObjectRoles::is_see_through(BodyId body) const {
     return has_a_mesh;
 }
 
+bool ObjectRoles::is_water(BodyId body) const {
+    if (!is_see_through(body)) return false;
+    const Bounds box = body_bounds(world_, body);
+    const Vec3 top = at_height(in_plan(middle_of(box)), box.max.y);
+    return for_things_near(
+        world_, grown(Bounds{top, top}, game::touching), [](const Ref& /*ref*/) { return false; },
+        Purpose::collider);
+}
+
+bool ObjectRoles::is_scattered(BodyId body) const {
+    const Node* const node = node_of(world_, body);
+    return node != nullptr && node->is_generated && node->owner != NodeId::none &&
+           !item_of(world_, body).is_static;
+}
+
 /// Such an instance is opened because its parts lie apart, but it is its script that says where they go.
 void ObjectRoles::find_gadgets(std::span<const Bounds> bounds) {
     constexpr std::size_t most_parts = 6;
@@ -176,10 +191,6 @@ void ObjectRoles::find_loose(std::span<const Thing> large, double tolerance) {
     for (const Thing& thing : large) {
         for (const BodyId part : thing.parts) thing_at[part] = &thing;
     }
-    const auto is_scattered = [&](const Thing& thing) {
-        const Node* const node = node_of(world_, thing.parts[0]);
-        return node != nullptr && node->is_generated;
-    };
     enum class Stand : std::uint8_t { touching, hanging, alone };
     const std::vector<Stand> stands =
         parallel_collect<Stand>(large.size(), 4, [&](std::size_t at, std::vector<Stand>& found) {
@@ -194,7 +205,8 @@ void ObjectRoles::find_loose(std::span<const Thing> large, double tolerance) {
                     const Thing* const other = thing_at[ref.body];
                     const bool is_a_neighbour =
                         other != nullptr &&
-                        (other->shape == thing.shape || (is_scattered(thing) && !other->is_flat())) &&
+                        (other->shape == thing.shape ||
+                         (is_scattered(thing.parts[0]) && !other->is_flat())) &&
                         thing.size().y > std::min(thing.size().x, thing.size().z) / 2 &&
                         std::abs(other->bounds.min.y - thing.bounds.min.y) < thing.size().y / 2;
                     return !is_other_scenery(ref.body) || is_a_neighbour ||

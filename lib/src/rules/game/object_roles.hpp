@@ -50,6 +50,10 @@ public:
     [[nodiscard]] bool is_of_the_player(BodyId body) const;
     /// Whether all that it draws lets light through.
     [[nodiscard]] bool is_see_through(BodyId body) const;
+    /// Or fog: it is seen through, and stops nothing.
+    [[nodiscard]] bool is_water(BodyId body) const;
+    /// Whether a tool put it there, with many others. The cells of a grid are laid by hand.
+    [[nodiscard]] bool is_scattered(BodyId body) const;
     /// Whether its mesh is never drawn, or only in place of another.
     static bool is_a_proxy(const WorldState& world, BodyId body);
 

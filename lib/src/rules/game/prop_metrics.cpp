@@ -77,6 +77,8 @@ private:
 
     void find_what_is_below() {
         const auto holds = [&](BodyId body, const Cell* /*cell*/) {
+            if (prop_.is_large && roles_.is_scattered(prop_.parts[0]) && roles_.is_scattered(body))
+                return false;
             return roles_.part_of(body) == Part::scenery ||
                    (is_seen(body) && (!prop_.is_large || is_a_small_prop(body)) && !is_only_beside(body));
         };
@@ -204,7 +206,10 @@ private:
     /// prop, or if it hangs just under the back of a sheet.
     [[nodiscard]] bool is_underground(const Vec3& point, const FirstCrossing& over) const {
         const Solid cover = solid_of(world_, over.ref);
-        if (!found_.support || !found_.support->on) return true;
+        // What is built into a wall, with a roof far over it, is indoors.
+        if (!found_.support || !found_.support->on)
+            return !found_.is_in_scenery ||
+                   over.crossing.distance <= size_of(prop_.bounds).y + game::greatest_slip;
         if (!cover.is_mesh() || is_thin(prop_) || point.y + over.crossing.distance > prop_.bounds.max.y + 1)
             return false;
         const Piece face = triangle_of(cover, over.crossing.triangle);

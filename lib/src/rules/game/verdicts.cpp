@@ -107,8 +107,8 @@ private:
                  2 * game::largest_thing);
         const bool is_strewn = metrics_[prop].is_ragged && !is_out_of_the_world &&
                                !is_made_to_stand(props_[prop]) && !props_[prop].is_large;
-        const bool has_company = !is_out_of_the_world && !is_the_odd_one(prop, fault) &&
-                                 !is_the_only_one(prop, fault) && fault != PlacementFault::deep;
+        const bool has_company =
+            !is_out_of_the_world && !is_the_only_one(prop, fault) && fault != PlacementFault::deep;
         return {fault, is_certain && !has_company && !may_be_put_right && !is_strewn ? Severity::error
                                                                                      : Severity::warning};
     }
@@ -159,10 +159,9 @@ private:
             return Excuse::slight;
         if (is_thin(props_[prop]) && !is_odd && own.is_in_scenery) return Excuse::mounted;
         if (own.is_ragged && own.hidden.share < game::buried_share) return Excuse::slight;
-        // Blocks that a level is roughed out with are often left inside each other.
-        const bool is_a_block = stats_.at(props_[prop].shape).copies == 1 && own.is_in_scenery &&
-                                props_[prop].motion == Motion::none &&
-                                largest(props_[prop].size()) > game::largest_prop / 2;
+        // The pieces that a level is built of are often left inside each other.
+        const bool is_a_block = own.is_in_scenery && props_[prop].motion == Motion::none &&
+                                (!is_odd || largest(props_[prop].size()) > game::largest_prop / 2);
         return breach(prop, PlacementFault::hidden, own.hidden.share >= game::buried_share && !is_a_block);
     }
 
@@ -176,7 +175,8 @@ private:
                              is_odd && !own.is_ragged && !is_thin(props_[prop]);
         if (!is_much && !is_deep) return {};
         if (is_what_its_copies_do(prop, PlacementFault::cut)) return Excuse::copies;
-        if (own.is_ragged && !is_odd) return Excuse::slight;
+        if (own.is_ragged && !(is_odd && is_much && is_the_only_one(prop, PlacementFault::cut)))
+            return Excuse::slight;
         if (!is_odd && (!own.is_on_a_floor || is_thin(props_[prop]))) return Excuse::mounted;
         return breach(prop, PlacementFault::cut, is_much && props_[prop].motion == Motion::none);
     }
@@ -247,7 +247,7 @@ private:
         if (is_a_detail(prop, group)) return Excuse::part;
         if (is_on_absent_ground(prop)) return Excuse::aloft;
         const bool is_over_water =
-            group.support && group.support->on && facts_.roles.is_see_through(group.support->on->body);
+            group.support && group.support->on && facts_.roles.is_water(group.support->on->body);
         if (is_the_odd_one(prop, PlacementFault::in_the_air))
             return breach(prop, PlacementFault::in_the_air,
                           !is_a_platform && group.support && !is_over_water &&
@@ -267,7 +267,7 @@ private:
             return is_lost ? PropVerdict(Breach{PlacementFault::in_the_air, Severity::warning})
                            : Excuse::aloft;
         }
-        if (is_a_platform || own.is_see_through) return Excuse::aloft;
+        if (is_a_platform || own.is_see_through || is_over_water) return Excuse::aloft;
         if (!own.is_large && gap <= 2 * metrics_[prop].free_gap) return Excuse::slight;
         if (gap <= game::greatest_slip)
             return breach(prop, PlacementFault::in_the_air,

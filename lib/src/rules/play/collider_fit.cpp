@@ -59,6 +59,13 @@ ColliderFit::ColliderFit(const WorldState& world, const NodeTree& tree, const Su
     }
 }
 
+std::optional<double> scale_between(const Bounds& collider, const Bounds& mesh) {
+    const double scale = largest(size_of(collider)) / largest(size_of(mesh));
+    const Vec3 wanted = size_of(mesh) * scale;
+    return largest(glm::abs(size_of(collider) - wanted) - wanted * 0.01) <= 1e-4 ? std::optional(scale)
+                                                                                 : std::nullopt;
+}
+
 std::optional<Vec3> shift_between(const Bounds& collider, const Bounds& mesh) {
     const Vec3 size = size_of(mesh);
     Vec3 shift{0};

@@ -26,6 +26,9 @@ struct ColliderFit {
 
 /// If `collider` has the size of `mesh` and is not at its place: the move that takes it there.
 std::optional<Vec3> shift_between(const Bounds& collider, const Bounds& mesh);
+/// If `collider` has the very proportions of `mesh`, as one that was made from it has: how many times as
+/// large.
+std::optional<double> scale_between(const Bounds& collider, const Bounds& mesh);
 /// How far the face of one box that is farthest from the other's lies from it.
 inline double misfit_of(const Bounds& a, const Bounds& b) {
     return largest(glm::max(glm::abs(a.min - b.min), glm::abs(a.max - b.max)));

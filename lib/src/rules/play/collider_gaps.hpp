@@ -27,6 +27,7 @@ private:
     bool is_in_a_level_;
     std::vector<bool> is_reported_;  ///< By node.
     std::set<std::pair<std::string, std::string>> places_;
+    std::set<const Mesh*> reused_;
 };
 
 /// Reports what a player would take for solid, and passes through.

@@ -120,10 +120,9 @@ private:
     [[nodiscard]] std::optional<Finding> shifted(const PhysicsBody& body, const ColliderFit& fit,
                                                  std::span<const BodyId> colliders, NodeId mesh,
                                                  const Vec3& shift) const {
-        // A shape that was fitted by eye to something intricate may be as its author wants it.
+        // One that still covers much of its mesh may be as its author wants it.
         const bool is_certain =
-            tree_[mesh].mesh->geometry.triangles.size() <= 12 ||
-            largest(glm::abs(shift) / glm::max(size_of(fit.all_meshes), play::covered_within)) >= 0.75;
+            largest(glm::abs(shift) / glm::max(size_of(fit.all_meshes), play::least_solid_length)) >= 0.75;
         std::optional<Finding> finding =
             begin(body, fit, colliders, mesh, is_certain ? Severity::error : Severity::warning);
         if (!finding) return finding;
@@ -174,23 +173,52 @@ private:
         if (std::all_of(fit.colliders.begin(), fit.colliders.end(), is_at_a_mesh)) return std::nullopt;
         if (const std::optional<Vec3> shift = shift_between(fit.all_colliders, fit.all_meshes))
             return shifted(body, fit, body.colliders, fit.shown[0], *shift);
-        if (body.has_unknown_parts) return std::nullopt;
         constexpr std::size_t most_pairs = 4096;
         for (std::size_t shape = 0;
              shape < fit.colliders.size() && fit.colliders.size() * fit.meshes.size() <= most_pairs;
              ++shape) {
             for (std::size_t mesh = 0; mesh < fit.meshes.size() && !is_at_a_mesh(fit.colliders[shape]);
                  ++mesh) {
-                const std::optional<Vec3> shift = shift_between(fit.colliders[shape], fit.meshes[mesh]);
-                if (shift && largest(size_of(fit.meshes[mesh])) >= play::least_solid_length &&
-                    bare_share(body, fit, fit.meshes[mesh], reach) > 0.2 &&
-                    !meet(grown(fit.all_meshes, -reach),
-                          {middle_of(fit.colliders[shape]), middle_of(fit.colliders[shape])}))
-                    return shifted(body, fit, {&body.colliders[shape], 1}, fit.shown[mesh], *shift);
+                if (std::optional<Finding> finding = judge_pair(body, fit, shape, mesh, reach))
+                    return finding;
             }
         }
+        if (body.has_unknown_parts) return std::nullopt;
         if (std::optional<Finding> finding = unlike_its_copies(body, fit)) return finding;
         return judge_size(body, fit, reach);
+    }
+
+    /// One of several shapes, against the one mesh that it was made for.
+    [[nodiscard]] std::optional<Finding> judge_pair(const PhysicsBody& body, const ColliderFit& fit,
+                                                    std::size_t shape, std::size_t mesh, double reach) const {
+        const Bounds& own = fit.colliders[shape];
+        const Bounds& drawn = fit.meshes[mesh];
+        if (largest(size_of(drawn)) < play::least_solid_length) return std::nullopt;
+        const std::optional<double> scale = scale_between(own, drawn);
+        const std::optional<Vec3> shift = shift_between(own, drawn);
+        const bool is_shifted =
+            shift && (scale ? std::abs(*scale - 1) < 0.01
+                            : !body.has_unknown_parts &&
+                                  !meet(grown(fit.all_meshes, -reach), {middle_of(own), middle_of(own)}));
+        const bool is_shrunk = scale && *scale <= play::too_small && *scale >= 1 / play::too_large &&
+                               meet(drawn, own) &&
+                               (fit.colliders.size() > 1 || fit.meshes.size() > 1 || body.has_unknown_parts);
+        if ((!is_shifted && !is_shrunk) || bare_share(body, fit, drawn, reach) <= 0.2) return std::nullopt;
+        if (is_shifted) return shifted(body, fit, {&body.colliders[shape], 1}, fit.shown[mesh], *shift);
+        return shrunk(body, fit, shape, mesh, drawn, "the mesh");
+    }
+
+    [[nodiscard]] std::optional<Finding> shrunk(const PhysicsBody& body, const ColliderFit& fit,
+                                                std::size_t shape, std::size_t mesh, const Bounds& wanted,
+                                                std::string_view whose) const {
+        std::optional<Finding> finding =
+            begin(body, fit, {&body.colliders[shape], 1}, fit.shown[mesh], Severity::warning);
+        if (!finding) return finding;
+        finding->distance = misfit_of(fit.colliders[shape], wanted);
+        finding->message = fmt::format("The collider {} is too small: it is {}, and {} {} is {}; resize it",
+                                       finding->subject, spoken_size(fit.colliders[shape]), whose,
+                                       tree_.label(fit.shown[mesh]), spoken_size(wanted));
+        return finding;
     }
 
     [[nodiscard]] std::optional<Finding> unlike_its_copies(const PhysicsBody& body,
@@ -235,17 +263,8 @@ private:
                                                              const ColliderFit& usual) const {
         if (misfit_of(fit.all_meshes, usual.all_meshes) > 0.01) return std::nullopt;
         for (std::size_t shape = 0; shape < fit.colliders.size(); ++shape) {
-            if (largest(size_of(usual.colliders[shape]) - size_of(fit.colliders[shape])) <
-                2 * play::least_shift)
-                continue;
-            std::optional<Finding> finding =
-                begin(body, fit, {&body.colliders[shape], 1}, fit.shown[0], Severity::warning);
-            if (!finding) return finding;
-            finding->distance = misfit_of(fit.colliders[shape], usual.colliders[shape]);
-            finding->message = fmt::format("The collider {} is {}, and {} in the copies of {}; resize it",
-                                           finding->subject, spoken_size(fit.colliders[shape]),
-                                           spoken_size(usual.colliders[shape]), tree_.label(fit.shown[0]));
-            return finding;
+            if (largest(size_of(usual.colliders[shape]) - size_of(fit.colliders[shape])) >= play::least_shift)
+                return shrunk(body, fit, shape, 0, usual.colliders[shape], "that of each other copy of");
         }
         return std::nullopt;
     }
@@ -291,8 +310,8 @@ private:
         if (bare < 0.25 || (!is_a_scaled_copy && !is_plain && squareness_of(fit.samples) < 0.8))
             return std::nullopt;
         return missized(body, fit, is_flat ? "flat" : "too small",
-                        (is_plain && largest(mesh) <= game::largest_prop * 2 && !is_flat) ||
-                                (is_a_scaled_copy && ratios.high < 0.55)
+                        largest(mesh) <= game::largest_prop * 2 &&
+                                ((is_plain && !is_flat) || (is_a_scaled_copy && ratios.high < 0.55))
                             ? Severity::error
                             : Severity::warning);
     }

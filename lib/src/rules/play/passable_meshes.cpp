@@ -26,13 +26,13 @@ public:
     }
 
 private:
-    /// Of its area, what is opaque and has no collider near it.
-    [[nodiscard]] double bare_share(NodeId node) const {
-        return share_of(sampler_.on(tree_[node].mesh->geometry, tree_.frame(node), 4),
-                        [&](const SurfaceSample& sample) {
-                            return material_of(tree_[node], sample.triangle).is_opaque &&
-                                   !bodies_.covers(sample.point, play::covered_within);
-                        });
+    /// Of its area, what has no collider near it. Glass counts only if it `is_known_to_be_solid`.
+    [[nodiscard]] double bare_share(NodeId node, bool is_known_to_be_solid = false) const {
+        return share_of(
+            sampler_.on(tree_[node].mesh->geometry, tree_.frame(node), 4), [&](const SurfaceSample& sample) {
+                return (is_known_to_be_solid || material_of(tree_[node], sample.triangle).is_opaque) &&
+                       !bodies_.covers(sample.point, play::covered_within);
+            });
     }
 
     /// Whether a player would take it for solid, and nothing says that it is something else.
@@ -113,15 +113,15 @@ private:
     }
 
     void look_at_odd_copy(NodeId node) {
-        if (bare_share(node) < 0.3) return;
+        if (bare_share(node, true) < 0.3) return;
         const auto& floor = context_.shared<WalkableFloor>();
         constexpr double out_of_reach = 3;
         if (!floor.empty() && floor.open_share() == 0 &&
             !meet(grown(floor.bounds(), out_of_reach), gaps_.bounds_of_mesh(node)))
             return;
         gaps_.report(Severity::warning, {whole_of(node)}, {&node, 1},
-                     fmt::format("{} has no collider, though its copies have; give it one like theirs",
-                                 tree_.label(whole_of(node))));
+                     fmt::format("{} has no collider, though its copies have; give {} one like theirs",
+                                 tree_.label(whole_of(node)), tree_[node].is_generated ? "its tile" : "it"));
     }
 
     /// A wall, a rail or a tower that the player walks through, in a level where such things are solid.
@@ -215,11 +215,12 @@ private:
             middling(size_of_mesh(tree_, sampler_, node)) < 2 * game::largest_prop)
             return;
         const auto& floor = context_.shared<WalkableFloor>();
+        if (floor.empty()) return;
         const TriangleMesh& mesh = tree_[node].mesh->geometry;
         const double tall = floor.player().height;
         double length = 0;
         Bounds first;
-        for (std::uint32_t triangle = 0; triangle < mesh.triangles.size() && !floor.empty(); ++triangle) {
+        for (std::uint32_t triangle = 0; triangle < mesh.triangles.size(); ++triangle) {
             TriangleCorners corners = corners_of(mesh, triangle);
             for (Vec3& corner : corners) corner = tree_.frame(node).point(corner);
             const Bounds box = bounds_of(corners);
