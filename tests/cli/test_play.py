@@ -68,6 +68,24 @@ class Colliders(PlayTest):
         self.only(crates().mesh("Odd", (1, 1, 1), (-3, 0.5, 5)), "missing-collider", "Odd")
         self.only(crates().solid("Odd", (1, 1, 1), (-3, 0.5, 5), visible="false"), "collider-mismatch", "Odd")
 
+    def test_one_of_several_shapes_that_was_shifted_or_shrunk(self):
+        def house(size=(3, 3, 3), at=(0, 0, 0)):
+            scene = arena().player().node("House", "StaticBody3D", (0, 1.5, 5)).mesh("House/Hall", (3, 3, 3)).shape("House/Main", size, at)
+            return scene.mesh("House/Shed", (2, 2, 2), (4, -0.5, 0)).shape("House/Side", (2, 2, 2), (4, -0.5, 0))
+
+        self.quiet(house())
+        self.assertEqual(self.only(house(at=(0.5, 0, 0)), "collider-mismatch", "House/Main")["move"], [-0.5, 0, 0])
+        self.assertIn("too small", self.only(house((1.8, 1.8, 1.8)), "collider-mismatch", "House/Main")["message"])
+
+    def test_a_shape_under_a_model_that_cannot_be_read_is_not_called_empty(self):
+        scene = Tscn().node("Model", "gone.tscn").node("Model/Cube/Body", "StaticBody3D").shape("Model/Cube/Body/Shape", WALL)
+        self.assertEqual([each["rule"] for each in self.found(scene)], ["data"])
+
+    def test_a_building_is_not_walked_through_where_no_one_walks(self):
+        scene = floor(40).node("Hall", "StaticBody3D", (0, 2, 0)).mesh("Hall/Mesh", (10, 4, 10))
+        scene.shape("Hall/East", (5, 4, 10), (2.5, 0, 0)).shape("Hall/West", (5, 4, 10), (-2.5, 0, 0))
+        self.quiet(scene, "--select", "missing-collider")
+
     def test_a_floor_that_is_only_drawn(self):
         scene = floor(8).mesh("Bridge", (4, 0.5, 2), (6, -0.25, 0)).solid("Far", (8, 1, 8), (12, -0.5, 0)).player()
         self.only(scene, "missing-collider", "Bridge")
@@ -149,6 +167,17 @@ class Flicker(PlayTest):
 
         self.assertEqual((found_with("ALBEDO = vec3(1.0);"), found_with("ALPHA = 0.5;")), (["z-fighting"], []))
 
+    def test_a_shader_is_read_with_what_it_includes_and_without_its_comments(self):
+        def found_with(included):
+            self.write("common.gdshaderinc", included)
+            self.write("mat.gdshader", '#include "./common.gdshaderinc"\nvoid fragment() { } // ALPHA = 1.0;\n')
+            scene = arena().player()
+            scene.resources.insert(0, '[ext_resource type="Shader" path="res://mat.gdshader" id="mat"]\n')
+            material = scene.resource("ShaderMaterial", shader='ExtResource("mat")')
+            return [each["rule"] for each in self.found(scene.mesh("Mat", (3, 0.2, 3), (4, -0.1, 4), material_override=material))]
+
+        self.assertEqual((found_with("float half(float x) { return x / 2.0; }"), found_with("void cut() { discard; }")), (["z-fighting"], []))
+
     def test_what_does_not_flicker(self):
         self.quiet(arena().player().mesh("Same", (3, 0.2, 3), (4, -0.1, 4)))
         self.quiet(arena().player().mesh("Lifted", (3, 0.2, 3), (4, -0.098, 4), colour=1))
@@ -163,6 +192,35 @@ class Kinds(PlayTest):
         self.quiet(palette)
         self.assertEqual(self.report("level.tscn")["scenes"][0]["sceneKind"], "part")
         self.assertEqual(self.report("level.tscn", "--as", "level")["scenes"][0]["sceneKind"], "level")
+
+    def test_a_mesh_that_a_prop_replaced_with_an_instance_is_a_duplicate(self):
+        self.save(Tscn().mesh("Mesh", (0.1, 0.1, 0.2)), "knob.tscn")
+        door = Tscn().mesh("Leaf", (1, 2, 0.05)).mesh("Knob", (0.1, 0.1, 0.2), (0.4, 0, 0))
+        self.quiet(Tscn().mesh("Leaf", (1, 2, 0.05)).mesh("Knob", (0.1, 0.1, 0.2)).mesh("Glow", (0.1, 0.1, 0.2)))
+        self.assertEqual(self.only(door.node("Dial", "knob.tscn", (0.4, 0, 0)), "duplicate", "Knob")["severity"], "warning")
+
+    def test_what_stands_on_the_collider_of_an_unread_model_does_not_float(self):
+        def level(top):
+            scene = floor(60).node("Island", "StaticBody3D", (20, 0, 20)).node("Island/Land", "gone.tscn")
+            scene.shape("Island/Shape", (30, top, 30), (-15, top / 2, -15)).mesh("Flag", (0.5, 0.9, 0.5), (-5, 1.45, -5))
+            for n in range(3):
+                scene.mesh(f"Crate{n}", (1, 1, 1), (-20 + 2 * n, 0.5, -20))
+            return scene
+
+        self.assertEqual([[each["subject"] for each in self.found(level(top)) if each["rule"] == "floating"] for top in (1, 0.1)], [[], ["Flag"]])
+
+    def test_the_cells_that_two_grids_share_are_one_fault(self):
+        tile = Tscn().mesh("Tile", (2, 0.2, 2))
+        self.write("tiles.tres", '[gd_resource type="MeshLibrary" format=3]\n\n' + tile.resources[0] + '\n[resource]\nitem/0/mesh = SubResource("0")\n')
+        scene = floor()
+        scene.resources.insert(0, '[ext_resource type="MeshLibrary" path="res://tiles.tres" id="tiles"]\n')
+        for name in ("A", "B"):
+            scene.node(name, "GridMap", mesh_library='ExtResource("tiles")', data='{"cells": PackedInt32Array(0, 0, 0, 1, 0, 0, 2, 0, 0)}')
+        self.assertEqual(len(self.only(scene, "duplicate", "A[0,0,0]", "--select", "duplicate")["repeats"]), 2)
+
+    def test_a_corner_piece_is_built_into_its_wall(self):
+        self.quiet(floor().mesh("Wall", (8, 3, 1), (0, 1.5, 0)).mesh("Corner", (1.2, 3, 1.2), (4, 1.5, 0)))
+        self.only(floor().mesh("Wall", (8, 3, 1), (0, 1.5, 0)).mesh("Locker", (1.2, 2.2, 1.2), (4, 1.1, 0)), "collision", "Locker")
 
     def test_a_level_on_ground_that_was_not_read_is_not_passed(self):
         scene = Tscn().node("Land", "Terrain3D").player()

@@ -89,6 +89,16 @@ void merge_sightings(std::span<const Sighting> sightings, Repeats& repeats) {
     for (const std::span<const Sighting> place : places) merge_place(place, faults, repeats);
 }
 
+/// As the cells of a grid are.
+bool are_on_one_line(std::span<SceneFinding* const> faults) {
+    const Location& first = faults[0]->finding->subject_location;
+    return !first.node.empty() && first.pointer.empty() && first.line != 0 &&
+           std::all_of(faults.begin(), faults.end(), [&](const SceneFinding* each) {
+               const Location& at = each->finding->subject_location;
+               return each->scene == faults[0]->scene && at.line == first.line && at.path == first.path;
+           });
+}
+
 void merge_habits(std::span<SceneFinding> faults, Repeats& repeats) {
     using Likeness = std::tuple<std::string, Rule, Severity, std::uint32_t, std::string_view>;
     std::map<Likeness, std::vector<SceneFinding*>> by_likeness;
@@ -104,7 +114,7 @@ void merge_habits(std::span<SceneFinding> faults, Repeats& repeats) {
         }
     }
     for (const auto& [likeness, alike] : by_likeness) {
-        if (alike.size() < habit) continue;
+        if (alike.size() < habit && !are_on_one_line(alike)) continue;
         SceneFinding* const worst =
             *std::max_element(alike.begin(), alike.end(), [](const SceneFinding* a, const SceneFinding* b) {
                 return size_of_fault(*a->finding) < size_of_fault(*b->finding);

@@ -13,7 +13,8 @@ inline bool judges_make_up(Rule rule) {
 /// One finding for each fault, in the order of the scenes and their findings. Findings of one rule and
 /// severity about the same node of the same file are one fault, unless they have the same scene and subject.
 /// The one from that file's own scene is preferred, and else the largest.
-/// So are many that say the same of copies of one shape in a level, or of the props in one folder.
+/// So are many that say the same of copies of one shape in a level, or of the props in one folder, and
+/// those about the cells of one grid.
 std::vector<SceneFinding> faults_of(const Report& report);
 
 /// For each of those, the other findings that show it.

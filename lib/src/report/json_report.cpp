@@ -8,7 +8,7 @@ namespace plumb {
 namespace {
 
 /// The findings that are listed inside another, which shows the same fault: those of other scenes, and those
-/// of its own if they are many.
+/// of its own if they are many or are cells of one grid.
 struct Nesting {
     explicit Nesting(const Report& report) : repeats(repeats_of(report)) {
         for (const SceneFinding& fault : findings_of(report)) {
@@ -17,7 +17,10 @@ struct Nesting {
             const auto is_beside_it = [&](const SceneFinding& each) { return each.scene == fault.scene; };
             if (1 + std::count_if(own->second.begin(), own->second.end(), is_beside_it) <
                 std::ptrdiff_t{habit})
-                std::erase_if(own->second, is_beside_it);
+                std::erase_if(own->second, [&](const SceneFinding& each) {
+                    return is_beside_it(each) &&
+                           each.finding->subject_location.node == fault.finding->subject_location.node;
+                });
             for (const SceneFinding& each : own->second) nested.insert(each.finding);
         }
     }

@@ -29,16 +29,27 @@ bool is_a_cell(const WorldState& world, BodyId body) {
     return node_of(world, body) != nullptr && node_of(world, body)->is_generated;
 }
 
+/// In a prop, a piece of its model that was replaced by a scene of its own, and is still drawn. The copies in
+/// a palette or an effect are all of one kind.
+bool is_replaced_and_still_drawn(const WorldState& world, std::span<const Ref> refs) {
+    const Node* const first = node_of(world, refs[0].body);
+    const Node* const second = node_of(world, refs[1].body);
+    return refs.size() == 2 && first != nullptr && second != nullptr && first->parent == second->parent &&
+           first->is_instance != second->is_instance;
+}
+
 }  // namespace
 
 void check_duplicates(CheckContext& context) {
-    if (!is_a_level(context)) return;
+    const bool is_in_a_part = !is_a_level(context);
     const auto& duplicates = context.shared<Duplicates>();
+    if (duplicates.sets.empty()) return;
     const ObjectRoles* const roles =
         context.profile == Profile::game ? &context.shared<ObjectRoles>() : nullptr;
     context.collect(duplicates.sets.size(), [&](std::size_t set, Findings& findings) {
         std::vector<Ref> refs;
         for (const BodyId body : duplicates.sets[set]) refs.push_back({body});
+        if (is_in_a_part && !is_replaced_and_still_drawn(context.world, refs)) return;
         bool all_move = false;
         if (context.profile == Profile::game) {
             // No one placed what a tool scatters, and a scatter may well repeat itself.
@@ -51,7 +62,10 @@ void check_duplicates(CheckContext& context) {
                                    [&](const Ref& ref) { return item_of(context.world, ref.body).moves; });
         }
         const auto rank = [&](const Ref& ref) {
-            return std::tie(item_of(context.world, ref.body).is_static, item_of(context.world, ref.body).id);
+            const Item& item = item_of(context.world, ref.body);
+            return std::tuple(
+                item.is_static || (is_in_a_part && node_of(context.world, ref.body)->is_instance),
+                std::string_view(item.id));
         };
         std::iter_swap(refs.begin(),
                        std::min_element(refs.begin(), refs.end(),
@@ -59,8 +73,9 @@ void check_duplicates(CheckContext& context) {
         std::optional<Finding> finding = context.begin(Rule::duplicate, refs);
         if (!finding) return;
         // They may be meant to go separate ways, or to be layers.
-        if (all_move || (roles != nullptr &&
-                         (roles->is_see_through(refs[0].body) || is_a_cell(context.world, refs[0].body))))
+        if (all_move || is_in_a_part ||
+            (roles != nullptr &&
+             (roles->is_see_through(refs[0].body) || is_a_cell(context.world, refs[0].body))))
             finding->severity = context.severity_of(Rule::duplicate, Severity::warning);
         if (const auto& mesh = item_of(context.world, refs[0].body).mesh; roles != nullptr && mesh)
             finding->shape = static_cast<std::uint32_t>(mesh->geometry.triangles.size());

@@ -65,7 +65,8 @@ constexpr std::array rule_table{
          "Usually nothing. Look at the pair if the real objects fill their boxes."}},
     RuleRow{"duplicate", {check_duplicates}, {check_duplicates, {},
          "The same, but for collision proxies, levels of detail, scattered copies and outlines. It is a "
-         "warning if they move or can be seen through."},
+         "warning if they move or can be seen through, and in a prop, where only a mesh that lies under an "
+ "instance of itself is reported."},
         Figure::none,
         {Rule::duplicate, Severity::error,
          "Items have the same shape and stand in the same place.",

@@ -4,6 +4,7 @@
 #include "rules/analyses/unknowns.hpp"
 #include "rules/game/thresholds.hpp"
 #include "solids/surface.hpp"
+#include "world/queries/ray_walk.hpp"
 
 namespace plumb {
 namespace {
@@ -33,9 +34,8 @@ public:
 
     /// It alone of three or more does it, or three in four of its copies do not.
     [[nodiscard]] bool is_the_odd_one(std::uint32_t prop, PlacementFault fault) const {
-        const InstanceStats& stats = stats_.at(props_[prop].shape);
-        const std::size_t showing = stats.showing[static_cast<std::size_t>(fault)];
-        return stats.copies - showing >= (showing <= 1 ? 2 : 3 * showing);
+        const std::size_t alike = showing(prop, fault);
+        return stats_.at(props_[prop].shape).copies - alike >= (alike <= 1 ? 2 : 3 * alike);
     }
 
     [[nodiscard]] PropVerdict verdict_on(std::uint32_t prop) const {
@@ -79,15 +79,16 @@ private:
         return !own.stands;
     }
 
-    [[nodiscard]] bool is_the_only_one(std::uint32_t prop, PlacementFault fault) const {
-        return stats_.at(props_[prop].shape).showing[static_cast<std::size_t>(fault)] <= 1;
+    /// How many of its shape do, itself included.
+    [[nodiscard]] std::size_t showing(std::uint32_t prop, PlacementFault fault) const {
+        return stats_.at(props_[prop].shape).showing[static_cast<std::size_t>(fault)];
     }
 
     [[nodiscard]] bool is_what_its_copies_do(std::uint32_t prop, PlacementFault fault) const {
         const InstanceStats& stats = stats_.at(props_[prop].shape);
-        const std::size_t showing = stats.showing[static_cast<std::size_t>(fault)];
+        const std::size_t alike = showing(prop, fault);
         // It takes two to be deep in each other, so two are no habit.
-        if (showing >= (fault == PlacementFault::deep ? 3U : 2U) && 2 * showing > stats.copies) return true;
+        if (alike >= (fault == PlacementFault::deep ? 3U : 2U) && 2 * alike > stats.copies) return true;
         // What is strewn like grass passes through anything.
         constexpr std::size_t strewn = 10;
         return (fault == PlacementFault::cut || fault == PlacementFault::deep) && stats.mingling >= strewn &&
@@ -107,8 +108,10 @@ private:
                  2 * game::largest_thing);
         const bool is_strewn = metrics_[prop].is_ragged && !is_out_of_the_world &&
                                !is_made_to_stand(props_[prop]) && !props_[prop].is_large;
+        const bool stands_out = is_the_odd_one(prop, fault) && !metrics_[prop].is_ragged &&
+                                (fault == PlacementFault::in_the_air || showing(prop, fault) <= 2);
         const bool has_company =
-            !is_out_of_the_world && !is_the_only_one(prop, fault) && fault != PlacementFault::deep;
+            !is_out_of_the_world && !stands_out && showing(prop, fault) > 1 && fault != PlacementFault::deep;
         return {fault, is_certain && !has_company && !may_be_put_right && !is_strewn ? Severity::error
                                                                                      : Severity::warning};
     }
@@ -172,11 +175,14 @@ private:
         const bool is_much = own.cut.share >= game::cut_share &&
                              own.cut_depth > std::min(game::grazing, smallest(props_[prop].size()) / 5);
         const bool is_deep = own.cut.share >= game::cut_share / 2 && own.cut_depth >= 0.95 * game::touching &&
-                             is_odd && !own.is_ragged && !is_thin(props_[prop]);
+                             is_odd && !is_thin(props_[prop]);
         if (!is_much && !is_deep) return {};
         if (is_what_its_copies_do(prop, PlacementFault::cut)) return Excuse::copies;
-        if (own.is_ragged && !(is_odd && is_much && is_the_only_one(prop, PlacementFault::cut)))
-            return Excuse::slight;
+        if (own.is_ragged || largest(props_[prop].size()) < game::touching) return Excuse::slight;
+        // A pillar or a corner piece is as high as the wall that it is built into.
+        if (is_made_to_stand(props_[prop]) &&
+            props_[prop].bounds.max.y >= solid_of(world_, own.cut.other).bounds.max.y - game::touching)
+            return Excuse::mounted;
         if (!is_odd && (!own.is_on_a_floor || is_thin(props_[prop]))) return Excuse::mounted;
         return breach(prop, PlacementFault::cut, is_much && props_[prop].motion == Motion::none);
     }
@@ -270,9 +276,9 @@ private:
         if (is_a_platform || own.is_see_through || is_over_water) return Excuse::aloft;
         if (!own.is_large && gap <= 2 * metrics_[prop].free_gap) return Excuse::slight;
         if (gap <= game::greatest_slip)
-            return breach(prop, PlacementFault::in_the_air,
-                          !group.grazes_something && !own.is_large &&
-                              is_the_only_one(prop, PlacementFault::in_the_air));
+            return breach(
+                prop, PlacementFault::in_the_air,
+                !group.grazes_something && !own.is_large && showing(prop, PlacementFault::in_the_air) <= 1);
         if (group.grazes_something) return Excuse::mounted;
         return size.y >= 1 && largest(size) <= game::largest_thing
                    ? PropVerdict(Breach{PlacementFault::in_the_air, Severity::warning})
@@ -320,7 +326,20 @@ PropVerdicts::PropVerdicts(CheckContext& context) : roles(context.shared<ObjectR
             group.support->landing.gap <= 2 * game::touching &&
             largest(size_of(body_bounds(context.world, group.support->on->body))) <= 2 * game::largest_thing)
             continue;
-        if (unknown == nullptr && (!group.support || 2 * loose > props.size()))
+        // A collider with nothing drawn on it may be that of a model that could not be read.
+        const Vec3 foot = at_height(in_plan(middle_of(box)), props[group.base].bounds.min.y);
+        const auto is_anothers = [&](const Ref& ref) {
+            return largest(size_of(body_bounds(context.world, ref.body))) > 2 * largest(size_of(box));
+        };
+        const auto is_on_a_collider = [&] {
+            return first_crossing(context.world, Purpose::collider,
+                                  {foot + Vec3(0, 2 * game::touching, 0), {0, -1, 0}, 0, 3 * game::touching},
+                                  is_anothers)
+                .has_value();
+        };
+        if (unknown == nullptr && unknowns.possible_ground() != nullptr &&
+            (!group.support || 2 * loose > props.size() ||
+             (group.support->landing.gap > 3 * game::touching && is_on_a_collider())))
             unknown = unknowns.possible_ground();
         for (const std::uint32_t prop : group.props) unknown_under[prop] = unknown;
     }

@@ -12,14 +12,18 @@ namespace plumb {
 namespace {
 
 /// The prop that a body is part of: a chest's trigger is in the chest. Nothing if it is part of another body.
-std::optional<NodeId> prop_around(const NodeTree& tree, NodeId body) {
+std::optional<NodeId> prop_around(const NodeTree& tree, const PhysicsBody& own) {
+    const NodeId body = own.node;
     constexpr std::uint32_t most_nodes = 64;
     NodeId top = body;
     for (NodeId at = tree[body].parent; at != NodeId::none && tree[at].parent != NodeId::none;
          at = tree[at].parent) {
         if (is_a_body(tree[at].kind)) return std::nullopt;
         const bool is_a_prop = tree[at].is_instance || tree[at].mesh || tree[at].has_script;
-        if (is_a_prop && !tree[top].is_instance && tree.end_of(at) - index_of(at) <= most_nodes) top = at;
+        // An instance that shows nothing is a component, and no prop itself.
+        const bool is_whole =
+            tree[top].is_instance && (top != body || !own.meshes.empty() || !tree[at].is_instance);
+        if (is_a_prop && !is_whole && tree.end_of(at) - index_of(at) <= most_nodes) top = at;
     }
     return top;
 }
@@ -48,7 +52,7 @@ void report_buried_bodies(CheckContext& context, FunctionRef<bool(BodyId item)> 
         if ((!is_a_trigger && node.kind != NodeKind::character) || body.colliders.empty() || node.is_hidden)
             return;
         const Bounds box = bodies.bounds_of(body);
-        const std::optional<NodeId> prop = prop_around(tree, body.node);
+        const std::optional<NodeId> prop = prop_around(tree, body);
         const auto is_the_player = [&](const Player& player) {
             return tree.is_at_or_under(body.node, player.node);
         };

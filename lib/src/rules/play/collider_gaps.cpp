@@ -36,10 +36,9 @@ void ColliderGaps::report(Severity severity, std::initializer_list<NodeId> nodes
     const Location& place = finding->subject_location;
     if (!places_.emplace(place.path, place.node.empty() ? finding->subject : place.node).second) return;
     if (const Mesh* const mesh = meshes.empty() ? nullptr : tree_[meshes[0]].mesh.get()) {
-        // What a tile or the root of a prop lacks, it lacks wherever it is used.
+        // What the root of a prop lacks, it lacks wherever it is used.
         const Node& own = tree_[*nodes.begin()];
-        if ((own.is_generated || (own.is_instance && is_a_body(own.kind))) && !reused_.insert(mesh).second)
-            return;
+        if (own.is_instance && is_a_body(own.kind) && !reused_.insert(mesh).second) return;
         finding->shape = static_cast<std::uint32_t>(mesh->geometry.triangles.size());
     }
     finding->point = is_empty(region) ? tree_.frame(*nodes.begin()).origin : middle_of(region);

@@ -121,8 +121,9 @@ private:
                                                  std::span<const BodyId> colliders, NodeId mesh,
                                                  const Vec3& shift) const {
         // One that still covers much of its mesh may be as its author wants it.
-        const bool is_certain =
-            largest(glm::abs(shift) / glm::max(size_of(fit.all_meshes), play::least_solid_length)) >= 0.75;
+        const double share =
+            largest(glm::abs(shift) / glm::max(size_of(fit.all_meshes), play::least_solid_length));
+        const bool is_certain = share >= (glm::length(shift) < play::least_solid_length ? 0.75 : 0.4);
         std::optional<Finding> finding =
             begin(body, fit, colliders, mesh, is_certain ? Severity::error : Severity::warning);
         if (!finding) return finding;

@@ -48,6 +48,15 @@ private:
         return body != nullptr && (!body->colliders.empty() || body->has_unknown_parts);
     }
 
+    /// Of the wrong size, perhaps, which is for another rule.
+    [[nodiscard]] bool has_a_shape_of_its_own(const PhysicsBody& body, NodeId mesh) const {
+        const Bounds drawn = gaps_.bounds_of_mesh(mesh);
+        return std::any_of(body.colliders.begin(), body.colliders.end(), [&](BodyId collider) {
+            return glm::distance(middle_of(body_bounds(world_, collider)), middle_of(drawn)) <
+                   play::least_shift;
+        });
+    }
+
     /// The item that it is part of, or else itself.
     [[nodiscard]] NodeId whole_of(NodeId mesh) const {
         return tree_.item_at(mesh) == no_body ? mesh : node_id_of(world_, tree_.item_at(mesh));
@@ -84,7 +93,9 @@ private:
             if (has_a_collider(node) && !body->is_beside_its_meshes) {
                 ++copies.solid;
                 ++solid;
-                if (body->meshes.size() > 1 && !body->has_unknown_parts) loose.push_back(node);
+                if (body->meshes.size() > 1 && !body->has_unknown_parts &&
+                    !has_a_shape_of_its_own(*body, node))
+                    loose.push_back(node);
             } else if (has_a_collider(node) &&
                        (body->has_unknown_parts ||
                         meet(bodies_.bounds_of(*body), gaps_.bounds_of_mesh(node))) &&
