@@ -5,7 +5,6 @@ option(PLUMB_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(PLUMB_BENCH "Build the benchmarks (needs Embree and FCL)" OFF)
 option(PLUMB_FUZZ "Build the fuzzers (needs Clang)" OFF)
 option(PLUMB_WERROR "Treat warnings as errors" OFF)
-option(PLUMB_ONE_UNIT "With CMAKE_UNITY_BUILD, compile each target as one or two units: the least work from cold" OFF)
 set(PLUMB_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

@@ -4,9 +4,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(plumb_app ${sources})
 set_target_properties(plumb_app PROPERTIES OUTPUT_NAME plumb RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(plumb_app PRIVATE plumb::plumb CLI11::CLI11)
-# Nothing here is hot, and the parser is slow to optimise.
-target_compile_options(plumb_app PRIVATE $<$<CONFIG:Release>:-O1>)
-plumb_group_by_folder(plumb_app)
+plumb_group_into_units(plumb_app)
 
 # Where the tarball carries its libraries.
 set_target_properties(plumb_app PROPERTIES INSTALL_RPATH $ORIGIN/../lib/plumb)

@@ -52,7 +52,7 @@ target_link_libraries(plumb
   PUBLIC glm::glm
   PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> tinyobjloader::tinyobjloader fmt::fmt
           TBB::tbb ${CLIPPER_LIBRARY} ${ZSTD_LIBRARY} ${MD_LIBRARY} ${RECAST_LIBRARY} ${draco} meshoptimizer::meshoptimizer Iconv::Iconv)
-plumb_group_by_folder(plumb)
+plumb_group_into_units(plumb)
 
 include(CMakePackageConfigHelpers)
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/plumb)

@@ -1,22 +1,35 @@
-# With CMAKE_UNITY_BUILD on, compiles each folder of the target's sources as one unit;
-# with PLUMB_ONE_UNIT too, the whole target, or each half of the library and of its tests, so that two cores are kept busy.
-function(plumb_group_by_folder target)
+# With CMAKE_UNITY_BUILD on, compiles the target's sources as a few large units, since most of the time of a small one
+# goes on the templates that all of them use. In a release build, only the units that a large scene spends its time in are
+# fully optimised.
+function(plumb_group_into_units target)
+  set(units
+      "levels -O1 ^lib/src/(formats/(godot|gltf|pascal)|rules/(game|play|routes)|geometry/csg)/"
+      "shapes -O3 ^lib/src/(base|geometry|index|solids|scene|world|commands/rays)/"
+      "checks -O3 ^lib/src/(formats|rules)/"
+      "commands -O1 ^lib/src/"
+      "benchmarks -O3 ^tests/bench/"
+      "rule_tests -O1 ^tests/(formats|commands|rules)/"
+      "rest -O1 .")
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
+    cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE relative)
+    foreach(unit IN LISTS units)
+      string(REGEX MATCH "^([^ ]+) ([^ ]+) (.+)" unit "${unit}")
+      set(group ${CMAKE_MATCH_1})
+      set(level ${CMAKE_MATCH_2})
+      if(relative MATCHES "${CMAKE_MATCH_3}")
+        break()
+      endif()
+    endforeach()
     # Highway compiles a file once for each instruction set by including it again, and tinygltf's body must be
     # asked for before its header is first included. Such files stay alone.
     file(STRINGS ${source} stays_alone REGEX "hwy/foreach_target.h|TINYGLTF_IMPLEMENTATION")
-    if(NOT stays_alone)
-      cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE relative)
-      cmake_path(GET relative PARENT_PATH folder)
-      string(MAKE_C_IDENTIFIER ${folder} group)
-      if(PLUMB_ONE_UNIT AND folder MATCHES "^lib/src/(formats|commands)|^tests/(formats|commands|rules)")
-        set(group second_half)
-      elseif(PLUMB_ONE_UNIT)
-        set(group ${target})
-      endif()
+    if(CMAKE_UNITY_BUILD AND NOT stays_alone)
       set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+      # CMake would take a source with options of its own out of its unit.
+      set(source ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.dir/Unity/unity_${group}_cxx.cxx)
     endif()
+    set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:${level}>)
   endforeach()
 endfunction()

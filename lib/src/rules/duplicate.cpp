@@ -55,7 +55,8 @@ void check_duplicates(CheckContext& context) {
             // No one placed what a tool scatters, and a scatter may well repeat itself.
             std::erase_if(refs, [&](const Ref& ref) {
                 return ObjectRoles::is_a_proxy(context.world, ref.body) ||
-                       roles->is_of_the_player(ref.body) || roles->is_scattered(ref.body);
+                       roles->is_of_the_player(ref.body) ||
+                       ObjectRoles::is_scattered(context.world, ref.body);
             });
             if (refs.size() < 2 || are_layers_of_one_thing(context.world, refs)) return;
             all_move = std::all_of(refs.begin(), refs.end(),

@@ -29,7 +29,7 @@ double exit_of_box(const Solid& own, const Solid& other, const Vec3& direction) 
 
 bool are_upright_boxes(const Obstacle& pair) {
     const auto is_one = [](const Solid& solid) {
-        return solid.type == Solid::Type::box && std::abs(solid.frame.axes[1].y) == 1;
+        return solid.type == Solid::Type::box && std::abs(solid.frame.axes[1].y) > 1 - 1e-14;
     };
     return is_one(pair.own) && is_one(pair.other);
 }

@@ -65,7 +65,8 @@ std::vector<LooseGroup> loose_groups(CheckContext& context, const ObjectRoles& r
         if (prop == ObjectRoles::no_prop || !roles.is_seen(holder.body)) return false;
         const std::uint32_t holders = roles.prop_of(holder.body);
         if (holders == prop) return true;
-        if (props[prop].is_large && roles.is_scattered(other.body) && roles.is_scattered(holder.body))
+        if (props[prop].is_large && ObjectRoles::is_scattered(world, other.body) &&
+            ObjectRoles::is_scattered(world, holder.body))
             return false;
         if (holders != ObjectRoles::no_prop &&
             (props[holders].motion == Motion::physics || (props[prop].is_large && props[holders].is_large)))

@@ -74,7 +74,7 @@ ObjectRoles::ObjectRoles(CheckContext& context)
             if (is_a_proxy(world_, body))
                 given[body] = given[body] == Part::scenery || length > game::largest_prop ? Part::scenery
                                                                                           : Part::unseen;
-            if (!given[body] && is_scattered(body) && length < game::largest_prop / 2)
+            if (!given[body] && is_scattered(world_, body) && length < game::largest_prop / 2)
                 given[body] = Part::unseen;
             bounds[body] = role_of(world_, body) == Role::item && given[body] != Part::unseen
                                ? tight_bounds(solid_of(world_, {body}))
@@ -145,10 +145,10 @@ bool ObjectRoles::is_water(BodyId body) const {
         Purpose::collider);
 }
 
-bool ObjectRoles::is_scattered(BodyId body) const {
-    const Node* const node = node_of(world_, body);
+bool ObjectRoles::is_scattered(const WorldState& world, BodyId body) {
+    const Node* const node = node_of(world, body);
     return node != nullptr && node->is_generated && node->owner != NodeId::none &&
-           !item_of(world_, body).is_static;
+           !item_of(world, body).is_static;
 }
 
 /// Such an instance is opened because its parts lie apart, but it is its script that says where they go.
@@ -206,7 +206,7 @@ void ObjectRoles::find_loose(std::span<const Thing> large, double tolerance) {
                     const bool is_a_neighbour =
                         other != nullptr &&
                         (other->shape == thing.shape ||
-                         (is_scattered(thing.parts[0]) && !other->is_flat())) &&
+                         (is_scattered(world_, thing.parts[0]) && !other->is_flat())) &&
                         thing.size().y > std::min(thing.size().x, thing.size().z) / 2 &&
                         std::abs(other->bounds.min.y - thing.bounds.min.y) < thing.size().y / 2;
                     return !is_other_scenery(ref.body) || is_a_neighbour ||

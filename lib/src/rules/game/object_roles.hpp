@@ -53,7 +53,7 @@ public:
     /// Or fog: it is seen through, and stops nothing.
     [[nodiscard]] bool is_water(BodyId body) const;
     /// Whether a tool put it there, with many others. The cells of a grid are laid by hand.
-    [[nodiscard]] bool is_scattered(BodyId body) const;
+    static bool is_scattered(const WorldState& world, BodyId body);
     /// Whether its mesh is never drawn, or only in place of another.
     static bool is_a_proxy(const WorldState& world, BodyId body);
 

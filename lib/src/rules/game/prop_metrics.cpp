@@ -77,7 +77,8 @@ private:
 
     void find_what_is_below() {
         const auto holds = [&](BodyId body, const Cell* /*cell*/) {
-            if (prop_.is_large && roles_.is_scattered(prop_.parts[0]) && roles_.is_scattered(body))
+            if (prop_.is_large && ObjectRoles::is_scattered(world_, prop_.parts[0]) &&
+                ObjectRoles::is_scattered(world_, body))
                 return false;
             return roles_.part_of(body) == Part::scenery ||
                    (is_seen(body) && (!prop_.is_large || is_a_small_prop(body)) && !is_only_beside(body));

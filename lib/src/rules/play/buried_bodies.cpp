@@ -76,7 +76,7 @@ void report_buried_bodies(CheckContext& context, FunctionRef<bool(BodyId item)> 
         if (!finding) return;
         finding->point = middle_of(box);
         finding->region = box;
-        finding->other = id_of(world, {burial->collider});
+        finding->other = id_of(world, Ref{burial->collider});
         if (burial->rise)
             std::tie(finding->move, finding->moved) = std::pair(Vec3(0, *burial->rise, 0), finding->ids);
         finding->message =

@@ -93,13 +93,14 @@ std::optional<CoplanarOverlap::Patch> shared_patch(const TriangleCorners& a, con
 
 class CoplanarSearch {
 public:
-    CoplanarSearch(const NodeTree& tree, double least_area) : tree_(tree), least_area_(least_area) {
+    CoplanarSearch(const NodeTree& tree, double least_area, FunctionRef<bool(BodyId)> is_placed_by_hand)
+        : tree_(tree), least_area_(least_area) {
         std::vector<NodeId> drawn;
         std::unordered_map<const Mesh*, double> stretches;
         for (std::uint32_t index = 0; index < tree.all().size(); ++index) {
             const Node& node = tree.all()[index];
             if (!node.mesh || node.is_hidden || node.is_proxy || node.is_level_of_detail || node.moves ||
-                tree.item_at(NodeId{index}) == no_body)
+                tree.item_at(NodeId{index}) == no_body || !is_placed_by_hand(tree.item_at(NodeId{index})))
                 continue;
             const Mat3& axes = tree.frame(drawn.emplace_back(NodeId{index})).axes;
             double& stretch = stretches[node.mesh.get()];
@@ -239,8 +240,9 @@ private:
 
 }  // namespace
 
-std::vector<CoplanarOverlap> coplanar_overlaps(const NodeTree& tree, double least_area) {
-    return CoplanarSearch(tree, least_area).run();
+std::vector<CoplanarOverlap> coplanar_overlaps(const NodeTree& tree, double least_area,
+                                               FunctionRef<bool(BodyId)> is_placed_by_hand) {
+    return CoplanarSearch(tree, least_area, is_placed_by_hand).run();
 }
 
 }  // namespace plumb

@@ -20,6 +20,7 @@ struct CoplanarOverlap {
 };
 
 /// Those of `least_area` or more in one plane, by their nodes.
-std::vector<CoplanarOverlap> coplanar_overlaps(const NodeTree& tree, double least_area);
+std::vector<CoplanarOverlap> coplanar_overlaps(const NodeTree& tree, double least_area,
+                                               FunctionRef<bool(BodyId)> is_placed_by_hand);
 
 }  // namespace plumb

@@ -43,7 +43,7 @@ std::optional<Finding> finding_on_start(CheckContext& context, const Player& pla
             "collider",
             who);
     } else {
-        finding->other = id_of(world, {burial->collider});
+        finding->other = id_of(world, Ref{burial->collider});
         if (burial->rise)
             std::tie(finding->move, finding->moved) = std::pair(Vec3(0, *burial->rise, 0), finding->ids);
         finding->message = fmt::format(

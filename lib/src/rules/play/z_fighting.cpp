@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "rules/analyses/copies.hpp"
+#include "rules/game/object_roles.hpp"
 #include "rules/game/scene_kind.hpp"
 #include "rules/play/coplanar_faces.hpp"
 #include "rules/play/thresholds.hpp"
@@ -120,7 +121,9 @@ std::optional<Flicker> flicker_of(const WorldState& world, const NodeTree& tree,
 void check_z_fighting(CheckContext& context) {
     if (!is_a_level(context)) return;
     const auto& tree = context.shared<NodeTree>();
-    const std::vector<CoplanarOverlap> overlaps = coplanar_overlaps(tree, play::least_fighting_area);
+    const std::vector<CoplanarOverlap> overlaps =
+        coplanar_overlaps(tree, play::least_fighting_area,
+                          [&](BodyId item) { return !ObjectRoles::is_scattered(context.world, item); });
     if (overlaps.empty()) return;
     const auto& duplicates = context.shared<Duplicates>();
     const Sightlines sightlines(context);
@@ -158,7 +161,7 @@ void check_z_fighting(CheckContext& context) {
         finding->area = flicker->seen.area;
         finding->point = flicker->seen.middle;
         finding->region = flicker->seen.bounds;
-        finding->other = id_of(context.world, {flicker->other});
+        finding->other = id_of(context.world, Ref{flicker->other});
         finding->move = flicker->seen.normal * lift;
         finding->moved = {finding->subject};
         finding->message = fmt::format(
