@@ -9,29 +9,28 @@
 namespace plumb {
 namespace {
 
-/// How far one box must go along `direction` for a face of either to part them. For two that stand upright no
-/// shorter move that way does.
-double exit_of_box(const Solid& own, const Solid& other, const Vec3& direction) {
+/// Nothing unless the solid is one convex piece that stands upright.
+std::optional<Convex> upright_piece_of(const Solid& solid) {
+    if (!solid.is_convex()) return std::nullopt;
+    if (solid.type == Solid::Type::prisms) return Convex(solid.prisms->prisms()[0], solid.frame.origin);
+    if (std::abs(solid.frame.axes[1].y) <= 1 - 1e-14) return std::nullopt;
+    return Convex(solid.frame, solid.half);
+}
+
+/// How far `own` must go along `direction` for a face of either to part them. For two pieces that stand
+/// upright no shorter move that way does.
+double exit_along(const Convex& own, const Convex& other, const Vec3& direction) {
     double least = infinity;
-    for (const Solid* box : {&own, &other}) {
-        for (int axis = 0; axis < 3; ++axis) {
-            const Vec3& normal = box->frame.axes[axis];
+    for (const Convex* piece : {&own, &other}) {
+        for (const Vec3& normal : piece->normals()) {
             const double speed = glm::dot(direction, normal);
-            if (std::abs(speed) < tolerances::rounding) continue;
-            const double reach = glm::dot(glm::abs(normal * own.frame.axes), own.half) +
-                                 glm::dot(glm::abs(normal * other.frame.axes), other.half);
-            const double ahead = glm::dot(other.frame.origin - own.frame.origin, normal);
-            least = std::min(least, (std::copysign(reach, speed) + ahead) / speed);
+            if (std::abs(speed) <= tolerances::rounding * glm::length(normal)) continue;
+            const Interval mine = own.projection(normal);
+            const Interval theirs = other.projection(normal);
+            least = std::min(least, (speed > 0 ? theirs.high - mine.low : theirs.low - mine.high) / speed);
         }
     }
     return least;
-}
-
-bool are_upright_boxes(const Obstacle& pair) {
-    const auto is_one = [](const Solid& solid) {
-        return solid.type == Solid::Type::box && std::abs(solid.frame.axes[1].y) > 1 - 1e-14;
-    };
-    return is_one(pair.own) && is_one(pair.other);
 }
 
 class WayOutSearch {
@@ -113,7 +112,8 @@ private:
         return WayOut::Quality::keeps_place;
     }
 
-    [[nodiscard]] std::vector<Vec3> directions_from(const Obstacle& pair, bool is_the_fault) const {
+    [[nodiscard]] std::vector<Vec3> directions_from(const Obstacle& pair, bool is_the_fault,
+                                                    bool are_plain) const {
         std::vector<Vec3> all;
         all.reserve(16);
         const auto add = [&](const Vec3& direction) {
@@ -137,7 +137,7 @@ private:
         const Vec2 own = in_plan(unit_or_zero(at_height(in_plan(pair.own.frame.axes[0]), 0)));
         add_cross(pair.heading);
         add_cross(own);
-        if (is_the_fault && !are_upright_boxes(pair)) add_cross(own + front_of(own));
+        if (is_the_fault && !are_plain) add_cross(own + front_of(own));
         if (all.empty()) add_cross({1, 0});
         if (is_the_fault && freedom_.may_rise) add({0, 1, 0});
         if (is_the_fault && freedom_.may_fall) add({0, -1, 0});
@@ -145,12 +145,13 @@ private:
     }
 
     void leave(const Obstacle& pair, const Vec3& base, bool is_direct, double least) {
-        const bool has_a_formula = are_upright_boxes(pair);
-        if (!has_a_formula) obstacles_.push_back(pair);
-        for (const Vec3& direction : directions_from(pair, is_direct)) {
-            if (has_a_formula) {
-                add_place(base + direction * exit_of_box(moved(pair.own, base), pair.other, direction),
-                          is_direct);
+        const NearOrigin near(moved(pair.own, base), pair.other);
+        const std::optional<Convex> own = upright_piece_of(near.a);
+        const std::optional<Convex> other = upright_piece_of(near.b);
+        if (!own || !other) obstacles_.push_back(pair);
+        for (const Vec3& direction : directions_from(pair, is_direct, own && other)) {
+            if (own && other) {
+                add_place(base + direction * exit_along(*own, *other, direction), is_direct);
             } else {
                 add_way({0, made_++, base, is_direct, obstacles_.size() - 1, direction,
                          std::floor(least / fixes::grain)});
