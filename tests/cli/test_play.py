@@ -137,6 +137,17 @@ class Leaks(PlayTest):
         for figure, wanted in zip((found["length"], found["point"][0], found["point"][2]), (4, -4, -4)):
             self.assertAlmostEqual(figure, wanted, delta=0.45)
 
+    def test_a_vast_level_is_walked_through_a_narrow_way_and_says_how_narrow(self):
+        scene = floor(300).player()
+        for name, x, z, size in (("West", -150, 0, (1, 3, 300)), ("East", 150, 0, (1, 3, 300)), ("South", 0, 150, (300, 3, 1)),
+                                 ("North", -2, -150, (296, 3, 1)), ("Fence", 1.25, -140, (297.5, 3, 1))):
+            scene.solid(name, size, (x, 1.5, z))
+        self.save(scene)
+        leak, note = sorted(self.report("level.tscn")["scenes"][0]["findings"], key=lambda each: each["rule"])
+        self.assertAlmostEqual(leak["length"], 3.5, delta=0.8)
+        self.assertAlmostEqual(leak["point"][0], 147.75, delta=0.8)
+        self.assertRegex(note["message"], r"no way narrower than 1\.[2-6] m")
+
     def test_what_is_no_leak(self):
         self.quiet(arena(1).player())
         self.quiet(floor().player())

@@ -98,8 +98,8 @@ public:
         if (!finding) return finding;
         finding->point = point;
         finding->length = length;
-        finding->region = {own.bounds.min - at_height(Vec2(1.5 * floor_.cell()), 0),
-                           own.bounds.max + at_height(Vec2(1.5 * floor_.cell()), player_.height)};
+        finding->region = {own.bounds.min - at_height(Vec2(floor_.footprint() / 2), 0),
+                           own.bounds.max + at_height(Vec2(floor_.footprint() / 2), player_.height)};
         finding->message = fmt::format(
             "The player can fall out of the level through a {} of about {:.1f} m beside {}, at ({:.1f}, "
             "{:.1f}, {:.1f}); {}, or catch the fall with a trigger",
@@ -109,11 +109,11 @@ public:
     }
 
 private:
-    /// Between the walls at its two ends. The player's middle keeps a column and a half from each, and may
+    /// Between the walls at its two ends. The player's middle keeps half its footprint from each, and may
     /// get a little way round them.
     [[nodiscard]] WayDown way_through(const Break& own) const {
         const Vec3 size = size_of(own.bounds);
-        const double walked = glm::length(in_plan(size)) + 3 * floor_.cell();
+        const double walked = glm::length(in_plan(size)) + floor_.footprint();
         const int axis = size.x >= size.z ? 0 : 2;
         const auto [first, last] =
             std::minmax_element(own.points.begin(), own.points.end(),
@@ -128,7 +128,7 @@ private:
                 nearest_point(solid_of(world_, {walls[turn % 2]}), ends[1 - turn % 2], infinity).point;
         const double between = glm::distance(ends[0], ends[1]);
         if (between < std::max(2 * player_.radius, walked - 2 * player_.height) ||
-            between > walked + floor_.cell())
+            between > walked + 2 * floor_.cell())
             return {walked, middle_of(own.bounds)};
         return {between, at_height(in_plan(ends[0] + ends[1]) / 2.0, middle_of(own.bounds).y)};
     }
@@ -231,8 +231,9 @@ void mention_a_coarse_grid(CheckContext& context, const WalkableFloor& floor, Fi
     if (!finding) return;
     finding->kind = "search for narrow leaks";
     finding->count = 1;
-    finding->message = fmt::format("The level is so large that leaks narrower than {} were not looked for",
-                                   spoken_length(4 * floor.cell()));
+    finding->message =
+        fmt::format("The level is so large that no way narrower than {} was searched for leaks",
+                    spoken_length(floor.footprint() + floor.cell()));
     findings.push_back(std::move(*finding));
 }
 

@@ -51,13 +51,14 @@ WalkableFloor::WalkableFloor(CheckContext& context) {
     }
 }
 
-/// The player covers three columns by three, and stands on the highest span of these that it can climb. It
-/// bridges a crack, but slides off a ledge that its middle is not over.
+/// The player stands on the highest span that it can climb in the columns that it covers. It bridges a crack,
+/// but slides off a ledge that its middle is not over.
 std::optional<int> WalkableFloor::step_onto(const Column& column, int height) {
     std::array<int, 9> floors{};
     int ceiling = 2 * HeightField::highest;
     for (int place = 0; place < 9; ++place) {
         floors[place] = over_nothing;
+        if (covers_one_column() && place != 4) continue;
         for (const HeightField::Span& span :
              field_->spans_at(column + Column(place % 3 - 1, place / 3 - 1))) {
             if (span.high > height + (span.is_walkable ? climb_ : climb_ / 2)) {

@@ -25,6 +25,8 @@ public:
     [[nodiscard]] const Player& player() const { return player_; }
     /// Metres. It is coarser in a vast level.
     [[nodiscard]] double cell() const { return cell_; }
+    /// How wide the player is on the grid: three columns, or one that is as wide as it is.
+    [[nodiscard]] double footprint() const { return covers_one_column() ? cell_ : 3 * cell_; }
     [[nodiscard]] const std::vector<Fall>& falls() const { return falls_; }
     /// The share of its edge that has an endless fall beyond it.
     [[nodiscard]] double open_share() const;
@@ -38,6 +40,7 @@ private:
         Column column;
         int height;
     };
+    [[nodiscard]] bool covers_one_column() const { return cell_ >= 2 * player_.radius; }
     /// Where the player is after a step onto `column` from `height`: on something, over nothing (-1), or
     /// stopped.
     std::optional<int> step_onto(const Column& column, int height);
