@@ -39,7 +39,7 @@ public:
     }
 
     /// The same rounds as lines of `plumb query`, without deletions.
-    std::string requests(int count) {
+    std::string requests(int count, bool wants_findings) {
         std::string lines;
         for (int n = 0; n < count; ++n) {
             const Item item = nudged_item();
@@ -47,12 +47,12 @@ public:
                 fmt::format(R"("position": [{:.3f}, {}, {}], "rotation": [0, {:.3f}, 0])", item.position.x,
                             item.position.y, item.position.z, std::get<Vec3>(item.rotation).y);
             lines += fmt::format(R"({{"op": "update", "id": "{0}", "set": {{{1}}}}}
-{{"op": "canPlaceOnFloor", "level": "level_{2}", {1}, "dimensions": [1, 1, 1]}}
+{{"op": "canPlaceOnFloor", "level": "level_{2}", {1}, "dimensions": [1, 1, 1], "findings": {6}}}
 {{"op": "raycast", "origin": [{3:.3f}, {4}, {5}], "direction": [0, -1, 0]}}
 {{"op": "below", "id": "{0}"}}
 )",
                                  item.id, pose, item.level, item.position.x, item.level * 3 + 2.9,
-                                 item.position.z);
+                                 item.position.z, wants_findings);
         }
         return lines;
     }
@@ -112,10 +112,13 @@ int main() try {
     print_growth("rounds by the library",
                  race(7, {[&] { take_steps(small, steps); }, [&] { take_steps(large, steps); }}));
     plumb::testing::ScratchFolder folder;
-    const std::string for_small = folder.write("small.jsonl", small.requests(steps));
-    const std::string for_large = folder.write("large.jsonl", large.requests(steps));
-    print_growth("rounds by the protocol",
-                 race(5, {[&] { small.serve(for_small); }, [&] { large.serve(for_large); }}));
+    for (const bool wants_findings : {false, true}) {
+        const std::string for_small = folder.write("small.jsonl", small.requests(steps, wants_findings));
+        const std::string for_large = folder.write("large.jsonl", large.requests(steps, wants_findings));
+        print_growth(
+            wants_findings ? "the same with each placement's findings" : "rounds by the protocol",
+            race(wants_findings ? 1 : 5, {[&] { small.serve(for_small); }, [&] { large.serve(for_large); }}));
+    }
 
     const double before = bytes_in_use();
     take_steps(small, 1'000'000);

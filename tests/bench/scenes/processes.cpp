@@ -93,18 +93,25 @@ bool measure_game_profile() {
     const std::string scene = folder.path("scene.json");
     const std::string report = folder.path("report.txt");
     bool is_right = true;
-    const auto seconds_under = [&](const char* profile, std::size_t errors) {
+    const auto seconds_under = [&](const char* profile) {
         std::ofstream(folder.path("plumb.json")) << fmt::format(R"({{"profile": "{}"}})", profile);
         ProcessCost cost;
         for (int round = 0; round < process_rounds; ++round) cost.keep_best(run_check(scene, report));
-        is_right &= reports_errors(report, errors);
         return cost.seconds;
     };
-    run_in_child([&] { write_terrain_level(scene, 10'000); });
-    const double few = seconds_under("game", 100);
-    run_in_child([&] { write_terrain_level(scene, 100'000); });
-    const double many = seconds_under("game", 1000);
-    const double strict = seconds_under("strict", 2000);
+    // Under the game profile, the rocks that hover are one fault.
+    const auto seconds_for_props = [&](std::size_t rocks) {
+        run_in_child([&] { write_terrain_level(scene, rocks); });
+        const double seconds = seconds_under("game");
+        is_right &= expect(text_of(report).find(fmt::format("(also in {} more places)", rocks / 100 - 1)) !=
+                               std::string::npos,
+                           "the report does not have exactly the rocks that hover");
+        return seconds;
+    };
+    const double few = seconds_for_props(10'000);
+    const double many = seconds_for_props(100'000);
+    const double strict = seconds_under("strict");
+    is_right &= reports_errors(report, 2000);
     print_at_most("game profile, 100000 props: time / strict", many / strict, 2,
                   fmt::format("{:.3f} s against {:.3f} s", many, strict));
     print_at_most("game profile: time for ten times the props", many / few, 13, "");
