@@ -42,10 +42,9 @@ Vec3 scale_in(const Mat3& axes) {
 bool set_transform(const GodotProperty& property, GodotNode& node) {
     const auto& [key, value] = property;
     Mat3& axes = node.frame.axes;
+    if (key != "transform" && (value.type().empty() || value.type() == "Vector2")) return false;
     if (key == "transform") {
         node.frame = value.frame();
-    } else if (value.type().empty() || value.type() == "Vector2") {
-        return false;
     } else if (key == "position") {
         node.frame.origin = value.vector(Vec3(0));
     } else if (key == "basis") {

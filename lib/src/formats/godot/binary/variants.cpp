@@ -144,7 +144,7 @@ std::string_view GodotBinary::Cursor::name() {
 GodotValue GodotBinary::Cursor::value(unsigned depth) {
     if (depth > limits::json_nesting)
         file_.fail(rest_, fmt::format("values are nested more than {} deep", limits::json_nesting));
-    const char* const first = rest_.data();
+    const std::string_view from_here = rest_;
     const std::uint32_t tag = word();
     switch (VariantTag{tag}) {
         case VariantTag::null:
@@ -162,7 +162,7 @@ GodotValue GodotBinary::Cursor::value(unsigned depth) {
             if (const ObjectKind kind{word()}; kind == ObjectKind::internal || kind == ObjectKind::external) {
                 word();
             } else if (kind != ObjectKind::none) {
-                file_.fail({first, 0}, "the file is damaged: it refers to a resource in no known way");
+                file_.fail(from_here, "the file is damaged: it refers to a resource in no known way");
             }
             break;
         case VariantTag::dictionary:
@@ -181,10 +181,10 @@ GodotValue GodotBinary::Cursor::value(unsigned depth) {
         default:
             const NumericType* const type = numeric_type(tag);
             if (type == nullptr)
-                file_.fail({first, 0}, fmt::format("the file is damaged: no value has the type {}", tag));
+                file_.fail(from_here, fmt::format("the file is damaged: no value has the type {}", tag));
             take(type->is_packed ? word() : 1, type->width * bytes_of(type->component, file_));
     }
-    return {file_, {first, rest_.data()}};
+    return {file_, {from_here.data(), rest_.data()}};
 }
 
 GodotValue GodotBinary::keep(std::string value) {
