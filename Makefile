@@ -33,7 +33,7 @@ else \
 fi
 endef
 
-# $(call configure,FOLDER,FLAGS). A new folder compiles each source folder as one unit, which is much quicker.
+# $(call configure,FOLDER,FLAGS). A new folder compiles the sources as a few large units, which is much quicker.
 define configure
 @first=; if [ ! -f $(1)/CMakeCache.txt ]; then \
     first=-DCMAKE_UNITY_BUILD=ON; ! command -v ninja >/dev/null || first="$$first -GNinja"; \

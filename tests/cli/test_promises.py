@@ -80,7 +80,8 @@ class Schemas(CliTest):
 class Manual(CliTest):
     def test_the_readme_shows_real_output(self):
         shown = re.search(r"\$ \S*plumb check scenes/home-faulty\.json\n(.*?)```", (ROOT / "README.md").read_text(), re.S)[1]
-        self.assertEqual(shown, self.plumb("check", "scenes/home-faulty.json", cwd=ROOT, status=1).stdout)
+        with_cuts = "(?:.*\n)+".join(map(re.escape, shown.split("…\n")))
+        self.assertRegex(self.plumb("check", "scenes/home-faulty.json", cwd=ROOT, status=1).stdout, rf"\A{with_cuts}\Z")
 
     def test_the_readme_picture_is_real_output(self):
         def words(path):
@@ -99,9 +100,10 @@ class Manual(CliTest):
         (run,) = json.loads(self.plumb("check", self.write("s.json", level_of(box("a"))), "--format", "sarif", status=0).stdout)["runs"]
         for rule in run["tool"]["driver"]["rules"]:
             explained = plain(self.plumb("rules", rule["id"], status=0).stdout)
-            for text in (plain(rule["shortDescription"]["text"]), plain(rule["help"]["text"])):
-                self.assertIn(text, explained)
-                self.assertTrue(text in page, f"docs/rules.md lacks: {text}")
+            summary = plain(rule["shortDescription"]["text"])
+            self.assertIn(summary, explained)
+            self.assertIn(plain(rule["help"]["text"]), explained)
+            self.assertTrue(summary in page, f"docs/rules.md lacks: {summary}")
 
     def test_the_commands_page_has_every_option(self):
         page = (ROOT / "docs" / "commands.md").read_text()

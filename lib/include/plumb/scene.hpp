@@ -274,7 +274,7 @@ struct Item : LevelObject {
     /// It is moved by animation or physics, so where it starts is no fault under the game profile.
     bool moves = false;
     /// If set, the mesh is a real model and `dimensions` its declared box, which has this margin. The box
-    /// elects its slab, and support is judged by it.
+    /// picks its slab, and support is judged by it.
     std::optional<double> box_margin;
     double floor_margin = 0;     ///< Its margin against slabs and ceilings, if more than `margin`.
     double joint_margin = 0;     ///< The same against items that have one too; the smaller counts.
