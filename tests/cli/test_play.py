@@ -251,6 +251,19 @@ class Kinds(PlayTest):
         self.assertEqual([(each["scene"], each["finding"]["subject"]) for each in scenes[2]["findings"][0]["repeats"]],
                          [("a.tscn", "Room/Crate3/Mesh"), ("b.tscn", "Room/Crate3/Mesh")])
 
+    def test_a_prop_whose_root_has_no_shape_is_told_once_in_its_own_file(self):
+        self.save(Tscn("StaticBody3D").mesh("Mesh", WALL), "wall.tscn")
+        self.save(arena().player().node("Wall", "wall.tscn", (0, 1, 5)))
+        self.assertEqual([[each["rule"] for each in scene["findings"]] for scene in self.report(".")["scenes"]], [[], ["missing-collider"]])
+        (found,) = self.report("level.tscn")["scenes"][0]["findings"]
+        self.assertRegex(found["subjectLocation"]["path"], r"wall\.tscn$")
+
+    def test_a_sprite_is_not_taken_for_the_ground(self):
+        scene = arena().player().node("Screen", "Sprite3D", (5, 2, 5), texture='SubResource("0")')
+        for n in range(3):
+            scene.mesh(f"Dot{n}", (0.2 + n / 10, 0.1, 0.1), (4.6 + 0.4 * n, 2.2, 4.6 + 0.4 * n))
+        self.quiet(scene)
+
     def test_a_habit_is_told_once_and_a_baseline_holds_all_of_it(self):
         scene = floor(40).player()
         for n in range(9):

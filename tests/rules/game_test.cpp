@@ -62,6 +62,21 @@ TEST_CASE("a level as it is meant has no findings, and says what it took as mean
     CHECK(findings_in(shipped_level(), {.profile = Profile::strict}).size() > 12);
 }
 
+TEST_CASE("a decal may run under a wall") {
+    CHECK(found_in(with_more(model("stain", sheet_mesh(Vec3(0), {0, 0, 2}, {2, 0, 0}, 1), {10, 0.03, 4.9})))
+              .empty());
+}
+
+TEST_CASE("a prop beside a small stage is only likely to be stray") {
+    for (const auto& [x, severity] : {std::pair(14.0, Severity::warning), std::pair(24.0, Severity::error)}) {
+        Scene level = scene_of(model("stage", flat_land(6, 1)), model("crate", cube_mesh(2), {x, 0, 3}));
+        level.ground.reset();
+        const std::vector<Finding> found = findings_in(level, {.profile = Profile::game});
+        REQUIRE(summary_of(found) == "stray crate");
+        CHECK(found[0].severity == severity);
+    }
+}
+
 TEST_CASE("a prop that has slipped gets one error, and its move mends it") {
     const std::vector<std::tuple<std::string, Vec3, std::string>> slips{
         {"crate2", {11, 0.11, 10}, "floating crate2"},

@@ -3,6 +3,7 @@
 #include "base/words.hpp"
 #include "rules/analyses/unknowns.hpp"
 #include "rules/game/scene_kind.hpp"
+#include "rules/game/thresholds.hpp"
 #include "rules/game/verdicts.hpp"
 #include "rules/play/players.hpp"
 #include "scene/unchecked_kinds.hpp"
@@ -19,8 +20,14 @@ Cause on_unknown_ground(const std::string& who, const Unchecked& unknown) {
     const std::string cure =
         !unknown.remedy.empty() ? unknown.remedy : "mend it or export it as glTF, or allow this finding";
     return {fmt::format("This level was not judged: {} on {} ({}), which could not be read; {}", who,
-                        unknown.id, unknown.kind, cure),
+                        unknown.id == "." ? "its root" : unknown.id, unknown.kind, cure),
             &unknown};
+}
+
+/// A character, a sprite or a sign is not.
+bool may_be_ground(const WorldState& world, const Unchecked& unknown) {
+    return unknown.kind != skinned_mesh_kind &&
+           (unknown.is_extent_guessed || largest(size_of(extent_of(world, unknown))) > game::largest_prop);
 }
 
 std::optional<Cause> cause_for(CheckContext& context) {
@@ -37,7 +44,7 @@ std::optional<Cause> cause_for(CheckContext& context) {
         std::size_t on_unknown = 0;
         for (const Unchecked* unknown : under) {
             is_any_on_a_skin |= unknown != nullptr && unknown->kind == skinned_mesh_kind;
-            if (unknown == nullptr || unknown->kind == skinned_mesh_kind) continue;
+            if (unknown == nullptr || !may_be_ground(context.world, *unknown)) continue;
             counts[unknown->id] = {counts[unknown->id].first + 1, unknown};
             ++on_unknown;
         }

@@ -144,8 +144,11 @@ private:
         const Bounds& level = facts_.roles.scenery_bounds();
         const bool is_far_under =
             props_[prop].bounds.max.y < level.min.y - std::max(size_of(level).x, size_of(level).z);
+        // Beside a small stage, a few metres are no distance.
+        const bool is_just_beside = props_[prop].bounds.max.y >= level.min.y - game::stray_depth &&
+                                    distance_between(props_[prop].bounds, level) < game::largest_thing;
         return breach(prop, PlacementFault::stray,
-                      is_far_under || (!props_[prop].is_see_through &&
+                      is_far_under || (!props_[prop].is_see_through && !is_just_beside &&
                                        !is_what_its_copies_do(prop, PlacementFault::stray)));
     }
 
@@ -178,7 +181,9 @@ private:
                              is_odd && !is_thin(props_[prop]);
         if (!is_much && !is_deep) return {};
         if (is_what_its_copies_do(prop, PlacementFault::cut)) return Excuse::copies;
-        if (own.is_ragged || largest(props_[prop].size()) < game::touching) return Excuse::slight;
+        const bool is_a_decal = props_[prop].size().y < game::grazing / 10;
+        if (own.is_ragged || is_a_decal || largest(props_[prop].size()) < game::touching)
+            return Excuse::slight;
         // A pillar or a corner piece is as high as the wall that it is built into.
         if (is_made_to_stand(props_[prop]) &&
             props_[prop].bounds.max.y >= solid_of(world_, own.cut.other).bounds.max.y - game::touching)
@@ -342,6 +347,11 @@ PropVerdicts::PropVerdicts(CheckContext& context) : roles(context.shared<ObjectR
              (group.support->landing.gap > 3 * game::touching && is_on_a_collider())))
             unknown = unknowns.possible_ground();
         for (const std::uint32_t prop : group.props) unknown_under[prop] = unknown;
+    }
+    // What is stray is so by the scenery that was read.
+    for (std::uint32_t prop = 0; prop < props.size() && 2 * loose > props.size(); ++prop) {
+        if (props[prop].is_stray && unknown_under[prop] == nullptr)
+            unknown_under[prop] = unknowns.possible_ground();
     }
     verdicts.reserve(props.size());
     for (std::uint32_t prop = 0; prop < props.size(); ++prop) verdicts.push_back(classifier.verdict_on(prop));

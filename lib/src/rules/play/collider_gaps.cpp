@@ -6,7 +6,8 @@
 namespace plumb {
 
 ColliderGaps::ColliderGaps(CheckContext& context)
-    : world_(context.world),
+    : context_(context),
+      world_(context.world),
       tree_(context.shared<NodeTree>()),
       sampler_(context.shared<SurfaceSamples>()),
       is_in_a_level_(is_a_level(context)),
@@ -24,6 +25,15 @@ Bounds ColliderGaps::bounds_of_mesh(NodeId node) const {
     return bounds_in(tree_.frame(node), sampler_.bounds_of(tree_[node].mesh->geometry));
 }
 
+void ColliderGaps::point_into_its_file(NodeId instance, Finding& finding) const {
+    const NodeId child{index_of(instance) + 1};
+    if (index_of(child) >= tree_.end_of(instance) || tree_[child].owner != instance) return;
+    Location inside = context_.location_of(tree_[child].source, finding.subject, child);
+    if (inside.path.empty() || !inside.pointer.empty() || inside.line == 0) return;
+    inside.node = ".";
+    finding.subject_location = std::move(inside);
+}
+
 void ColliderGaps::report(Severity severity, std::initializer_list<NodeId> nodes,
                           std::span<const NodeId> meshes, const std::string& message, Bounds region) {
     const bool is_given = !is_empty(region);
@@ -39,6 +49,7 @@ void ColliderGaps::report(Severity severity, std::initializer_list<NodeId> nodes
         // What the root of a prop lacks, it lacks wherever it is used.
         const Node& own = tree_[*nodes.begin()];
         if (own.is_instance && is_a_body(own.kind) && !reused_.insert(mesh).second) return;
+        if (own.is_instance && is_a_body(own.kind)) point_into_its_file(*nodes.begin(), *finding);
         finding->shape = static_cast<std::uint32_t>(mesh->geometry.triangles.size());
     }
     finding->point = is_empty(region) ? tree_.frame(*nodes.begin()).origin : middle_of(region);

@@ -21,6 +21,10 @@ public:
     Findings findings;
 
 private:
+    /// At its first child, if it is written in a text scene of its own.
+    void point_into_its_file(NodeId instance, Finding& finding) const;
+
+    const CheckContext& context_;
     const WorldState& world_;
     const NodeTree& tree_;
     const SurfaceSamples& sampler_;

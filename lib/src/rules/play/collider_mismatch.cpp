@@ -13,7 +13,7 @@ namespace plumb {
 namespace {
 
 std::string spoken_size(const Bounds& box) {
-    const Vec3 size = size_of(box);
+    const Vec3 size = glm::round(size_of(box) * 1000.0) / 1000.0;
     return fmt::format("{:.3g} × {:.3g} × {:.3g} m", size.x, size.y, size.z);
 }
 
