@@ -1,10 +1,11 @@
 # With CMAKE_UNITY_BUILD on, compiles the target's sources as a few large units, since most of the time of a small one
 # goes on the templates that all of them use. In a release build, only the units that a large scene spends its time in are
-# fully optimised.
+# fully optimised. The JSON parser is apart, because g++ stops inlining its lexer in a large unit.
 function(plumb_group_into_units target)
   set(units
       "levels -O1 ^lib/src/(formats/(godot|gltf|pascal)|rules/(game|play|routes)|geometry/csg)/"
       "shapes -O3 ^lib/src/(base|geometry|index|solids|scene|world|commands/rays)/"
+      "json -O3 ^lib/src/formats/json/"
       "checks -O3 ^lib/src/(formats|rules)/"
       "commands -O1 ^lib/src/"
       "benchmarks -O3 ^tests/bench/"

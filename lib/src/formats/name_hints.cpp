@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/parallel.hpp"
 #include "base/words.hpp"
 #include "formats/bare_scene.hpp"
 
@@ -116,11 +117,13 @@ void apply_hints(const NameHints& hints, const Node* parent, Node& node) {
 
 void add_nodes_by_labels(Scene& scene) {
     if (has_a_bare_level(scene)) return add_exported_tree(scene);
-    for (Item& item : scene.items) {
-        const NameHints hints = hints_in(name_or_id(item));
-        if (hints.is_proxy || hints.is_level_of_detail || hints.is_rigid)
-            item.node = add_named_node(scene, name_or_id(item), NodeId::none);
-    }
+    const auto hinted =
+        parallel_collect<Item*>(scene.items.size(), 4096, [&](std::size_t index, std::vector<Item*>& found) {
+            const NameHints hints = hints_in(name_or_id(scene.items[index]));
+            if (hints.is_proxy || hints.is_level_of_detail || hints.is_rigid)
+                found.push_back(&scene.items[index]);
+        });
+    for (Item* const item : hinted) item->node = add_named_node(scene, name_or_id(*item), NodeId::none);
 }
 
 }  // namespace plumb

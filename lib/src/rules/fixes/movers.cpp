@@ -73,6 +73,9 @@ std::optional<double> Movers::drop_after(const Vec3& move, double most, BodyId p
 
 bool Movers::must_stand(BodyId item) const {
     if (role_of(world_, item) != Role::item || !needs_support(world_, item)) return false;
+    // Where support is not judged, what is in the air already may stay there.
+    if (!context_.wants(Rule::floating) && !context_.wants(Rule::hanging) && !stands(item, Vec3(0)))
+        return false;
     const std::array refs{Ref{item}};
     const std::array objects{selectable_of(world_, refs[0])};
     return !context_.is_allowed(Rule::hanging, objects) && !context_.is_allowed(Rule::floating, objects);
