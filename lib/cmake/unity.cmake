@@ -31,6 +31,12 @@ function(plumb_group_into_units target)
       # CMake would take a source with options of its own out of its unit.
       set(source ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.dir/Unity/unity_${group}_cxx.cxx)
     endif()
-    set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:${level}>)
+    if(level STREQUAL -O1 AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+      # These passes take a tenth of the time, and gain cold code nothing that shows.
+      list(APPEND level -fno-tree-pta -fno-dse -fno-forward-propagate -fno-ipa-modref -fno-ivopts -fno-shrink-wrap)
+    endif()
+    set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:${level}>")
   endforeach()
+  # Nearly all that g++ allocates for a large unit stays in use, so it may as well collect its garbage late.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=1000000>)
 endfunction()
