@@ -39,7 +39,8 @@ WalkableFloor::WalkableFloor(CheckContext& context) {
         return (bodies.layers_of(collider) & mask) != 0 &&
                !(has_another_floor && is_boundless(solid_of(world, {collider})));
     };
-    for (cell_ = player_.radius / 2;; cell_ *= 2) {
+    const auto floods_at = [&](double cell) {
+        cell_ = cell;
         field_ = std::make_unique<HeightField>(world, bodies, counts, corner, cell_, rise);
         climb_ = static_cast<int>(
             std::clamp(1.2 * cell_ / rise, steps_in_a_player / 4.0, 4.0 * steps_in_a_player));
@@ -47,8 +48,17 @@ WalkableFloor::WalkableFloor(CheckContext& context) {
         falls_.clear();
         places_ = walled_ = 0;
         bounds_ = {};
-        if (flood(players)) return;
-    }
+        return flood(players);
+    };
+    // A rough walk costs a sixteenth of the finest, and tells which grids would take too many tiles.
+    const double rough = 2 * player_.radius;
+    const bool fits_roughly = floods_at(rough);
+    const double least_cell =
+        rough * std::sqrt(static_cast<double>(places_) / most_tiles) / HeightField::tile_side;
+    double cell = fits_roughly ? rough / 4 : 2 * rough;
+    while (cell < std::min(least_cell, rough)) cell *= 2;
+    if (cell == rough) return;
+    while (!floods_at(cell)) cell *= 2;
 }
 
 /// The player stands on the highest span that it can climb in the columns that it covers. It bridges a crack,
