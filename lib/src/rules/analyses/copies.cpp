@@ -14,6 +14,14 @@ struct Projected {
     BodyId body;
 };
 
+bool meets_another_item(const CheckContext& context, BodyId item, const Bounds& bounds) {
+    const Bounds space = grown(bounds, context.tolerance + 4 * tolerances::same_pose);
+    return !for_bodies_near(context.world, space, [&](BodyId other) {
+        return other == item || role_of(context.world, other) != Role::item ||
+               !meet(space, body_bounds(context.world, other));
+    });
+}
+
 /// The crowded items, in order along the line.
 std::vector<Projected> projected_items(CheckContext& context) {
     const std::vector<BodyId>& crowded = context.shared<Crowd>().bodies;
@@ -23,6 +31,8 @@ std::vector<Projected> projected_items(CheckContext& context) {
         crowded.size(), 4096, [&](std::size_t index, std::vector<Projected>& found) {
             if (role_of(context.world, crowded[index]) != Role::item) return;
             const Solid solid = solid_of(context.world, {crowded[index]});
+            // This spares most meshes their tree.
+            if (solid.is_mesh() && !meets_another_item(context, crowded[index], solid.bounds)) return;
             const Interval projection = extent_along(solid, line);
             if (!projection.empty())
                 found.push_back(

@@ -53,8 +53,9 @@ WalkableFloor::WalkableFloor(CheckContext& context) {
     // A rough walk costs a sixteenth of the finest, and tells which grids would take too many tiles.
     const double rough = 2 * player_.radius;
     const bool fits_roughly = floods_at(rough);
+    constexpr double tiles_filled = 0.8;
     const double least_cell =
-        rough * std::sqrt(static_cast<double>(places_) / most_tiles) / HeightField::tile_side;
+        rough * std::sqrt(static_cast<double>(places_) / tiles_filled / most_tiles) / HeightField::tile_side;
     double cell = fits_roughly ? rough / 4 : 2 * rough;
     while (cell < std::min(least_cell, rough)) cell *= 2;
     if (cell == rough) return;
