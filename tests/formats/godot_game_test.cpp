@@ -118,7 +118,7 @@ TEST_CASE("small platforms that lead away from the scenery are not stray") {
     };
     CHECK(platforms_at({8, 13, 20}).empty());
     CHECK(platforms_at({8, 22}) == "stray P22; ");
-    CHECK(platforms_at({13, 20}) == "stray P13; stray P20; ");
+    CHECK(platforms_at({13, 20}) == "stray P20; stray P13; ");
 }
 
 TEST_CASE("what is strewn through its neighbours may pass through a wall too") {
