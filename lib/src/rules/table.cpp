@@ -235,7 +235,7 @@ constexpr std::array rule_table{
          "From the doors to the outside, through doors, openings and stairs, someone 0.5 m wide, or the "
          "`routeWidth` setting, cannot reach 1.5 square metres or more of its floor. `area` is how much is "
          "cut off, and `distance` the width left at the narrowest point of the best way there.",
-         "Move the subject by the `move`, widen the way, or add a door or a stair."}},
+         "Widen the way, or add a door or a stair."}},
 };
 // clang-format on
 
