@@ -48,10 +48,11 @@ class Colliders(PlayTest):
         self.assertIn("too small", self.only(self.wall((2, 1, 0.25)), "collider-mismatch", "Wall/Shape")["message"])
         self.assertIn("too large", self.only(self.wall((12, 6, 1.5)), "collider-mismatch", "Wall/Shape")["message"])
 
-    def test_a_sheet_of_wall_may_run_on_past_its_collider(self):
-        scene = arena().player().node("Wall", "StaticBody3D", (0, 1.5, 9.4))
-        scene.node("Wall/Mesh", "MeshInstance3D", mesh=scene.resource("QuadMesh", size="Vector2(22, 10)"))
-        self.quiet(scene.shape("Wall/Shape", (19, 3, 0.2)))
+    def test_a_sheet_of_wall_that_its_collider_leaves_open(self):
+        scene = arena().player().node("Wall", "StaticBody3D", (0, 1.5, 5))
+        scene.node("Wall/Mesh", "MeshInstance3D", mesh=scene.resource("QuadMesh", size="Vector2(16, 6)"))
+        found = self.only(scene.shape("Wall/Shape", (4, 3, 0.2)), "collider-mismatch", "Wall/Shape")
+        self.assertIn("16 × 6 × 0 m", found["message"])
 
     def test_a_fence_needs_no_mesh(self):
         self.quiet(arena().player().node("Fence", "StaticBody3D", (0, 1, 5)).shape("Fence/Shape", WALL))

@@ -302,11 +302,7 @@ private:
         const bool is_narrow = falls_short(0, fit.foot) || falls_short(2, fit.foot);
         const bool is_low = (is_plain || is_a_scaled_copy) && falls_short(1, fit.all_meshes) &&
                             fit.all_colliders.max.y < fit.all_meshes.max.y - reach;
-        // Such a wall often runs on through the floor and its neighbours. Where it is walked through, it
-        // lacks a collider.
-        const bool is_a_sheet_of_wall =
-            std::min(mesh.x, mesh.z) < 0.001 && mesh.y > game::largest_prop && !is_a_scaled_copy;
-        if ((!is_flat && !is_narrow && !is_low) || is_a_sheet_of_wall) return std::nullopt;
+        if (!is_flat && !is_narrow && !is_low) return std::nullopt;
         Bounds judged = fit.all_meshes;
         if (!is_low && !is_flat) judged.max.y = judged.min.y + mesh.y / 2;
         const double bare = std::max(bare_share(body, fit, judged, reach),
