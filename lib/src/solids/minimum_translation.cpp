@@ -285,12 +285,6 @@ private:
     std::vector<Vec3> ends_;  ///< Of each descent.
 };
 
-Convex only_piece(const Solid& convex) {
-    assert(convex.is_convex());
-    return convex.type == Solid::Type::box ? Convex(convex.frame, convex.half)
-                                           : Convex(convex.prisms->prisms()[0], convex.frame.origin);
-}
-
 }  // namespace
 
 Vec3 minimum_translation(const Solid& a, const Solid& b, double tolerance, const Witness& witness, Ways ways,

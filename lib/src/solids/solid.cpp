@@ -79,6 +79,12 @@ void walk_pieces(const Solid& solid, const double& limit, FunctionRef<double(con
     }
 }
 
+Convex only_piece(const Solid& convex) {
+    assert(convex.is_convex());
+    return convex.type == Solid::Type::box ? Convex(convex.frame, convex.half)
+                                           : Convex(convex.prisms->prisms()[0], convex.frame.origin);
+}
+
 bool for_pieces_near(const Solid& solid, const Bounds& box, FunctionRef<bool(const Piece&)> visit) {
     double limit = 0;
     walk_pieces(

@@ -71,6 +71,8 @@ struct Piece {
     [[nodiscard]] Vec3 outward() const { return shape.normals()[0] * static_cast<double>(facing); }
 };
 
+/// For a solid that `is_convex`.
+Convex only_piece(const Solid& convex);
 Piece triangle_of(const Solid& mesh, std::uint32_t triangle);
 
 /// The corners of a mesh's triangle, taken into `frame`.

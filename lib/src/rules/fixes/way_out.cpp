@@ -11,10 +11,9 @@ namespace {
 
 /// Nothing unless the solid is one convex piece that stands upright.
 std::optional<Convex> upright_piece_of(const Solid& solid) {
-    if (!solid.is_convex()) return std::nullopt;
-    if (solid.type == Solid::Type::prisms) return Convex(solid.prisms->prisms()[0], solid.frame.origin);
-    if (std::abs(solid.frame.axes[1].y) <= 1 - 1e-14) return std::nullopt;
-    return Convex(solid.frame, solid.half);
+    const bool is_tilted = solid.type == Solid::Type::box && std::abs(solid.frame.axes[1].y) <= 1 - 1e-14;
+    if (!solid.is_convex() || is_tilted) return std::nullopt;
+    return only_piece(solid);
 }
 
 /// How far `own` must go along `direction` for a face of either to part them. For two pieces that stand

@@ -48,8 +48,10 @@ void ColliderGaps::report(Severity severity, std::initializer_list<NodeId> nodes
     if (const Mesh* const mesh = meshes.empty() ? nullptr : tree_[meshes[0]].mesh.get()) {
         // What the root of a prop lacks, it lacks wherever it is used.
         const Node& own = tree_[*nodes.begin()];
-        if (own.is_instance && is_a_body(own.kind) && !reused_.insert(mesh).second) return;
-        if (own.is_instance && is_a_body(own.kind)) point_into_its_file(*nodes.begin(), *finding);
+        if (own.is_instance && is_a_body(own.kind)) {
+            if (!reused_.insert(mesh).second) return;
+            point_into_its_file(*nodes.begin(), *finding);
+        }
         finding->shape = static_cast<std::uint32_t>(mesh->geometry.triangles.size());
     }
     finding->point = is_empty(region) ? tree_.frame(*nodes.begin()).origin : middle_of(region);
