@@ -103,9 +103,11 @@ bool measure_game_profile() {
     const auto seconds_for_props = [&](std::size_t rocks) {
         run_in_child([&] { write_terrain_level(scene, rocks); });
         const double seconds = seconds_under("game");
-        is_right &= expect(text_of(report).find(fmt::format("(also in {} more places)", rocks / 100 - 1)) !=
-                               std::string::npos,
-                           "the report does not have exactly the rocks that hover");
+        const std::string text = text_of(report);
+        is_right &=
+            expect(text.find(fmt::format("(also in {} more places)", rocks / 100 - 1)) != std::string::npos &&
+                       text.find("\n0 errors, 1 warning in") != std::string::npos,
+                   "the report does not have exactly the rocks that hover");
         return seconds;
     };
     const double few = seconds_for_props(10'000);
