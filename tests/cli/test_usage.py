@@ -25,6 +25,11 @@ class Usage(CliTest):
             self.assertIn(f"  {command} ", self.plumb("--help", status=0).stdout)
             self.assertRegex(self.plumb(command, "--help", status=0).stdout, rf"Examples:\n.*plumb {command}")
 
+    def test_no_library_is_loaded_from_the_working_folder(self):
+        for name in ("libc.so.6", "libstdc++.so.6"):
+            self.write(name, "a file of the project that is checked")
+        self.assertEqual(labels(self.json("check", "s.json", status=1)), ["collision crate drum", "floating coin-7"])
+
     def test_nonsense_is_refused(self):
         for words, saying in (("", "name a command"), ("chek s.json", "check"), ("check", "PATH"),
                               ("check s.json --colour", "--colour"), ("check s.json --tolerance -0.1", "--tolerance"),
