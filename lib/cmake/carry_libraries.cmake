@@ -11,7 +11,7 @@ file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${tarball}/bin/plumb RESOLVED_DEPENDEN
 file(COPY ${libraries} DESTINATION ${tarball}/lib/plumb FOLLOW_SYMLINK_CHAIN)
 
 foreach(package libcli11-dev nlohmann-json3-dev libtinyobjloader-dev libglm-dev libfmt-dev libhwy-dev libtbb-dev
-                libpolyclipping-dev libtinygltf-dev libdraco-dev libmeshoptimizer-dev)
+                libpolyclipping-dev libtinygltf-dev libdraco-dev libmeshoptimizer-dev libzstd-dev libmd-dev librecast-dev)
   string(REGEX REPLACE "-dev$" "" name ${package})
   configure_file(/usr/share/doc/${package}/copyright ${licences}/${name} COPYONLY)
   file(READ ${licences}/${name} notice)

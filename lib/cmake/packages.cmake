@@ -12,6 +12,7 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Only those who link the library need these.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "libglm-dev, libtinyobjloader-dev, libfmt-dev, libtbb-dev, libpolyclipping-dev, libdraco-dev, libmeshoptimizer-dev")
+    "libglm-dev, libtinyobjloader-dev, libfmt-dev, libtbb-dev, libpolyclipping-dev, libdraco-dev, libmeshoptimizer-dev, \
+libzstd-dev, libmd-dev, librecast-dev")
 
 include(CPack)
