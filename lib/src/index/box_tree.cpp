@@ -50,11 +50,9 @@ BoxTree::BoxTree(std::size_t count, FunctionRef<Bounds(Id)> bounds_of) : leaves_
     std::erase_if(entries, [](const Entry& entry) { return entry.id == none; });
     if (entries.empty()) return;
     nodes_.resize(entries.size() * 2);
-    parents_.resize(nodes_.size());
-    // With one node spare beside the root, each pair of children in a large tree shares a cache line.
-    free_node(1);
-    parents_[root_ = 0] = none;
-    build(entries, root_, 2, 0);
+    nodes_[spare_node] = {{}, none, none};
+    root_ = 0;
+    build(entries, root_, spare_node + 1, 0);
 }
 
 /// A cut near the middle of a range; all three are twice the coordinate, as `twice_middle` is. At the edge of
@@ -114,7 +112,6 @@ void BoxTree::build(std::span<Entry> entries, std::uint32_t at, std::uint32_t le
     const std::size_t lower = split(entries, depth);
     assert(lower > 0 && lower < entries.size());
     const std::uint32_t right = left + 1;
-    parents_[left] = parents_[right] = at;
     const auto build_half = [&](std::size_t half, std::size_t /*end*/) {
         half == 0
             ? build(entries.first(lower), left, left + 2, depth + 1)

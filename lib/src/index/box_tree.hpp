@@ -114,11 +114,15 @@ public:
 private:
     friend struct BoxTreeDamage;  ///< For the tests of `broken_invariant`.
     struct Entry;
+    /// With this one free beside the root, each pair of children in a large tree shares a cache line.
+    static constexpr std::uint32_t spare_node = 1;
 
     [[nodiscard]] Box round_outward(const Bounds& bounds) const;
     static float natural_cut(std::span<const Entry> entries, int axis, float least, float most);
     static std::size_t split(std::span<Entry> entries, int depth);
     void build(std::span<Entry> entries, std::uint32_t at, std::uint32_t left, int depth);
+    [[nodiscard]] bool has_parents() const { return parents_.size() == nodes_.size(); }
+    void link_parents();
     bool move_in_place(std::uint32_t leaf, const Box& box);
     std::uint32_t new_node(const Node& node);
     void free_node(std::uint32_t at);
@@ -152,8 +156,9 @@ private:
 
     Vec3 origin_{0};
     LargeVector<Node> nodes_;
-    LargeVector<std::uint32_t> parents_;  ///< For a free node, the next free one.
-    LargeVector<std::uint32_t> leaves_;   ///< By id.
+    /// For a free node, the next free one. Empty until the first edit, which most trees never have.
+    LargeVector<std::uint32_t> parents_;
+    LargeVector<std::uint32_t> leaves_;  ///< By id.
     std::uint32_t root_ = none;
     std::uint32_t first_free_ = none;
 };

@@ -21,12 +21,22 @@ void BoxTree::prefetch_near(Id id) const {
     if (!holds(id)) return;
     const std::size_t first = leaves_[id] - std::min<std::size_t>(leaves_[id], reach);
     const std::size_t count = std::min(2 * reach, nodes_.size() - first);
-    prefetch(&parents_[first], count);
+    if (has_parents()) prefetch(&parents_[first], count);
     prefetch(&nodes_[first], count);
+}
+
+void BoxTree::link_parents() {
+    assert(parents_.empty());
+    parents_.resize(nodes_.size(), none);
+    for (std::uint32_t at = 0; at < nodes_.size(); ++at) {
+        if (!nodes_[at].is_leaf()) parents_[nodes_[at].left] = parents_[nodes_[at].right] = at;
+    }
+    free_node(spare_node);
 }
 
 void BoxTree::set(Id id, const Bounds& bounds) {
     assert(id != none);
+    if (!has_parents()) link_parents();
     if (holds(id)) {
         if (!is_empty(bounds) && move_in_place(leaves_[id], round_outward(bounds))) return;
         detach_leaf(leaves_[id]);
@@ -151,6 +161,11 @@ void BoxTree::rotate(std::uint32_t at) {
 }
 
 std::string_view BoxTree::broken_invariant() const {
+    if (!has_parents()) {
+        BoxTree linked = *this;
+        linked.link_parents();
+        return linked.broken_invariant();
+    }
     std::vector<bool> is_seen(nodes_.size());
     const auto see = [&](std::uint32_t at) {
         return at < nodes_.size() && !is_seen[at] && (is_seen[at] = true);
