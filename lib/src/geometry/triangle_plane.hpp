@@ -66,11 +66,15 @@ public:
     }
 
     [[nodiscard]] bool misses(const Vec3& middle, const Vec3& half) const {
-        return std::any_of(sides_.begin(), sides_.end(), [&](const Side& side) {
-            const double at = glm::dot(middle - plane_.point, side.across);
-            const double reach = glm::dot(half + 2 * tolerances::same_pose, glm::abs(side.across));
-            return at - reach > side.range.high || at + reach < side.range.low;
-        });
+        const Vec3 offset = middle - plane_.point;
+        const Vec3 wider = half + 2 * tolerances::same_pose;
+        bool is_outside = false;
+        for (const Side& side : sides_) {
+            const double at = glm::dot(offset, side.across);
+            const double reach = glm::dot(wider, glm::abs(side.across));
+            is_outside |= std::max(at - reach - side.range.high, side.range.low - (at + reach)) > 0;
+        }
+        return is_outside;
     }
 
     /// How far a box must travel, at the least, to touch the triangle; infinity if it passes by.

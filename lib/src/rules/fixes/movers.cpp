@@ -73,9 +73,6 @@ std::optional<double> Movers::drop_after(const Vec3& move, double most, BodyId p
 
 bool Movers::must_stand(BodyId item) const {
     if (role_of(world_, item) != Role::item || !needs_support(world_, item)) return false;
-    // Where support is not judged, what is in the air already may stay there.
-    if (!context_.wants(Rule::floating) && !context_.wants(Rule::hanging) && !stands(item, Vec3(0)))
-        return false;
     const std::array refs{Ref{item}};
     const std::array objects{selectable_of(world_, refs[0])};
     return !context_.is_allowed(Rule::hanging, objects) && !context_.is_allowed(Rule::floating, objects);
@@ -131,13 +128,17 @@ bool Movers::stands(BodyId item, const std::optional<Vec3>& move) const {
 
 bool Movers::leave_all_standing(const Vec3& move) const {
     if (context_.profile == Profile::game) return drop_after(move, context_.gap).has_value();
+    // Where support is not judged, what is in the air already may stay there.
+    const bool is_judged = context_.wants(Rule::floating) || context_.wants(Rule::hanging);
+    const auto falls = [&](BodyId item) {
+        return must_stand(item) && !stands(item, move) && (is_judged || stands(item, Vec3(0)));
+    };
     return std::all_of(bodies_.begin(), bodies_.end(), [&](BodyId body) {
         if (role_of(world_, body) != Role::item) return true;
-        if (must_stand(body) && !stands(body, move)) return false;
+        if (falls(body)) return false;
         const Solid own = support_of(world_, {body});
         return for_bodies_near(world_, grown(own.bounds, context_.gap), [&](BodyId near) {
-            return has(near) || !must_stand(near) || stands(near, move) ||
-                   !in_contact(own, support_of(world_, {near}), context_.gap);
+            return has(near) || !falls(near) || !in_contact(own, support_of(world_, {near}), context_.gap);
         });
     });
 }

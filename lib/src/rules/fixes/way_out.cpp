@@ -72,7 +72,8 @@ private:
         bool is_direct = false;  ///< It leads straight out of the fault.
         std::size_t obstacle = arrived;
         Vec3 direction{0};
-        double blocked = 0;  ///< In grains: it is still in the obstacle this far along.
+        double blocked = 0;       ///< In grains: it is still in the obstacle this far along.
+        double clear = infinity;  ///< And out of it this far.
 
         /// Lengths that only rounding tells apart count as one, and the first to be thought of wins.
         bool operator<(const Lead& other) const {
@@ -172,19 +173,14 @@ private:
         const auto place_at = [&](double grains) {
             return lead.base + lead.direction * (grains * fixes::grain);
         };
-        const auto is_in_it = [&](double grains) {
-            return overlaps(moved(pair.own, place_at(grains)), pair.other, trial_.context().tolerance / 100);
-        };
-        double clear = std::round(std::max(lead.blocked * widening, lead.blocked + first_step));
-        if (is_in_it(clear)) {
-            lead.blocked = clear;
-            return add_way(lead);
-        }
-        while (clear - lead.blocked > 1) {
-            const double middle = std::floor((lead.blocked + clear) / 2);
-            (is_in_it(middle) ? lead.blocked : clear) = middle;
-        }
-        leads_.push({glm::length(place_at(clear)), lead.order, place_at(clear), lead.is_direct});
+        const double next = lead.clear < infinity
+                                ? std::floor((lead.blocked + lead.clear) / 2)
+                                : std::round(std::max(lead.blocked * widening, lead.blocked + first_step));
+        const bool is_in_it =
+            overlaps(moved(pair.own, place_at(next)), pair.other, trial_.context().tolerance / 100);
+        (is_in_it ? lead.blocked : lead.clear) = next;
+        if (lead.clear - lead.blocked > 1) return add_way(lead);
+        leads_.push({glm::length(place_at(lead.clear)), lead.order, place_at(lead.clear), lead.is_direct});
     }
 
     const MoveTrial& trial_;
