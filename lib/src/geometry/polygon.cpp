@@ -145,7 +145,9 @@ Ring convex_hull(Ring points) {
               [](const Vec2& a, const Vec2& b) { return std::tie(a.x, a.y) < std::tie(b.x, b.y); });
     points.erase(std::unique(points.begin(), points.end()), points.end());
     if (points.size() < 3) return points;
+    constexpr std::size_t usual = 16;
     Ring hull;
+    hull.reserve(std::min(points.size() + 1, usual));
     for (int pass = 0; pass < 2; ++pass) {
         const std::size_t least = hull.size() + 2;
         for (const Vec2& point : points) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "rules/routes/item_outlines.hpp"
 #include "rules/routes/passages.hpp"
 
 namespace plumb::routes {
@@ -24,6 +25,7 @@ public:
     const RoomAccess& access;
     const double radius;
     const Passages passages;
+    const MeshOutlines outlines;
 
     /// Room by room. A level that is passed over has none.
     [[nodiscard]] std::span<const Part> parts() const { return parts_; }

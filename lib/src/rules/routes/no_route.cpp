@@ -52,7 +52,7 @@ bool is_of_use(const RouteNetwork& network, const Room& room, std::span<const Pl
         domain.insert(domain.end(), patch->rings.begin(), patch->rings.end());
     const double radius = radius_of(least_useful_width);
     const std::vector<Obstacle> obstacles =
-        obstacles_in(world, network.access.rooms(), room.level, grown(rect, radius));
+        obstacles_in(world, network.access.rooms(), network.outlines, room.level, grown(rect, radius));
     return !free_patches(domain, figures_of(obstacles), radius).empty();
 }
 

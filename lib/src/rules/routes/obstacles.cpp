@@ -1,11 +1,8 @@
 #include "rules/routes/obstacles.hpp"
 
-#include "geometry/free_space.hpp"
 #include "geometry/outline.hpp"
-#include "geometry/trapezoids.hpp"
 #include "rules/routes/thresholds.hpp"
 #include "scene/pose.hpp"
-#include "solids/surface.hpp"
 #include "solids/wall_solid.hpp"
 #include "world/queries/building.hpp"
 #include "world/queries/host_fit.hpp"
@@ -15,24 +12,16 @@
 namespace plumb::routes {
 namespace {
 
-/// Appends the corners, in the plan, of the part of a piece that lies between two heights.
-void add_corners_between(const Convex& piece, const Interval& band, Ring& points) {
-    for (const Vec3& corner : piece.corners()) {
-        if (corner.y >= band.low && corner.y <= band.high) points.push_back(in_plan(corner));
-    }
-    for (const auto [from, to] : piece.edges()) {
-        const Vec3& a = piece.corners()[from];
-        const Vec3& b = piece.corners()[to];
-        for (const double y : {band.low, band.high}) {
-            if ((a.y < y) != (b.y < y)) points.push_back(in_plan(a + (b - a) * ((y - a.y) / (b.y - a.y))));
-        }
-    }
-}
-
 class ObstacleSurvey {
 public:
-    ObstacleSurvey(const WorldState& world, const Rooms& rooms, std::uint32_t level, const Rect& rect)
-        : world_(world), rooms_(rooms), level_(level), rect_(rect), floors_(world, level, rect) {}
+    ObstacleSurvey(const WorldState& world, const Rooms& rooms, const MeshOutlines& outlines,
+                   std::uint32_t level, const Rect& rect)
+        : world_(world),
+          rooms_(rooms),
+          outlines_(outlines),
+          level_(level),
+          rect_(rect),
+          floors_(world, level, rect) {}
 
     std::vector<Obstacle> run() && {
         const Bounds space =
@@ -113,58 +102,13 @@ private:
         Solid solid = solid_of(world_, {body});
         const Interval band = band_at(in_plan(middle_of(solid.bounds)));
         if (solid.bounds.max.y - item.margin <= band.low || solid.bounds.min.y >= band.high) return;
-        const bool is_compact =
-            !item.is_static && largest(size_of(solid.bounds) * Vec3(1, 0, 1)) <= compact_furniture;
-        if (solid.is_mesh() && !is_compact) return add_mesh(body, solid, band);
-        // The real object may be smaller than its box by the margin.
-        if (!solid.is_mesh()) solid.half -= glm::min(Vec3(item.margin, 0, item.margin), solid.half / 2.0);
-        Ring points;
-        for_pieces_near(solid, solid.bounds, [&](const Piece& piece) {
-            add_corners_between(piece.shape, band, points);
-            return true;
-        });
-        add(std::move(points), body);
-    }
-
-    /// What its faces in the band cover from above, and what they enclose of its inside.
-    void add_mesh(BodyId body, const Solid& solid, const Interval& band) {
-        std::vector<Ring> faces;
-        for_pieces_near(solid, at_heights(in_plan(solid.bounds), band.low, band.high),
-                        [&](const Piece& piece) {
-                            Ring corners;
-                            add_corners_between(piece.shape, band, corners);
-                            // An upright face needs some breadth.
-                            Ring points;
-                            for (const Vec2& corner : corners) {
-                                for (const Vec2& way : {Vec2(1, 0), Vec2(0, 1), Vec2(-1, 0), Vec2(0, -1)})
-                                    points.push_back(corner + way * squeeze / 2.0);
-                            }
-                            if (points.empty()) return true;
-                            Ring& face = faces.emplace_back(convex_hull(std::move(points)));
-                            if (signed_area(face) < 0) std::reverse(face.begin(), face.end());
-                            return true;
-                        });
-        const bool may_hold_people = item_of(world_, body).is_static && kind_of(world_, body) != Kind::stair;
-        for (PlanPatch& patch : joined_figures(faces)) {
-            const Ring hull = convex_hull(patch.rings[0]);
-            const auto is_filled = [&](const Ring& hole) {
-                const Vec2 point = PlanPatch{{hole}, rect_of(hole)}.inner_point();
-                return !may_hold_people || contains(solid, at_height(point, (band.low + band.high) / 2));
-            };
-            patch.rings.erase(std::remove_if(patch.rings.begin() + 1, patch.rings.end(), is_filled),
-                              patch.rings.end());
-            const auto is_on_the_hull = [&](const Vec2& corner) {
-                return glm::distance(corner, nearest_on_ring(corner, hull)) < 2 * squeeze;
-            };
-            const double spare = std::abs(signed_area(hull)) - std::abs(signed_area(patch.rings[0]));
-            if (patch.rings.size() == 1 && spare < tolerances::least_tread_area &&
-                std::all_of(patch.rings[0].begin(), patch.rings[0].end(), is_on_the_hull)) {
-                add(hull, body);
-                continue;
-            }
-            for (const Quad& piece : cut_into_trapezoids(patch.rings, AtCrossing::go_on).pieces)
-                add(piece, body);
+        if (solid.is_mesh()) {
+            for (const Ring& figure : outlines_.of(body, band)) add(figure, body);
+            return;
         }
+        // The real object may be smaller than its box by the margin.
+        solid.half -= glm::min(Vec3(item.margin, 0, item.margin), solid.half / 2.0);
+        add(corners_between(solid, band), body);
     }
 
     void add_blocks(BodyId grid, const Bounds& space) {
@@ -241,6 +185,7 @@ private:
 
     const WorldState& world_;
     const Rooms& rooms_;
+    const MeshOutlines& outlines_;
     std::uint32_t level_;
     Rect rect_;
     Floors floors_;
@@ -276,9 +221,9 @@ std::optional<double> Floors::slab_at(const Vec2& point) const {
     return std::nullopt;
 }
 
-std::vector<Obstacle> obstacles_in(const WorldState& world, const Rooms& rooms, std::uint32_t level,
-                                   const Rect& rect) {
-    return ObstacleSurvey(world, rooms, level, rect).run();
+std::vector<Obstacle> obstacles_in(const WorldState& world, const Rooms& rooms, const MeshOutlines& outlines,
+                                   std::uint32_t level, const Rect& rect) {
+    return ObstacleSurvey(world, rooms, outlines, level, rect).run();
 }
 
 std::vector<const Ring*> figures_of(std::span<const Obstacle> obstacles) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "rules/routes/item_outlines.hpp"
 #include "world/queries/rooms.hpp"
 
 /// A level as a plan of what stops a person who walks on it.
@@ -36,8 +37,8 @@ private:
 
 /// All that reaches into `rect` between a step's height and a head's, with the holes in the floor, and the
 /// edges in it that are too high to step over.
-std::vector<Obstacle> obstacles_in(const WorldState& world, const Rooms& rooms, std::uint32_t level,
-                                   const Rect& rect);
+std::vector<Obstacle> obstacles_in(const WorldState& world, const Rooms& rooms, const MeshOutlines& outlines,
+                                   std::uint32_t level, const Rect& rect);
 
 /// They refer to `obstacles`.
 std::vector<const Ring*> figures_of(std::span<const Obstacle> obstacles);
