@@ -1,4 +1,5 @@
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <cstdio>
 #include <plumb/runtime.hpp>
 
@@ -59,6 +60,8 @@ const Command* read_command_line(int argc, const char* const* argv, const std::v
     for (const Command& command : commands) {
         CLI::App* own = parser.add_subcommand(command.name, command.summary);
         own->group("Commands")->footer("Examples:\n" + command.examples);
+        // Declaring them all would add a tenth to the check of a house.
+        if (std::find(argv, argv + argc, command.name) == argv + argc) continue;
         for (const Argument& argument : command.arguments) declare(*own, argument);
     }
 

@@ -40,11 +40,16 @@ void* map_whole_pages(std::size_t bytes) {
 void* allocate_block(std::size_t bytes) {
     if (!suits_huge_pages(bytes)) return ::operator new (bytes, std::align_val_t{cache_line});
     void* const block = map_whole_pages(in_whole_pages(bytes));
-#ifdef MADV_HUGEPAGE
-    // The last page is a huge one only if the block all but fills it. Only a hint: failure is harmless.
-    madvise(block, (bytes + huge_page / 16) / huge_page * huge_page, MADV_HUGEPAGE);
-#endif
+    // The last page is a huge one only if the block all but fills it.
+    ask_for_huge_pages(block, bytes + huge_page / 16);
     return block;
+}
+
+void ask_for_huge_pages([[maybe_unused]] void* block, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+    if (std::align(huge_page, huge_page, block, bytes) != nullptr)
+        madvise(block, bytes / huge_page * huge_page, MADV_HUGEPAGE);
+#endif
 }
 
 void release_freed_memory() {

@@ -16,6 +16,8 @@ inline constexpr std::size_t most_unaligned_bytes = 4096;
 /// A block starts at a cache line, and a large one asks for huge pages.
 void* allocate_block(std::size_t bytes);
 void free_block(void* block, std::size_t bytes);
+/// For the huge pages that lie wholly within a block from anywhere. It is only a hint.
+void ask_for_huge_pages(void* block, std::size_t bytes);
 /// Gives the system the heap's free pages, which would otherwise count as used until something fits in them.
 void release_freed_memory();
 
@@ -46,6 +48,13 @@ private:
 /// by the threads that fill them.
 template <class Value>
 using LargeVector = std::vector<Value, LargeAllocator<Value>>;
+
+/// For a list that has to be a plain vector.
+template <class Value>
+void reserve_large(std::vector<Value>& values, std::size_t count) {
+    values.reserve(count);
+    ask_for_huge_pages(values.data(), count * sizeof(Value));
+}
 
 template <class Value>
 std::span<const std::byte> bytes_of(const LargeVector<Value>& values) {

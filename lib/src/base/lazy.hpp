@@ -22,6 +22,12 @@ public:
         return *value_;
     }
 
+    /// Frees the value until it is next asked for. No other thread may be using it.
+    void reset() {
+        is_ready_ = false;
+        value_.reset();
+    }
+
 private:
     mutable std::mutex making_;
     mutable std::atomic<bool> is_ready_{false};

@@ -1,5 +1,6 @@
 #include "rules/context.hpp"
 
+#include <numeric>
 #include <tuple>
 
 #include "scene/names.hpp"
@@ -8,9 +9,26 @@
 namespace plumb {
 namespace {
 
-bool is_listed_first(const Finding* a, const Finding* b) {
-    return std::tie(b->severity, a->rule, a->ids, a->location.line, a->location.column, a->message) <
-           std::tie(a->severity, b->rule, b->ids, b->location.line, b->location.column, b->message);
+bool is_listed_first(const Finding& a, const Finding& b) {
+    return std::tie(b.severity, a.rule, a.ids, a.location.line, a.location.column, a.message) <
+           std::tie(a.severity, b.rule, b.ids, b.location.line, b.location.column, b.message);
+}
+
+/// Findings are large, so their numbers are sorted, and then each is moved once, with no second list.
+void put_in_order(Findings& findings) {
+    std::vector<std::size_t> order(findings.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::stable_sort(order.begin(), order.end(),
+                     [&](std::size_t a, std::size_t b) { return is_listed_first(findings[a], findings[b]); });
+    for (std::size_t first = 0; first < order.size(); ++first) {
+        if (order[first] == first) continue;
+        Finding lifted = std::move(findings[first]);
+        std::size_t at = first;
+        for (; order[at] != first; at = std::exchange(order[at], at))
+            findings[at] = std::move(findings[order[at]]);
+        findings[at] = std::move(lifted);
+        order[at] = at;
+    }
 }
 
 }  // namespace
@@ -90,8 +108,9 @@ void CheckContext::truncate(Rule rule, const Ref& subject) const {
 }
 
 void CheckContext::add(Findings findings) {
-    found_ += findings.size();
-    if (!findings.empty()) batches_.push_back(std::move(findings));
+    const std::size_t count = found_.size() + findings.size();
+    if (count > found_.capacity()) found_.reserve(2 * count);
+    std::move(findings.begin(), findings.end(), std::back_inserter(found_));
 }
 
 std::size_t CheckContext::judged() const {
@@ -103,12 +122,7 @@ std::size_t CheckContext::judged() const {
 }
 
 CheckResult CheckContext::finish() {
-    std::vector<Finding*> order;
-    order.reserve(found_);
-    for (Findings& batch : batches_) {
-        for (Finding& finding : batch) order.push_back(&finding);
-    }
-    std::stable_sort(order.begin(), order.end(), is_listed_first);
+    put_in_order(found_);
     CheckResult result{.truncated = !cut_searches_.empty() || has_too_many_findings(),
                        .counts = count_objects(world, level_),
                        .allow_used = {allow_used_.begin(), allow_used_.end()},
@@ -120,14 +134,13 @@ CheckResult CheckContext::finish() {
     }
     std::sort(result.excused_objects.begin(), result.excused_objects.end());
     if (has_too_many_findings()) {
-        const auto says_nothing_of_it = [](const Finding* finding) {
-            return finding->rule != Rule::truncated;
+        const auto says_nothing_of_it = [](const Finding& finding) {
+            return finding.rule != Rule::truncated;
         };
-        order.erase(std::remove_if(order.begin() + limits::findings, order.end(), says_nothing_of_it),
-                    order.end());
+        found_.erase(std::remove_if(found_.begin() + limits::findings, found_.end(), says_nothing_of_it),
+                     found_.end());
     }
-    result.findings.reserve(order.size());
-    for (Finding* finding : order) result.findings.push_back(std::move(*finding));
+    result.findings = std::move(found_);
     return result;
 }
 

@@ -70,7 +70,8 @@ public:
         for (std::size_t first = 0; first < count && !has_too_many_findings(); first += wave) {
             const std::size_t size = std::min(wave, count - first);
             // Small scenes are not worth a thread; in others, a few heavy meshes should still be shared out.
-            const std::size_t grain = has_meshes(world) ? std::clamp<std::size_t>(size / 16, 8, 512) : 512;
+            const std::size_t grain =
+                has_heavy_meshes(world) ? std::clamp<std::size_t>(size / 16, 8, 512) : 512;
             add(parallel_collect<Finding>(
                 size, grain, [&](std::size_t index, Findings& findings) { work(first + index, findings); }));
         }
@@ -96,15 +97,15 @@ public:
     /// Notes that the search from `subject` for findings of `rule` stopped at its limit.
     void truncate(Rule rule, const Ref& subject) const;
     [[nodiscard]] const std::map<Rule, std::set<Ref>>& cut_searches() const { return cut_searches_; }
-    [[nodiscard]] bool has_too_many_findings() const { return found_ > limits::findings; }
+    [[nodiscard]] bool has_too_many_findings() const { return found_.size() > limits::findings; }
 
+    /// Gives up the findings.
     CheckResult finish();
 
 private:
     std::optional<std::uint32_t> level_;
     std::map<std::type_index, std::shared_ptr<const void>> analyses_;
-    std::vector<Findings> batches_;
-    std::size_t found_ = 0;
+    Findings found_;
     std::vector<bool> is_judged_;
     std::vector<std::pair<BodyId, Excuse>> excused_;
     mutable std::vector<std::atomic<bool>> allow_used_;

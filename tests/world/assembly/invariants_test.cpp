@@ -51,7 +51,7 @@ TEST_CASE("the world's validator names each kind of damage to the links") {
 
 TEST_CASE("the world's validator finds an index that is out of step with the bodies") {
     CHECK_SAYS(broken_after([](OpenWorld& w) { w.state.tree.remove(w.id("cup")); }), "the tree");
-    CHECK_SAYS(broken_after([](OpenWorld& w) { w.state.items[3].frame.origin.x += 0.01; }), "the tree");
+    CHECK_SAYS(broken_after([](OpenWorld& w) { w.state.items[3].origin.x += 0.01; }), "the tree");
     CHECK_SAYS(broken_after([](OpenWorld& w) { plan_index_of(w.state).set(w.id("cup"), {}); }), "plan index");
     CHECK_SAYS(broken_after([](OpenWorld& w) { list_on_level(w.state, w.id("s"), Listing::withdraw); }),
                "grids");

@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
+#include <filesystem>
 #include <unordered_map>
 
 #include "base/limits.hpp"
@@ -24,6 +26,16 @@ constexpr std::size_t cell_depth = 6;    // /levels/0/blocks/0/cells/0
 
 constexpr std::size_t most_bad_cells_named = 20;
 constexpr std::string_view left_out = "is left out";
+
+/// Whether reading them all takes less time than starting a thread.
+bool are_small_files(std::span<const Mesh* const> meshes) {
+    std::uintmax_t room = 32'768;
+    return std::all_of(meshes.begin(), meshes.end(), [&](const Mesh* mesh) {
+        std::error_code unknown;
+        const std::uintmax_t size = std::filesystem::file_size(mesh->path, unknown);
+        return size <= std::exchange(room, room - size);
+    });
+}
 
 void check_native_version(JsonValue version, const std::string& path) {
     if (!version) return;
@@ -242,18 +254,22 @@ void NativeReader::load_meshes(JsonValue shared, MeshCache& meshes) {
         const auto entry = entries.find(written);
         outcomes[stand_in.get()].entry = entry == entries.end() ? JsonValue() : entry->second;
     }
-    parallel_for(stand_ins.size(), 1, [&](std::size_t index, std::size_t /*end*/) {
-        Outcome& outcome = outcomes.at(stand_ins[index]);
+    const auto load = [&](const Mesh* stand_in) {
+        Outcome& outcome = outcomes.at(stand_in);
         try {
             outcome.mesh = outcome.entry ? std::make_shared<const Mesh>(shared_mesh(outcome.entry))
-                                         : meshes.load(stand_ins[index]->path);
+                                         : meshes.load(stand_in->path);
         } catch (const BadValue& error) {
             outcome.failure = fmt::format("{}, at line {}, {}", in_quotes(outcome.entry.key()),
                                           error.position.line, error.cause());
         } catch (const Error& error) {
             outcome.failure = error.what();
         }
-    });
+    };
+    parallel_for(stand_ins.size(), are_small_files(stand_ins) ? stand_ins.size() : 1,
+                 [&](std::size_t begin, std::size_t end) {
+                     for (std::size_t index = begin; index < end; ++index) load(stand_ins[index]);
+                 });
     for (Item& item : scene_.items) {
         const auto outcome = outcomes.find(item.mesh.get());
         if (outcome == outcomes.end()) continue;

@@ -116,14 +116,14 @@ bool SupportGraph::is_grounded(BodyId body, const Interval& heights) const {
 }
 
 /// Most items lie flat on a floor, which takes no search.
-SupportGraph::Rest SupportGraph::rest_of(BodyId item) const {
+SupportGraph::Footing SupportGraph::footing_of(BodyId item) const {
     assert(role_of(world_, item) == Role::item && needs_support(world_, item));
     const Solid solid = support_of(world_, {item});
     const bool is_flat_box = !solid.is_mesh() && solid.frame.axes[1].y == 1;
     if ((is_flat_box && lies_on_its_slab(world_, item, solid, {-context_.tolerance, context_.gap})) ||
         may_rest_on_the_unknown(solid.bounds))
-        return {Stance::firm, true, held};
-    if (is_grounded(item, solid)) return {is_flat_box ? Stance::firm : Stance::resting, false, held};
+        return {{Stance::firm, true}, held};
+    if (is_grounded(item, solid)) return {{is_flat_box ? Stance::firm : Stance::resting, false}, held};
 
     // What collides is neither hanging nor unstable, and contact will find what holds it.
     bool is_in_a_pile = false;
@@ -132,8 +132,8 @@ SupportGraph::Rest SupportGraph::rest_of(BodyId item) const {
             return is_in_a_pile = collides_with_anything(world_, item, context_.tolerance);
         }};
     const std::optional<Support> support = find_support(world_, {item}, search, anything_counts);
-    if (!support) return {is_in_a_pile ? Stance::firm : Stance::loose, false, item + 1};
-    return {support->landing.is_sideways ? Stance::firm : Stance::resting, support->on.has_value(),
+    if (!support) return {{is_in_a_pile ? Stance::firm : Stance::loose, false}, item + 1};
+    return {{support->landing.is_sideways ? Stance::firm : Stance::resting, support->on.has_value()},
             support->on ? index_of(*support->on) : held};
 }
 
@@ -148,16 +148,20 @@ void SupportGraph::join_resting_items(const Duplicates& duplicates, DisjointSets
         return have_same_surface(support_of(world_, {first}), support_of(world_, {item}), 0) ? first : item;
     };
     std::vector<BodyId> originals(rests_.size());
-    parallel_for(rests_.size(), has_meshes(world_) ? 64 : 2048, [&](std::size_t begin, std::size_t end) {
-        for (auto item = static_cast<BodyId>(begin); item < end; ++item) {
-            originals[item] = original_of(item);
-            if (originals[item] == item && role_of(world_, item) == Role::item && needs_support(world_, item))
-                rests_[item] = rest_of(item);
-        }
-    });
+    std::vector<Footing> footings(rests_.size());
+    parallel_for(rests_.size(), has_heavy_meshes(world_) ? 64 : 2048,
+                 [&](std::size_t begin, std::size_t end) {
+                     for (auto item = static_cast<BodyId>(begin); item < end; ++item) {
+                         originals[item] = original_of(item);
+                         if (originals[item] == item && role_of(world_, item) == Role::item &&
+                             needs_support(world_, item))
+                             footings[item] = footing_of(item);
+                     }
+                 });
     for (BodyId body = 0; body < rests_.size(); ++body) {
-        if (needs_support(world_, body)) rests_[body] = rests_[originals[body]];
-        sets.unite(body + 1, rests_[body].rests_on);
+        const Footing& footing = footings[needs_support(world_, body) ? originals[body] : body];
+        rests_[body] = footing.rest;
+        sets.unite(body + 1, footing.on);
     }
 }
 

@@ -52,10 +52,13 @@ private:
     struct Rest {
         Stance stance = Stance::firm;
         bool is_on_an_object = false;
-        std::uint32_t rests_on = held;
+    };
+    struct Footing {
+        Rest rest;
+        std::uint32_t on = held;
     };
 
-    [[nodiscard]] Rest rest_of(BodyId item) const;
+    [[nodiscard]] Footing footing_of(BodyId item) const;
     [[nodiscard]] bool is_grounded(BodyId body, const Solid& solid) const;
     /// From 1: the bodies, and then each grid's cells.
     [[nodiscard]] std::uint32_t index_of(const Ref& ref) const;

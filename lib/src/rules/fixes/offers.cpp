@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <unordered_map>
 #include <unordered_set>
 
 #include "base/words.hpp"
@@ -30,7 +31,6 @@ public:
         for (const Finding& finding : findings) {
             if (finding.rule == Rule::floating) floating_.insert(finding.ids.begin(), finding.ids.end());
             if (!is_a_clash(finding.rule)) continue;
-            clashes_.resize(body_count(world_));
             for (const std::string& id : finding.ids) {
                 if (const BodyId body = body_called(world_, id); body != no_body) ++clashes_[body];
             }
@@ -158,13 +158,15 @@ private:
         const bool is_open = trial.wall() ? false
                                           : std::abs(shortest.y) <= tolerances::rounding ||
                                                 freedom.may_fall || (freedom.may_rise && shortest.y > 0);
-        const double least = finding.exact ? 0.99 * finding.depth.value_or(0) : 0;
+        // The search for a depth that is not exact has tried much shorter moves all round.
+        const double least = (finding.exact ? 0.99 : 0.6) * finding.depth.value_or(0);
         return {find_way_out(trial, freedom, is_open ? std::optional(shortest) : std::nullopt, least),
                 freedom.may_fall};
     }
 
     [[nodiscard]] bool is_in_a_pile(BodyId body) const {
-        return body != no_body && clashes_[body] > fixes::most_clashes;
+        const auto known = clashes_.find(body);
+        return known != clashes_.end() && known->second > fixes::most_clashes;
     }
 
     Outlook part_them(std::span<const BodyId> things, Finding& finding) const {
@@ -221,7 +223,7 @@ private:
     TrialGround ground_;
     RemedyPlanner planner_;
     std::unordered_set<std::string_view> floating_;
-    std::vector<unsigned> clashes_;  ///< By body.
+    std::unordered_map<BodyId, unsigned> clashes_;
 };
 
 }  // namespace
@@ -233,7 +235,7 @@ std::string_view name_of(FixSafety safety) {
 void offer_fixes(CheckContext& context, std::vector<Finding>& findings) {
     if (findings.empty()) return;
     const Offers offers(context, findings);
-    parallel_for(findings.size(), has_meshes(context.world) ? 4 : 128,
+    parallel_for(findings.size(), has_heavy_meshes(context.world) ? 4 : 128,
                  [&](std::size_t begin, std::size_t end) {
                      for (std::size_t index = begin; index < end; ++index) offers.make(findings[index]);
                  });

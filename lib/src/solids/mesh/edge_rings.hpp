@@ -21,6 +21,7 @@ public:
     EdgeRings(const TriangleMesh& mesh, const std::vector<std::uint32_t>& welded,
               const std::vector<bool>& left_out)
         : next_(mesh.triangles.size() * 3) {
+        corners_.reserve(next_.size());
         for (const auto& triangle : mesh.triangles) {
             for (const std::uint32_t vertex : triangle) corners_.push_back(welded[vertex]);
         }
@@ -68,8 +69,8 @@ private:
                std::max(corners_[side], end_of(side));
     }
 
-    std::vector<std::uint32_t> corners_;
-    std::vector<std::uint32_t> next_;
+    LargeVector<std::uint32_t> corners_;
+    LargeVector<std::uint32_t> next_;
 };
 
 /// Winds alike the triangles that `seed` reaches over edges with two sides, the way most of them are wound.

@@ -1,21 +1,28 @@
 #include "world/assembly/bodies.hpp"
 
 #include <cassert>
+#include <numeric>
 
 #include "world/store/shape_cache.hpp"
 
 namespace plumb {
 
 BodyId new_body(WorldState& world, Role role, Kind kind, std::uint32_t slot, std::uint32_t level) {
-    const Body made{
-        .role = role, .kind = kind, .slot = slot, .level = level, .sequence = world.next_sequence++};
+    const Body made{.role = role, .kind = kind, .slot = slot, .level = level};
+    const std::uint64_t sequence = world.next_sequence++;
     if (world.free_bodies.empty()) {
         world.bodies.push_back(made);
+        if (!world.sequences.empty()) world.sequences.push_back(sequence);
         return static_cast<BodyId>(world.bodies.size() - 1);
+    }
+    if (world.sequences.empty()) {
+        world.sequences.resize(world.bodies.size());
+        std::iota(world.sequences.begin(), world.sequences.end(), 0);
     }
     const BodyId body = world.free_bodies.back();
     world.free_bodies.pop_back();
     world.bodies[body] = made;
+    world.sequences[body] = sequence;
     return body;
 }
 

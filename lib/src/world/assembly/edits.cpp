@@ -22,6 +22,7 @@ namespace {
 class Edit {
 public:
     explicit Edit(WorldState& world) : world_(world), plan_index_(plan_index_of(world)) {
+        wall_ends_of(world);
         world.batch_cache.outdate();
     }
     /// A refused edit must leave a sound world too.

@@ -95,7 +95,8 @@ std::string_view broken_plan_index(const WorldState& world) {
 
 std::string_view broken_level_and_wall_grids(const WorldState& world) {
     std::vector<const HashGrid*> grids;
-    for (const PlacedLevel& level : world.levels) grids.insert(grids.end(), {&level.slabs, &level.wall_ends});
+    for (const PlacedLevel& level : world.levels) grids.push_back(&level.slabs);
+    for (const HashGrid& ends : wall_ends_of(world)) grids.push_back(&ends);
     for (const PlacedWall& wall : world.walls) {
         if (wall.intervals) grids.push_back(&wall.intervals->grid());
     }
@@ -107,8 +108,8 @@ std::string_view broken_level_and_wall_grids(const WorldState& world) {
     bool are_all_held = true;
     for (BodyId id = 0; id < world.bodies.size(); ++id) {
         const Body& body = world.bodies[id];
-        for_level_entries(world, id, [&](HashGrid PlacedLevel::*grid, const Rect& rect) {
-            are_all_held = are_all_held && (world.levels[body.level].*grid).holds(id, rect);
+        for_level_entries(world, id, [&](const Rect& rect) {
+            are_all_held = are_all_held && level_grid_of(world, id).holds(id, rect);
             --entries;
         });
         const std::optional<WallPatch> patch =

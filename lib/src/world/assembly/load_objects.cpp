@@ -27,10 +27,11 @@ public:
     void run() {
         const std::size_t count = scene_.slabs.size() + scene_.ceilings.size() + scene_.walls.size() +
                                   scene_.blocks.size() + scene_.items.size();
-        // Some room for openings, which spares moving all the rest.
-        world_.bodies.reserve(count + 2 * scene_.walls.size());
+        std::size_t openings = 0;
+        for (const Wall& wall : scene_.walls) openings += wall.openings.size();
+        world_.bodies.reserve(count + openings + scene_.colliders.size());
         hashes_.reserve(count);
-        world_.bodies_by_id.reserve(count);
+        world_.bodies_by_id.reserve(count + openings);
         admit_all<Slab>();
         admit_all<Ceiling>();
         admit_all<Wall>();
@@ -138,6 +139,8 @@ private:
     }
 
     void admit_colliders() {
+        scene_.items.reserve(scene_.items.size() + scene_.colliders.size());
+        world_.colliders_by_id.reserve(scene_.colliders.size());
         for (Item& collider : std::exchange(scene_.colliders, {})) {
             Fault fault = own_fault(world_, collider);
             if (!fault) fault = mesh_fault(world_, collider);

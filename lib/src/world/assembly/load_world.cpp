@@ -17,10 +17,14 @@
 namespace plumb {
 namespace {
 
+bool is_a_large_plan(const Scene& scene) {
+    constexpr std::size_t many = 10'000;
+    return scene.walls.size() + scene.slabs.size() >= many;
+}
+
 /// Lists that grew by doubling as they were read leave up to half their room empty, and as much again freed.
 void drop_spare_room(Scene& scene) {
-    constexpr std::size_t worth_it = 10'000;
-    if (scene.walls.size() + scene.slabs.size() + scene.items.size() < worth_it) return;
+    if (!is_a_large_plan(scene)) return;
     scene.walls.shrink_to_fit();
     scene.slabs.shrink_to_fit();
     release_freed_memory();
@@ -90,8 +94,12 @@ void place_everything(WorldState& world) {
         });
     };
     place_roots(true);
-    for (BodyId body = 0; body < world.bodies.size(); ++body) list_on_level(world, body, Listing::enter);
+    for (BodyId body = 0; body < world.bodies.size(); ++body) {
+        if (world.bodies[body].role == Role::slab) list_on_level(world, body, Listing::enter);
+    }
     place_roots(false);
+    world.wall_ends.reset();
+    if (is_a_large_plan(world.scene)) release_freed_memory();
     // Most items stand alone, and are placed as the tree asks for them, while they are in the processor's
     // cache.
     world.tree = BoxTree(world.bodies.size(), [&](BodyId body) {
@@ -116,6 +124,7 @@ World::World(Scene scene, const IndexOptions& index, ShapeCache* shapes)
     world.scene = std::move(scene);
     world.index_options = index;
     drop_spare_room(world.scene);
+    world.items.reserve(world.scene.items.size() + world.scene.colliders.size());
     world.items.resize(world.scene.items.size());
     world.walls.resize(world.scene.walls.size());
     world.slabs.resize(world.scene.slabs.size());

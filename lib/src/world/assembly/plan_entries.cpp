@@ -7,22 +7,32 @@
 
 namespace plumb {
 
-void for_level_entries(const WorldState& world, BodyId body,
-                       FunctionRef<void(HashGrid PlacedLevel::*, const Rect&)> visit) {
+void for_level_entries(const WorldState& world, BodyId body, FunctionRef<void(const Rect&)> visit) {
     const Body& listed = world.bodies[body];
     if (listed.role == Role::slab && !world.slabs[listed.slot].solid().prisms().empty())
-        visit(&PlacedLevel::slabs, world.slabs[listed.slot].rect());
+        visit(world.slabs[listed.slot].rect());
     if (listed.role == Role::wall &&
         glm::distance(world.wall(body).start, world.wall(body).end) >= tolerances::wall_joint) {
-        for (const Vec2& end : {world.wall(body).start, world.wall(body).end})
-            visit(&PlacedLevel::wall_ends, {end, end});
+        for (const Vec2& end : {world.wall(body).start, world.wall(body).end}) visit({end, end});
     }
 }
 
 void list_on_level(WorldState& world, BodyId body, Listing listing) {
-    for_level_entries(world, body, [&](HashGrid PlacedLevel::*which, const Rect& rect) {
-        HashGrid& grid = world.levels[world.bodies[body].level].*which;
+    for_level_entries(world, body, [&](const Rect& rect) {
+        HashGrid& grid = level_grid_of(world, body);
         listing == Listing::enter ? grid.insert(body, rect) : grid.remove(body, rect);
+    });
+}
+
+std::vector<HashGrid>& wall_ends_of(const WorldState& world) {
+    return world.wall_ends.get([&] {
+        auto grids = std::make_unique<std::vector<HashGrid>>(world.levels.size());
+        for (BodyId body = 0; body < world.bodies.size(); ++body) {
+            if (world.bodies[body].role != Role::wall) continue;
+            for_level_entries(world, body,
+                              [&](const Rect& end) { (*grids)[world.bodies[body].level].insert(body, end); });
+        }
+        return grids;
     });
 }
 
@@ -43,7 +53,7 @@ PlanIndex::Spot spot_of(const WorldState& world, BodyId body) {
         cover(rect_of(world.scene.ceilings[own.slot].polygon));
     } else if (own.role == Role::item && own.parent == no_body) {
         cover(rect_of(lifting_footprint(world.item(body), world.items[own.slot].mesh,
-                                        world.items[own.slot].frame.axes)));
+                                        world.items[own.slot].frame().axes)));
     } else if (own.role == Role::item && world.item(body).attach_to == Attachment::ceiling) {
         spot.ceiling = own.parent;
     }

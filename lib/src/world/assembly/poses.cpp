@@ -3,6 +3,7 @@
 #include "geometry/tolerances.hpp"
 #include "scene/pose.hpp"
 #include "solids/wall_solid.hpp"
+#include "world/assembly/plan_entries.hpp"
 #include "world/store/placed_solid.hpp"
 
 namespace plumb {
@@ -78,7 +79,7 @@ void place_ceiling(WorldState& world, BodyId id) {
 void place_item(WorldState& world, Body& body) {
     PlacedItem& placed = world.items[body.slot];
     const ItemPose pose = pose_of(world, world.scene.items[body.slot], placed.mesh, body.parent);
-    placed.frame = pose.frame;
+    placed = {pose.frame, placed.mesh};
     body.slab = pose.lift.slab;
     body.elevation = pose.lift.elevation;
 }
@@ -127,13 +128,13 @@ ItemPose pose_of(const WorldState& world, const Item& item, const MeshShape* mes
             {frame.point({0, item.position.y, offset_from_wall(item, world.wall(parent), mesh, rotation)}),
              frame.axes * rotation}};
     }
-    const Frame& frame = world.items[host.slot].frame;
+    const Frame frame = world.items[host.slot].frame();
     return {{frame.point(item.position), frame.axes * rotation}};
 }
 
 void for_walls_ending_at(const WorldState& world, std::uint32_t level, const Vec2& point,
                          FunctionRef<void(BodyId)> visit) {
-    world.levels[level].wall_ends.query(grown(Rect{point, point}, 2 * tolerances::wall_joint), visit);
+    wall_ends_of(world)[level].query(grown(Rect{point, point}, 2 * tolerances::wall_joint), visit);
 }
 
 void place(WorldState& world, BodyId body) {

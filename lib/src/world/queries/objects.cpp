@@ -4,6 +4,16 @@
 
 namespace plumb {
 
+bool has_heavy_meshes(const WorldState& world) {
+    constexpr std::size_t many = 5000;
+    std::size_t triangles = 0;
+    for (const auto& [mesh, shared] : world.meshes) {
+        triangles += mesh->geometry.triangles.size() * (shared.items + shared.colliders);
+        if (triangles >= many) return true;
+    }
+    return false;
+}
+
 BodyId host_wall(const WorldState& world, BodyId body) {
     const Body& own = world.bodies[body];
     if (own.parent == no_body) return no_body;

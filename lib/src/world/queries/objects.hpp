@@ -85,6 +85,8 @@ inline double resting_drop(const WorldState& world, const Distances& chosen) {
 inline bool has_meshes(const WorldState& world) {
     return !world.meshes.empty();
 }
+/// Whether a few of its objects may take longer to judge than a thread takes to start.
+bool has_heavy_meshes(const WorldState& world);
 inline bool has_static_colliders(const WorldState& world) {
     return !world.collider_tree.empty();
 }

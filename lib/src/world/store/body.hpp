@@ -36,7 +36,6 @@ struct Body {
     BodyId slab = no_body;  ///< The one that lifts a floor item or carries a wall.
     double elevation =
         0;  ///< Above the level's plane: that item's lift, that wall's base, a ceiling's height.
-    std::uint64_t sequence = 0;  ///< When it was added.
 };
 
 /// One solid thing: a body, or a cell of a body that is a grid.

@@ -9,7 +9,8 @@ namespace {
 
 Solid declared_box_of(const Item& item, const PlacedItem& placed) {
     const Bounds own = box_bounds(item);
-    return box_solid({placed.frame.point(middle_of(own)), placed.frame.axes}, size_of(own) / 2.0);
+    const Frame frame = placed.frame();
+    return box_solid({frame.point(middle_of(own)), frame.axes}, size_of(own) / 2.0);
 }
 
 /// Real models sink and hover a little, so they stand and carry by their declared boxes.
@@ -28,7 +29,7 @@ Bounds grid_to_world(const WorldState& world, BodyId grid, const Bounds& cells) 
 
 Solid solid_of(const Item& item, const PlacedItem& placed) {
     if (placed.mesh != nullptr)
-        return mesh_solid(*placed.mesh, {placed.frame.origin, placed.frame.axes * mesh_axes(item)});
+        return mesh_solid(*placed.mesh, {placed.origin, placed.frame().axes * mesh_axes(item)});
     return declared_box_of(item, placed);
 }
 
@@ -59,7 +60,7 @@ Solid solid_of(const WorldState& world, const Ref& ref, Purpose purpose) {
 Bounds body_bounds(const WorldState& world, BodyId body) {
     if (const Body& own = world.bodies[body];
         own.role == Role::item && world.items[own.slot].mesh == nullptr) {
-        return bounds_in(world.items[own.slot].frame, own_bounds(world.scene.items[own.slot], {}));
+        return bounds_in(world.items[own.slot].frame(), own_bounds(world.scene.items[own.slot], {}));
     }
     return world.bodies[body].role == Role::grid ? grid_to_world(world, body, world.grid(body).bounds())
                                                  : solid_of(world, {body}).bounds;

@@ -1,6 +1,6 @@
 #include "world/store/state.hpp"
 
-#include <tuple>
+#include <utility>
 
 namespace plumb {
 
@@ -52,9 +52,10 @@ std::vector<BodyId> WorldState::listed(Role role) const {
     for (BodyId body = 0; body < bodies.size(); ++body) {
         if (bodies[body].role == role) found.push_back(body);
     }
-    std::sort(found.begin(), found.end(), [&](BodyId a, BodyId b) {
-        return std::tie(bodies[a].level, bodies[a].sequence) < std::tie(bodies[b].level, bodies[b].sequence);
-    });
+    const auto rank_of = [&](BodyId body) {
+        return std::pair(bodies[body].level, sequences.empty() ? body : sequences[body]);
+    };
+    std::sort(found.begin(), found.end(), [&](BodyId a, BodyId b) { return rank_of(a) < rank_of(b); });
     return found;
 }
 

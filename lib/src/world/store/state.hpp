@@ -21,12 +21,21 @@ namespace plumb {
 struct PlacedLevel {
     double plane = 0;  ///< World Y.
     std::optional<double> ground;
-    HashGrid slabs;      ///< By their outlines.
-    HashGrid wall_ends;  ///< Each wall twice, as points.
+    HashGrid slabs;  ///< By their outlines.
 };
 
+/// A rotation's third axis follows from the others, so it is not kept.
 struct PlacedItem {
-    Frame frame;  ///< Without its scale, as its children see it.
+    PlacedItem() = default;
+    PlacedItem(const Frame& frame, const MeshShape* shape)
+        : origin(frame.origin), x_axis(frame.axes[0]), y_axis(frame.axes[1]), mesh(shape) {}
+
+    /// Without its scale, as its children see it.
+    [[nodiscard]] Frame frame() const { return {origin, {x_axis, y_axis, glm::cross(x_axis, y_axis)}}; }
+
+    Vec3 origin{0};
+    Vec3 x_axis{1, 0, 0};
+    Vec3 y_axis{0, 1, 0};
     const MeshShape* mesh = nullptr;
 };
 
@@ -67,6 +76,8 @@ struct WorldState {
     LargeVector<Body> bodies;
     std::vector<BodyId> free_bodies;
     std::array<std::vector<std::uint32_t>, role_count> free_slots;
+    /// By body: when it was added. Empty until one takes a free place, since till then their numbers tell.
+    std::vector<std::uint64_t> sequences;
     std::uint64_t next_sequence = 0;
     HashSlots bodies_by_id;
 
@@ -75,7 +86,8 @@ struct WorldState {
     BoxTree tree;
     BoxTree collider_tree;  ///< The static colliders. No edit changes them.
     HashSlots colliders_by_id;
-    Lazy<PlanIndex> plan_index;  ///< Only placement and edits need it.
+    Lazy<PlanIndex> plan_index;             ///< Only placement and edits need it.
+    Lazy<std::vector<HashGrid>> wall_ends;  ///< By level: each wall twice, as points. No rule needs them.
     mutable BelowCache below_cache{tree};
     mutable BatchCache batch_cache;
     mutable BatchCache collider_batch_cache;
