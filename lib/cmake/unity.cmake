@@ -3,6 +3,7 @@
 # fully optimised. The JSON parser is apart, because g++ stops inlining its lexer in a large unit.
 function(plumb_group_into_units target)
   set(units
+      "checks -O3 ^lib/src/formats/godot/(scanner|text_file|value|document)[.]"
       "levels -O1 ^lib/src/(formats/(godot|gltf|pascal)|rules/(game|play|routes)|geometry/csg)/"
       "shapes -O3 ^lib/src/(base|geometry|index|solids|scene|world|commands/rays)/"
       "json -O3 ^lib/src/formats/json/"

@@ -25,8 +25,9 @@ bool is_among(std::string_view word, std::initializer_list<std::string_view> wor
 }
 
 /// "PlayerStart", "player_spawn_2" or just "SpawnPoint", but not "EnemySpawn" or "PlayerSpawner".
-bool names_a_spawn(std::string name) {
-    if (name.find("spawn") == std::string::npos && name.find("start") == std::string::npos) return false;
+bool names_a_spawn(std::string_view plain) {
+    if (plain.find("spawn") == std::string::npos && plain.find("start") == std::string::npos) return false;
+    std::string name(plain);
     std::erase_if(name, [](char letter) { return letter < 'a' || letter > 'z'; });
     for (const std::string_view ending : {"point", "position", "pos", "location", "marker"}) {
         if (name.ends_with(ending)) name.erase(name.size() - ending.size());

@@ -2,7 +2,8 @@
 
 #include <cstdint>
 #include <string>
-#include <unordered_map>
+
+#include "base/hash_slots.hpp"
 
 namespace plumb {
 
@@ -11,23 +12,28 @@ namespace plumb {
 class UniqueIds {
 public:
     /// For every name in the file, before any is taken. No made id will then be one of them.
-    void reserve(const std::string& name) { names_.try_emplace(name); }
+    void reserve(const std::string& name) { uses_of(name); }
     /// "NAME" the first time, and then "NAME~2", "NAME~3" and so on.
     std::string take(const std::string& name);
     /// "ID[N]", for one instance of an object.
     std::string take_instance(const std::string& id, std::size_t number);
     /// "ID#1", "ID#2" and so on, for the connected pieces of one object.
-    std::string take_piece(const std::string& id) { return numbered(id + '#', names_[id].pieces); }
+    std::string take_piece(const std::string& id) { return numbered(id + '#', uses_of(id).pieces); }
 
 private:
     struct Uses {
+        std::string name;
         bool is_taken = false;
         std::uint32_t repeats = 1;
         std::uint32_t pieces = 0;
     };
+    /// In `names_`, or `HashSlots::none`.
+    [[nodiscard]] std::uint32_t place_of(const std::string& name) const;
+    Uses& uses_of(const std::string& name);
     std::string numbered(const std::string& stem, std::uint32_t& last) const;
 
-    std::unordered_map<std::string, Uses> names_;
+    LargeVector<Uses> names_;
+    HashSlots places_;
 };
 
 }  // namespace plumb

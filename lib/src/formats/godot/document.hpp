@@ -3,6 +3,7 @@
 #include <plumb/scene.hpp>
 #include <unordered_map>
 
+#include "base/large_vector.hpp"
 #include "formats/godot/value.hpp"
 #include "formats/text/text_input.hpp"
 
@@ -43,7 +44,7 @@ public:
 
     [[nodiscard]] const GodotEncoding& file() const { return *file_; }
     /// There is at least one. Of a file from an older Godot, only the first is read.
-    [[nodiscard]] const std::vector<GodotSection>& sections() const { return sections_; }
+    [[nodiscard]] std::span<const GodotSection> sections() const { return sections_; }
     /// The first with that tag, or an empty one.
     [[nodiscard]] const GodotSection& section(std::string_view tag) const;
     /// 1 for Godot 2, 2 for Godot 3, and 3 or 4 for Godot 4.
@@ -62,8 +63,8 @@ private:
 
     std::unique_ptr<GodotEncoding> file_;
     std::int64_t format_ = 3;
-    std::vector<GodotSection> sections_;
-    std::vector<GodotProperty> properties_;
+    LargeVector<GodotSection> sections_;
+    LargeVector<GodotProperty> properties_;
     std::vector<std::array<std::size_t, 2>>
         starts_;  ///< Of each section's attributes, and of its properties.
     std::unordered_map<std::string, std::size_t> resources_;  ///< By the first letter of the tag, and the id.

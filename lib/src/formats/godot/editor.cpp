@@ -37,7 +37,7 @@ public:
 
 private:
     [[nodiscard]] const GodotSection& node_at(std::uint32_t line) const {
-        const std::vector<GodotSection>& all = document_.sections();
+        const std::span<const GodotSection> all = document_.sections();
         const auto found = std::partition_point(
             all.begin(), all.end(), [&](const GodotSection& section) { return section.line < line; });
         if (found == all.end() || found->line != line || found->tag != "node")

@@ -29,7 +29,7 @@ Scene scene_in(const GodotDocument& document, const LoadOptions& options) {
     const GodotTree tree = trees.read();
     Scene scene{document.file().path};
     scene.containers = {"", "/nodes"};
-    scene.nodes.reserve(tree.size);
+    reserve_large(scene.nodes, tree.size);
     GodotTable table{scene.nodes, {}, scene.files, scene.path};
     table.entries.reserve(tree.size);
     MeshItems items(scene, options);

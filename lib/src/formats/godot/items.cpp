@@ -14,6 +14,25 @@ struct JoinedMesh {
     std::vector<std::shared_ptr<const Mesh>> parts;  ///< Their addresses are in the key, so they must stay.
 };
 
+const GodotColliders* colliders_of(const GodotEntry& entry) {
+    if (entry.cell != nullptr) return &entry.cell->tile->colliders;
+    return entry.csg_collider != nullptr ? entry.csg_collider : entry.node->colliders;
+}
+
+/// A world lists the colliders after the items, so those get room for both.
+void reserve_items(const GodotTable& table, Scene& scene) {
+    std::size_t meshes = 0;
+    std::size_t colliders = 0;
+    for (std::size_t index = 0; index < table.nodes.size(); ++index) {
+        meshes += table.nodes[index].mesh ? 1 : 0;
+        if (const GodotColliders* const own = colliders_of(table.entries[index]))
+            colliders += own->shapes.size();
+    }
+    colliders = std::min(colliders, table.nodes.size());
+    reserve_large(scene.items, meshes + colliders);
+    reserve_large(scene.colliders, colliders);
+}
+
 class GodotItemMaker {
 public:
     GodotItemMaker(GodotTable& table, GodotResources& resources, const ObjOptions& options, MeshItems& items,
@@ -65,8 +84,13 @@ private:
             labels.tags.insert(labels.tags.begin(), entry.node->type);
             return std::make_shared<const Labels>(std::move(labels));
         };
-        if (entry.cell == nullptr)
+        if (entry.cell == nullptr && entry.declarer == 0)
             return {path_of(index), make(entry.node->name, holder), nodes_[index].source};
+        if (entry.cell == nullptr) {
+            std::shared_ptr<const Labels>& last = instanced_labels_[entry.node];
+            if (!last || last->holder != holder) last = make(entry.node->name, holder);
+            return {path_of(index), last, nodes_[index].source};
+        }
         const std::uint32_t grid = index_of(nodes_[index].parent);
         std::shared_ptr<const Labels>& shared = cell_labels_[{grid, entry.cell->tile}];
         if (!shared) {
@@ -175,9 +199,7 @@ private:
 
     void add_colliders(std::uint32_t index) {
         const GodotEntry& entry = entries_[index];
-        const GodotColliders* const own = entry.cell != nullptr           ? &entry.cell->tile->colliders
-                                          : entry.csg_collider != nullptr ? entry.csg_collider
-                                                                          : entry.node->colliders;
+        const GodotColliders* const own = colliders_of(entry);
         static const GodotShape hidden{.unchecked = "hidden node that may have colliders"};
         static const GodotShape adrift{.unchecked = "collider under an unknown node"};
         if (nodes_[index].is_hidden && entry.gap != nullptr &&
@@ -217,6 +239,7 @@ private:
     std::vector<Holder> holders_;  ///< The opened instances over the node at hand.
     std::uint32_t next_solid_ = 0;
     std::map<std::pair<std::uint32_t, const GodotTile*>, std::shared_ptr<const Labels>> cell_labels_;
+    std::unordered_map<const GodotNode*, std::shared_ptr<const Labels>> instanced_labels_;
     std::set<const GodotTile*> broken_tiles_;
 };
 
@@ -224,6 +247,7 @@ private:
 
 void add_godot_items(GodotTable& table, GodotResources& resources, const ObjOptions& options,
                      MeshItems& items, Scene& scene) {
+    reserve_items(table, scene);
     GodotItemMaker maker(table, resources, options, items, scene);
     for_godot_objects(table, [&](const GodotObject& object) { maker.add(object); });
 }

@@ -243,7 +243,7 @@ private:
     GodotResources& resources_;
     GodotTable& table_;
     std::vector<Node>& nodes_;
-    std::vector<GodotEntry>& entries_;
+    LargeVector<GodotEntry>& entries_;
     std::vector<Step> way_;
     std::unordered_map<const Mesh*, const GodotShape*> rest_poses_;
 };
@@ -292,12 +292,14 @@ void expand_tree(const GodotNode& root, const Frame& root_frame, GodotResources&
 
 std::vector<std::string> groups_of(const GodotNode& node) {
     std::vector<std::string> groups;
-    std::set<std::string> seen{node.type};
     for (const GodotProperties* at = node.properties; at != nullptr; at = at->earlier) {
         for (const GodotValue& group : at->section->attribute("groups").items()) {
-            if (seen.insert(group.text()).second) groups.push_back(group.text());
+            if (std::string name = group.text(); name != node.type) groups.push_back(std::move(name));
         }
     }
+    std::set<std::string> seen;
+    if (groups.size() > 1)
+        std::erase_if(groups, [&](const std::string& name) { return !seen.insert(name).second; });
     return groups;
 }
 

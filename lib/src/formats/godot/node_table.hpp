@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/large_vector.hpp"
 #include "formats/godot/nodes.hpp"
 
 namespace plumb {
@@ -21,7 +22,7 @@ struct GodotEntry {
 /// A scene with its instances expanded. Its entries run parallel to `Scene::nodes`.
 struct GodotTable {
     std::vector<Node>& nodes;
-    std::vector<GodotEntry> entries;
+    LargeVector<GodotEntry> entries;
     std::vector<std::string>& files;
 
     /// As the scene's objects give it.

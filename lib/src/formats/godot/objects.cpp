@@ -69,9 +69,10 @@ private:
     }
 
     void gather(std::uint32_t top, std::uint32_t end) {
-        object_ = {top};
+        object_ = {top, std::move(object_.parts)};
+        object_.parts.clear();
         members_.clear();
-        std::vector<std::size_t> way;
+        way_.clear();
         for (std::uint32_t index = top; index < end;) {
             const Node& node = nodes_[index];
             const GodotEntry& entry = entries_[index];
@@ -82,12 +83,12 @@ private:
                 index = entry.end;
                 continue;
             }
-            while (!way.empty() && NodeId{members_[way.back()].index} != node.parent) way.pop_back();
-            std::optional<Frame> frame = way.empty() ? Frame() : members_[way.back()].frame;
-            if (!way.empty() && frame)
+            while (!way_.empty() && NodeId{members_[way_.back()].index} != node.parent) way_.pop_back();
+            std::optional<Frame> frame = way_.empty() ? Frame() : members_[way_.back()].frame;
+            if (!way_.empty() && frame)
                 frame =
                     node.is_top_level ? std::nullopt : std::optional(nested_in(*frame, frame_of(node.local)));
-            way.push_back(members_.size());
+            way_.push_back(members_.size());
             members_.push_back({index, frame});
             if (!node.is_hidden && entry.gap != nullptr) object_.gaps.push_back(index);
             if (!node.is_hidden && node.mesh) {
@@ -120,6 +121,7 @@ private:
                                        : Mat3(glm::length(axes[0]), 0, 0, 0, glm::length(axes[1]), 0, 0, 0,
                                               glm::length(axes[2]))};
         std::vector<Bounds> boxes;
+        boxes.reserve(object_.parts.size());
         Bounds whole;
         for (const auto& [index, frame] : object_.parts) {
             const auto [known, is_new] = bounds_.try_emplace(nodes_[index].mesh.get());
@@ -143,6 +145,7 @@ private:
     std::vector<bool> is_a_part_;
     GodotObject object_;
     std::vector<Member> members_;
+    std::vector<std::size_t> way_;  ///< The members over the node at hand.
     std::unordered_map<const Mesh*, Bounds> bounds_;
 };
 

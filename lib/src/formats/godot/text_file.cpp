@@ -60,7 +60,9 @@ std::optional<std::string> GodotText::text(std::string_view value) const {
 }
 
 std::optional<std::vector<double>> GodotText::numbers(std::string_view value) const {
+    constexpr std::size_t in_a_transform = 12;
     std::vector<double> all;
+    all.reserve(in_a_transform);
     GodotScanner scanner(*this, value);
     scanner.word();
     if (!scanner.take('(') && !scanner.take('[')) return std::nullopt;

@@ -7,21 +7,23 @@ namespace plumb {
 NodeTree::NodeTree(const CheckContext& context)
     : context_(context), nodes_(authored(context.world).nodes), links_(nodes_.size()) {
     const WorldState& world = context.world;
+    std::vector<std::pair<NodeId, BodyId>> hung;
     for (BodyId body = 0; body < body_count(world) && !nodes_.empty(); ++body) {
         if (node_of(world, body) == nullptr) continue;
-        role_of(world, body) == Role::collider
-            ? colliders_.push_back(body)
-            : static_cast<void>(links_[index_of(node_id_of(world, body))].item = body);
+        if (role_of(world, body) == Role::collider) {
+            hung.emplace_back(node_id_of(world, body), body);
+        } else {
+            links_[index_of(node_id_of(world, body))].item = body;
+        }
     }
-    std::stable_sort(colliders_.begin(), colliders_.end(),
-                     [&](BodyId a, BodyId b) { return node_id_of(world, a) < node_id_of(world, b); });
+    std::sort(hung.begin(), hung.end());
+    for (const auto& [node, collider] : hung) colliders_.push_back(collider);
     std::uint32_t passed = 0;
     for (std::uint32_t index = 0; index < nodes_.size(); ++index) {
         const Node& node = nodes_[index];
         Links& own = links_[index];
         own.frame = frame_of(node.local);
-        while (passed < colliders_.size() && index_of(node_id_of(world, colliders_[passed])) < index)
-            ++passed;
+        while (passed < hung.size() && index_of(hung[passed].first) < index) ++passed;
         own.first_collider = passed;
         if (node.parent == NodeId::none) continue;
         assert(index_of(node.parent) < index);

@@ -51,7 +51,7 @@ private:
 
     const CheckContext& context_;
     std::span<const Node> nodes_;
-    std::vector<Links> links_;
+    LargeVector<Links> links_;
     std::vector<BodyId> colliders_;  ///< By node.
 };
 

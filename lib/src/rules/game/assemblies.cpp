@@ -22,6 +22,7 @@ struct Kinship {
 
 enum Tie : std::uint8_t { by_place, with_siblings, with_children };
 using Kin = std::array<Kinship, 3>;
+using KinKeys = std::array<std::uint64_t, 3>;
 
 Kin kin_of(const WorldState& world, const NodeTree& tree, BodyId body) {
     Kin kin;
@@ -58,12 +59,14 @@ bool are_alike(const Solid& first, const Solid& second) {
 }
 
 /// For each item, a bit for each of its kinships whose family may be one thing.
-std::vector<std::uint8_t> ties_that_bind(const WorldState& world, std::span<const BodyId> items,
-                                         std::span<const Kin> kin, std::span<const Bounds> bounds) {
-    std::vector<std::tuple<std::uint64_t, BodyId, unsigned>> members;
+std::vector<std::uint8_t> ties_that_bind(const WorldState& world, const NodeTree& tree,
+                                         std::span<const BodyId> items, std::span<const KinKeys> kin,
+                                         std::span<const Bounds> bounds) {
+    LargeVector<std::tuple<std::uint64_t, BodyId, unsigned>> members;
+    members.reserve(KinKeys().size() * items.size());
     for (const BodyId item : items) {
         for (unsigned tie = 0; tie < kin[item].size(); ++tie) {
-            if (kin[item][tie].key != 0) members.emplace_back(kin[item][tie].key, item, tie);
+            if (kin[item][tie] != 0) members.emplace_back(kin[item][tie], item, tie);
         }
     }
     std::sort(members.begin(), members.end());
@@ -71,9 +74,10 @@ std::vector<std::uint8_t> ties_that_bind(const WorldState& world, std::span<cons
     for (std::size_t first = 0, end = 0; first < members.size(); first = end) {
         while (end < members.size() && std::get<0>(members[end]) == std::get<0>(members[first])) ++end;
         const std::span family = std::span(members).subspan(first, end - first);
+        if (family.size() == 1) continue;
         Bounds all;
         for (const auto& member : family) all = merged(all, bounds[std::get<1>(member)]);
-        if (family.size() == 1 || largest(size_of(all)) > 2 * game::largest_thing) continue;
+        if (largest(size_of(all)) > 2 * game::largest_thing) continue;
         std::vector<BodyId> parts;
         for (const auto& member : family) parts.push_back(std::get<1>(member));
         const auto is_a_floor = [&](BodyId part) {
@@ -82,7 +86,7 @@ std::vector<std::uint8_t> ties_that_bind(const WorldState& world, std::span<cons
                    bounds[part].min.y < all.min.y + size_of(all).y / 4;
         };
         const auto [key, item, tie] = family[0];
-        const std::optional<Vec3>& hub = kin[item][tie].hub;
+        const std::optional<Vec3> hub = kin_of(world, tree, item)[tie].hub;
         const bool is_a_folder = hub && !meet(grown(in_plan(all), 1), Rect{in_plan(*hub), in_plan(*hub)});
         if (is_a_folder || std::any_of(parts.begin(), parts.end(), is_a_floor) ||
             largest(thing_of(world, parts, bounds).size()) >
@@ -113,7 +117,7 @@ Thing thing_of(const WorldState& world, std::vector<BodyId> parts, std::span<con
     const Frame frame{first.frame.origin, upright_axes(first.frame.axes)};
     Bounds own;
     for (const BodyId part : thing.parts) {
-        const Solid box = box_around(solid_of(world, {part}));
+        const Solid box = part == thing.parts[0] ? first : box_around(solid_of(world, {part}));
         thing.bounds = merged(thing.bounds, bounds[part]);
         own = merged(own, bounds_in({(box.frame.origin - frame.origin) * frame.axes,
                                      glm::transpose(frame.axes) * box.frame.axes},
@@ -127,19 +131,25 @@ Thing thing_of(const WorldState& world, std::vector<BodyId> parts, std::span<con
     return thing;
 }
 
-std::vector<Thing> assemble(const WorldState& world, const NodeTree& tree, std::span<const BodyId> items,
+LargeVector<Thing> assemble(const WorldState& world, const NodeTree& tree, std::span<const BodyId> items,
                             std::span<const Bounds> bounds) {
-    std::vector<Kin> kin(bounds.size());
-    for (const BodyId item : items) kin[item] = kin_of(world, tree, item);
-    const std::vector<std::uint8_t> binding = ties_that_bind(world, items, kin, bounds);
+    constexpr std::size_t grain = 2048;
+    std::vector<KinKeys> kin(bounds.size());
+    parallel_for(items.size(), grain, [&](std::size_t begin, std::size_t end) {
+        for (const BodyId item : items.subspan(begin, end - begin)) {
+            const Kin own = kin_of(world, tree, item);
+            kin[item] = {own[by_place].key, own[with_siblings].key, own[with_children].key};
+        }
+    });
+    const std::vector<std::uint8_t> binding = ties_that_bind(world, tree, items, kin, bounds);
     DisjointSets sets(bounds.size());
     for (const BodyId item : items) {
         for (std::size_t tie = 0; tie < kin[item].size(); ++tie) {
             if (((binding[item] >> tie) & 1U) == 0) continue;
-            const std::uint64_t own = kin[item][tie].key;
+            const std::uint64_t own = kin[item][tie];
             const Bounds reach = grown(bounds[item], game::touching);
             for_bodies_near(world, reach, [&](BodyId other) {
-                if ((kin[other][by_place].key != own && kin[other][with_siblings].key != own) ||
+                if ((kin[other][by_place] != own && kin[other][with_siblings] != own) ||
                     sets.find(item) == sets.find(other) || !meet(reach, bounds[other]))
                     return true;
                 const Solid first = solid_of(world, {item});
@@ -152,11 +162,20 @@ std::vector<Thing> assemble(const WorldState& world, const NodeTree& tree, std::
             });
         }
     }
-    std::map<std::uint32_t, std::vector<BodyId>> by_set;
-    for (const BodyId item : items) by_set[sets.find(item)].push_back(item);
-    std::vector<Thing> things;
+    std::vector<std::pair<std::uint32_t, BodyId>> by_set;
+    by_set.reserve(items.size());
+    for (const BodyId item : items) by_set.emplace_back(sets.find(item), item);
+    std::sort(by_set.begin(), by_set.end());
+    LargeVector<Thing> things;
     things.reserve(by_set.size());
-    for (auto& [set, parts] : by_set) things.push_back(thing_of(world, std::move(parts), bounds));
+    for (std::size_t at = 0; at < by_set.size(); ++at) {
+        if (at == 0 || by_set[at].first != by_set[at - 1].first) things.emplace_back();
+        things.back().parts.push_back(by_set[at].second);
+    }
+    parallel_for(things.size(), grain, [&](std::size_t begin, std::size_t end) {
+        for (Thing& thing : std::span(things).subspan(begin, end - begin))
+            thing = thing_of(world, std::move(thing.parts), bounds);
+    });
     return things;
 }
 

@@ -18,7 +18,7 @@ struct Thing {
 
 /// Gathers `items` into things. Unlike items that touch are one thing if they share a place, or a parent that
 /// stands among them, and no floor does. `bounds` is by body.
-std::vector<Thing> assemble(const WorldState& world, const NodeTree& tree, std::span<const BodyId> items,
+LargeVector<Thing> assemble(const WorldState& world, const NodeTree& tree, std::span<const BodyId> items,
                             std::span<const Bounds> bounds);
 /// Of these parts, which it puts in order.
 Thing thing_of(const WorldState& world, std::vector<BodyId> parts, std::span<const Bounds> bounds);

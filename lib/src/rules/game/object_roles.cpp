@@ -59,7 +59,7 @@ ObjectRoles::ObjectRoles(CheckContext& context)
       tree_(context.shared<NodeTree>()),
       parts_(body_count(world_), Part::none),
       prop_of_(parts_.size(), no_prop) {
-    std::vector<Bounds> bounds(parts_.size());
+    LargeVector<Bounds> bounds(parts_.size());
     std::vector<std::optional<Part>> given(parts_.size());
     parallel_for(bounds.size(), 16, [&](std::size_t begin, std::size_t end) {
         for (auto body = static_cast<BodyId>(begin); body < end; ++body) {
@@ -87,19 +87,23 @@ ObjectRoles::ObjectRoles(CheckContext& context)
     for (BodyId body = 0; body < parts_.size(); ++body) {
         if (parts_[body] == Part::scenery && given[body] != Part::scenery) undecided.push_back(body);
     }
-    std::vector<Thing> things = assemble(world_, tree_, undecided, bounds);
+    LargeVector<Thing> things = assemble(world_, tree_, undecided, bounds);
     number_shapes(world_, things);
     settled_copies_.resize(things.size() + 1);
     std::vector<Thing> large;
+    reserve_large(props_, things.size());
     for (Thing& thing : things) {
         const bool is_large = largest(thing.size()) > game::largest_prop + 1e-3;
+        if (!is_large && !is_a_tile(world_, thing.parts[0], bounds)) {
+            add_prop(std::move(thing), false);
+            continue;
+        }
         std::vector<BodyId> chosen = thing.parts;
-        if (is_large || is_a_tile(world_, thing.parts[0], bounds))
-            std::erase_if(chosen, [&](BodyId part) { return given[part] != Part::prop; });
+        std::erase_if(chosen, [&](BodyId part) { return given[part] != Part::prop; });
         if (!chosen.empty()) {
             Thing prop = thing_of(world_, std::move(chosen), bounds);
             prop.shape = thing.shape;
-            add_prop(prop, false);
+            add_prop(std::move(prop), false);
         } else if (is_large) {
             large.push_back(std::move(thing));
         } else {
@@ -114,6 +118,12 @@ ObjectRoles::ObjectRoles(CheckContext& context)
     }
     find_strays();
     find_gadgets(bounds);
+    parallel_for(props_.size(), 2048, [&](std::size_t begin, std::size_t end) {
+        for (Prop& prop : std::span(props_).subspan(begin, end - begin)) {
+            prop.motion = motion_of(world_, tree_, prop);
+            prop.is_see_through = is_see_through(prop.parts[0]);
+        }
+    });
 }
 
 bool ObjectRoles::is_of_the_player(BodyId body) const {
@@ -175,13 +185,12 @@ void ObjectRoles::find_gadgets(std::span<const Bounds> bounds) {
     }
 }
 
-void ObjectRoles::add_prop(const Thing& thing, bool is_large) {
+void ObjectRoles::add_prop(Thing thing, bool is_large) {
     for (const BodyId part : thing.parts) {
         parts_[part] = Part::prop;
         prop_of_[part] = static_cast<std::uint32_t>(props_.size());
     }
-    props_.push_back(
-        {thing, is_large, false, motion_of(world_, tree_, thing), is_see_through(thing.parts[0])});
+    props_.push_back({std::move(thing), is_large});
 }
 
 /// Something large that touches no other scenery is judged like a prop if it hangs over some, or has fallen

@@ -58,7 +58,7 @@ public:
     static bool is_a_proxy(const WorldState& world, BodyId body);
 
 private:
-    void add_prop(const Thing& thing, bool is_large);
+    void add_prop(Thing thing, bool is_large);
     void find_skies(std::span<const Bounds> bounds);
     void find_loose(std::span<const Thing> large, double tolerance);
     void find_strays();

@@ -15,15 +15,19 @@ struct ScenePiece {
     const Mesh* mesh = nullptr;
 };
 
-std::vector<ScenePiece> pieces_of_scene(const WorldState& world, Purpose purpose) {
-    std::vector<ScenePiece> pieces;
+LargeVector<ScenePiece> pieces_of_scene(const WorldState& world, Purpose purpose) {
+    std::vector<BodyId> bodies;
     for (BodyId body = 0; body < body_count(world); ++body) {
-        const Node* const node = node_of(world, body);
-        if (!has_solid(world, body, purpose) || node == nullptr) continue;
-        const Solid solid = solid_of(world, {body});
-        pieces.push_back({solid.bounds, upright_size(solid), solid.frame.origin, node->is_generated,
-                          item_of(world, body).mesh.get()});
+        if (has_solid(world, body, purpose) && node_of(world, body) != nullptr) bodies.push_back(body);
     }
+    LargeVector<ScenePiece> pieces(bodies.size());
+    parallel_for(bodies.size(), 2048, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t at = begin; at < end; ++at) {
+            const Solid solid = solid_of(world, {bodies[at]});
+            pieces[at] = {solid.bounds, upright_size(solid), solid.frame.origin,
+                          node_of(world, bodies[at])->is_generated, item_of(world, bodies[at]).mesh.get()};
+        }
+    });
     return pieces;
 }
 
@@ -33,23 +37,26 @@ double width_of(const ScenePiece& piece) {
 
 /// Whether many pieces have one origin, and all of those are there.
 bool lie_at_one_place(std::span<const ScenePiece> pieces) {
-    std::map<std::pair<double, double>, std::vector<double>> bottoms;
+    using Bottom = std::pair<std::pair<double, double>, double>;  // The place, and the height.
+    std::vector<Bottom> bottoms;
+    bottoms.reserve(pieces.size());
     for (const ScenePiece& piece : pieces) {
         const Vec2 place = in_plan(piece.origin);
         // No kit has a piece as wide as a level's ground.
         if (width_of(piece) > game::largest_thing) continue;
         if (meet(grown(in_plan(piece.bounds), 1), Rect{place, place}))
-            bottoms[{std::round(place.x * 50 + 0.13), std::round(place.y * 50 + 0.13)}].push_back(
-                piece.bounds.min.y);
+            bottoms.emplace_back(std::pair(std::round(place.x * 50 + 0.13), std::round(place.y * 50 + 0.13)),
+                                 piece.bounds.min.y);
     }
-    std::vector<double> heights;
-    for (const auto& [place, own] : bottoms) {
-        if (own.size() > heights.size()) heights = own;
+    std::sort(bottoms.begin(), bottoms.end());
+    std::span<const Bottom> most;
+    for (std::size_t first = 0, end = 0; first < bottoms.size(); first = end) {
+        while (end < bottoms.size() && bottoms[end].first == bottoms[first].first) ++end;
+        if (end - first > most.size()) most = std::span(bottoms).subspan(first, end - first);
     }
-    if (heights.size() < 3 || (heights.size() >= 10 ? 4 : 2) * heights.size() <= pieces.size()) return false;
+    if (most.size() < 3 || (most.size() >= 10 ? 4 : 2) * most.size() <= pieces.size()) return false;
     // Storeys that are stacked are not.
-    std::sort(heights.begin(), heights.end());
-    return heights[heights.size() * 3 / 4] - heights[heights.size() / 4] < game::largest_prop;
+    return most[most.size() * 3 / 4].second - most[most.size() / 4].second < game::largest_prop;
 }
 
 /// Whether there is one of everything, side by side, as in a kit that is laid out to be picked from.
@@ -144,7 +151,7 @@ SceneKind kind_shown(const Scene& scene, std::span<const ScenePiece> drawn,
 
 SceneKindOf::SceneKindOf(CheckContext& context) {
     const Scene& scene = authored(context.world);
-    const std::vector<ScenePiece> drawn = pieces_of_scene(context.world, Purpose::drawn);
+    const LargeVector<ScenePiece> drawn = pieces_of_scene(context.world, Purpose::drawn);
     if (scene.use != SceneUse::instanced) likely_scale = scale_to_try(drawn);
     if (scene.use != SceneUse::level && !scene.nodes.empty() && !likely_scale)
         kind = kind_shown(scene, drawn, pieces_of_scene(context.world, Purpose::collider));

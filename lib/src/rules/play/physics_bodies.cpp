@@ -11,11 +11,15 @@ bool is_at(const Solid& solid, const Vec3& point, double reach) {
 }
 
 PhysicsBodies::PhysicsBodies(CheckContext& context)
-    : world_(context.world), tree_(context.shared<NodeTree>()), owners_(tree_.all().size(), NodeId::none) {
+    : world_(context.world),
+      tree_(context.shared<NodeTree>()),
+      places_(tree_.all().size(), no_place),
+      owners_(places_.size(), NodeId::none) {
     for (std::uint32_t index = 0; index < tree_.all().size(); ++index) {
         const NodeId node{index};
         has_colliders_ |= !tree_.colliders_at(node).empty();
         if (!is_a_body(tree_[node].kind)) continue;
+        places_[index] = static_cast<std::uint32_t>(bodies_.size());
         PhysicsBody& body = bodies_.emplace_back(PhysicsBody{node});
         const auto add_colliders = [&](NodeId holder) {
             body.has_unknown_parts |= tree_[holder].has_unknown_shape;
@@ -58,20 +62,13 @@ void PhysicsBodies::give_meshes() {
         }
         const auto [owner, is_beside] = claims[index];
         if (owner == NodeId::none || node.is_proxy || node.is_level_of_detail) continue;
-        PhysicsBody& body = bodies_[static_cast<std::size_t>(at(owner) - bodies_.data())];
+        PhysicsBody& body = bodies_[places_[index_of(owner)]];
         body.has_unknown_parts |= node.has_unknown_shape;
         if (!node.mesh) continue;
         owners_[index] = owner;
         body.meshes.push_back(NodeId{index});
         body.is_beside_its_meshes = is_beside;
     }
-}
-
-const PhysicsBody* PhysicsBodies::at(NodeId node) const {
-    const auto found =
-        std::lower_bound(bodies_.begin(), bodies_.end(), node,
-                         [](const PhysicsBody& body, NodeId wanted) { return body.node < wanted; });
-    return found != bodies_.end() && found->node == node ? &*found : nullptr;
 }
 
 bool PhysicsBodies::for_obstacles_near(const Bounds& box, FunctionRef<bool(BodyId)> visit) const {

@@ -22,7 +22,11 @@ public:
 
     [[nodiscard]] const std::vector<PhysicsBody>& all() const { return bodies_; }
     /// The one that is at `node`; null if none is.
-    [[nodiscard]] const PhysicsBody* at(NodeId node) const;
+    [[nodiscard]] const PhysicsBody* at(NodeId node) const {
+        return node == NodeId::none || places_[index_of(node)] == no_place
+                   ? nullptr
+                   : &bodies_[places_[index_of(node)]];
+    }
     /// The one whose mesh `node` draws; null if there is none.
     [[nodiscard]] const PhysicsBody* owner_of(NodeId node) const { return at(owners_[index_of(node)]); }
     [[nodiscard]] bool has_colliders() const { return has_colliders_; }
@@ -38,11 +42,14 @@ public:
     [[nodiscard]] Bounds bounds_of(const PhysicsBody& body) const;
 
 private:
+    static constexpr std::uint32_t no_place = 0xffffffff;
+
     void give_meshes();
 
     const WorldState& world_;
     const NodeTree& tree_;
-    std::vector<PhysicsBody> bodies_;  ///< By node.
+    std::vector<PhysicsBody> bodies_;    ///< By node.
+    std::vector<std::uint32_t> places_;  ///< For each node, where it is among those.
     std::vector<NodeId> owners_;
     BoxTree movers_;  ///< The colliders of doors, lifts and frozen bodies.
     bool has_colliders_ = false;
