@@ -100,6 +100,7 @@ std::string fact_attributes(const SceneReport& scene, const Finding& finding) {
     if (finding.move) add("move", pasteable(*finding.move));
     add("with", companions_of(survey, finding));
     if (finding.below && finding.rule != Rule::door_drop) add("onto", label_in(survey, *finding.below));
+    if (finding.fix) add("fix", finding.fix == FixSafety::safe ? "plumb fix" : "plumb fix --unsafe");
     return attributes;
 }
 

@@ -10,12 +10,13 @@ function copyTextOf(element) {
 }
 
 /** @param {DOMStringMap} facts A row's data. */
-function listOfFacts({node, at, move, with: companions, onto, nodes}) {
+function listOfFacts({node, at, move, with: companions, onto, nodes, fix}) {
   const list = document.createElement('dl');
   list.className = 'facts';
   /** @type {[string, string, boolean][]} */
   const entries = [['Node', node, true], ['At X, Y, Z', at, true], ['Move X, Y, Z', move, true],
-                   ['With it', companions, false], ['Lands on', onto, false], ['Nodes', nodes, false]];
+                   ['With it', companions, false], ['Lands on', onto, false], ['Nodes', nodes, false],
+                   ['Mended by', fix, false]];
   for (const [name, text, isForCopying] of entries.filter(([, text]) => text)) {
     addElement(list, 'dt', name);
     const entry = addElement(list, 'dd'), value = addElement(entry, isForCopying ? 'code' : 'p', text);
