@@ -73,6 +73,11 @@ class Moves(FixTest):
         self.assertGreater(sum(part * part for part in found["move"]), 0.3 ** 2)
         self.plumb("fix", "s.json", "--unsafe", "--fail-on", "warning", status=0)
 
+    def test_with_support_not_judged_what_is_in_the_air_still_gets_a_safe_move(self):
+        self.write("s.json", level_of(thing("a", 0, 3, 0), thing("b", 0.9, 3, 0, (1, 0.8, 0.8))))
+        (found,) = self.findings("s.json", "--ignore", "floating", "--ignore", "hanging")
+        self.assertEqual((found["subject"], found["move"], found["fix"]), ("b", [0.1, 0, 0], "safe"))
+
     def test_what_is_too_tall_for_its_room_has_no_move(self):
         found = self.offer(thing("wardrobe", 3, 0, 3, (1, 2.6, 1)), slabs=FLOOR, walls=WALLS, ceilings=[{"id": "c", "polygon": CORNERS}])
         self.assertFalse({"move", "fix"} & found.keys())

@@ -128,6 +128,17 @@ TEST_CASE("a prop that something unchecked may hold is counted under that reason
     CHECK(result.excused[Excuse::unchecked] == 1);
 }
 
+TEST_CASE("a prop far from the little scenery that was read may be on the ground that was not") {
+    Scene level = scene_of(fixed(box("shed", {0, 0, 0}, {6, 3, 6})), box("drum", {200, 0, 0}));
+    level.ground.reset();
+    level.profile = Profile::game;
+    CHECK(summary_of(check(World(level)).findings) == "stray drum");
+    level.unchecked.push_back({{{"land"}}, "terrain", Bounds{Vec3(-1), Vec3(1)}, "", true});
+    CheckResult result = check(World(level));
+    CHECK(summary_of(result.findings).find("stray") == std::string::npos);
+    CHECK(result.excused[Excuse::unchecked] == 1);
+}
+
 TEST_CASE("parts are judged as one, if they share a pose or a small parent") {
     CHECK(found_in(with_moved("crown", {40, 0.4, 40}, with_moved("trunk", {40, 0.4, 40}))) ==
           "floating crown trunk");

@@ -163,6 +163,18 @@ TEST_CASE("what is moved to another level takes its family there") {
     CHECK(world.scene().items.at(1).level == 1);
 }
 
+TEST_CASE("what is made in a removed object's place is listed last") {
+    World world(scene_of(box("a", {0, 0, 0}), box("b", {2, 0, 0}), box("c", {4, 0, 0})));
+    world.remove("a");
+    world.create(box("d", {6, 0, 0}));
+    world.create(box("e", {8, 0, 0}));
+    world.remove("c");
+    world.create(box("f", {10, 0, 0}));
+    std::string ids;
+    for (const Item& item : world.scene().items) ids += item.id;
+    CHECK(ids == "bdef");
+}
+
 TEST_CASE("many threads may ask one world at once") {
     Random random(3);
     const Scene scene = RandomScene(random).whole();
