@@ -56,6 +56,17 @@ void reserve_large(std::vector<Value>& values, std::size_t count) {
     ask_for_huge_pages(values.data(), count * sizeof(Value));
 }
 
+/// Room that is never used takes no memory, while moving a long list takes time. So one of unknown length
+/// grows eightfold, until its room would be a burden even as addresses.
+template <class Value>
+void make_room_for_one(std::vector<Value>& values) {
+    constexpr std::size_t least = 256;
+    constexpr std::size_t most_bytes = std::size_t{64} << 20U;
+    if (values.size() == values.capacity() && values.size() >= least &&
+        values.size() * sizeof(Value) <= most_bytes)
+        values.reserve(8 * values.size());
+}
+
 template <class Value>
 std::span<const std::byte> bytes_of(const LargeVector<Value>& values) {
     return std::as_bytes(std::span(values));

@@ -2,6 +2,7 @@
 
 #include <glm/matrix.hpp>
 
+#include "base/large_vector.hpp"
 #include "formats/bare_scene.hpp"
 #include "formats/face_list.hpp"
 #include "scene/nodes.hpp"
@@ -44,6 +45,7 @@ void MeshItems::add(const Object& object, const std::shared_ptr<const Mesh>& mes
     const Pieces& pieces = pieces_of(mesh);
     if (scene_.items.size() + pieces.size() > limits::objects) throw Error(split_refusal());
     for (const std::shared_ptr<const Mesh>& piece : pieces) {
+        make_room_for_one(scene_.items);
         Item& item = scene_.items.emplace_back();
         static_cast<Object&>(item) = object;
         if (pieces.size() > 1) item.id = ids_.take_piece(object.id);

@@ -108,9 +108,10 @@ void CheckContext::truncate(Rule rule, const Ref& subject) const {
 }
 
 void CheckContext::add(Findings findings) {
-    const std::size_t count = found_.size() + findings.size();
-    if (count > found_.capacity()) found_.reserve(2 * count);
-    std::move(findings.begin(), findings.end(), std::back_inserter(found_));
+    for (Finding& finding : findings) {
+        make_room_for_one(found_);
+        found_.push_back(std::move(finding));
+    }
 }
 
 std::size_t CheckContext::judged() const {

@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <unordered_map>
 
+#include "base/large_vector.hpp"
 #include "base/limits.hpp"
 #include "base/output.hpp"
 #include "base/parallel.hpp"
@@ -111,6 +112,7 @@ template <class Record>
 void NativeReader::add_object(const JsonPath& path, JsonValue value, std::vector<Record>& list) {
     const Source source = source_of(value, container_of(path, list_container_), path.index(object_depth - 1));
     if (!value) return;
+    make_room_for_one(list);
     Record& object = list.emplace_back();
     object.source = source;
     object.level = current_level();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/large_vector.hpp"
 #include "formats/json/fields.hpp"
 #include "formats/pascal/draft.hpp"
 
@@ -36,6 +37,7 @@ struct NodeInput {
         if (fields.problem()) return {NodeType::flawed};
         if constexpr (std::is_base_of_v<Object, Type>) name(object);
         if constexpr (std::is_base_of_v<LevelObject, Type>) object.level = no_level;
+        make_room_for_one(list);
         list.push_back(std::move(object));
         return {as, static_cast<std::uint32_t>(list.size() - 1)};
     }
