@@ -85,6 +85,7 @@ class Account(PageTest):
         self.show(level_of(box("table"), box("tray", 0, 2), box("cup", 0, 3), box("lid", 0, 4)))
         self.choose("")
         self.assertEqual((self.facts()["With it"], self.facts()["Lands on"]), ("cup, lid", "table"))
+        self.assertEqual(self.facts()["Mended by"], "plumb fix --unsafe")
 
     def test_enter_chooses_the_first_match_of_a_level_or_a_fingerprint(self):
         (vase,) = [found for found in self.show(HOME) if found["rule"] == "floating"]

@@ -116,7 +116,7 @@ bool SupportGraph::is_grounded(BodyId body, const Interval& heights) const {
 }
 
 /// Most items lie flat on a floor, which takes no search.
-SupportGraph::Footing SupportGraph::footing_of(BodyId item) const {
+std::pair<SupportGraph::Rest, std::uint32_t> SupportGraph::footing_of(BodyId item) const {
     assert(role_of(world_, item) == Role::item && needs_support(world_, item));
     const Solid solid = support_of(world_, {item});
     const bool is_flat_box = !solid.is_mesh() && solid.frame.axes[1].y == 1;
@@ -148,20 +148,20 @@ void SupportGraph::join_resting_items(const Duplicates& duplicates, DisjointSets
         return have_same_surface(support_of(world_, {first}), support_of(world_, {item}), 0) ? first : item;
     };
     std::vector<BodyId> originals(rests_.size());
-    std::vector<Footing> footings(rests_.size());
+    std::vector<std::uint32_t> holders(rests_.size(), held);
     parallel_for(rests_.size(), has_heavy_meshes(world_) ? 64 : 2048,
                  [&](std::size_t begin, std::size_t end) {
                      for (auto item = static_cast<BodyId>(begin); item < end; ++item) {
                          originals[item] = original_of(item);
                          if (originals[item] == item && role_of(world_, item) == Role::item &&
                              needs_support(world_, item))
-                             footings[item] = footing_of(item);
+                             std::tie(rests_[item], holders[item]) = footing_of(item);
                      }
                  });
     for (BodyId body = 0; body < rests_.size(); ++body) {
-        const Footing& footing = footings[needs_support(world_, body) ? originals[body] : body];
-        rests_[body] = footing.rest;
-        sets.unite(body + 1, footing.on);
+        const BodyId original = needs_support(world_, body) ? originals[body] : body;
+        rests_[body] = rests_[original];
+        sets.unite(body + 1, holders[original]);
     }
 }
 

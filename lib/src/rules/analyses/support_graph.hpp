@@ -53,12 +53,9 @@ private:
         Stance stance = Stance::firm;
         bool is_on_an_object = false;
     };
-    struct Footing {
-        Rest rest;
-        std::uint32_t on = held;
-    };
 
-    [[nodiscard]] Footing footing_of(BodyId item) const;
+    /// With the index of what it rests on.
+    [[nodiscard]] std::pair<Rest, std::uint32_t> footing_of(BodyId item) const;
     [[nodiscard]] bool is_grounded(BodyId body, const Solid& solid) const;
     /// From 1: the bodies, and then each grid's cells.
     [[nodiscard]] std::uint32_t index_of(const Ref& ref) const;
