@@ -77,6 +77,9 @@ class Moves(FixTest):
         self.write("s.json", level_of(thing("a", 0, 3, 0), thing("b", 0.9, 3, 0, (1, 0.8, 0.8))))
         (found,) = self.findings("s.json", "--ignore", "floating", "--ignore", "hanging")
         self.assertEqual((found["subject"], found["move"], found["fix"]), ("b", [0.1, 0, 0], "safe"))
+        self.write("s.json", level_of(thing("a", 0, 3, 0, (1, 0.3, 1)), thing("b", 0.05, 3, 0, (0.9, 0.3, 0.9))))
+        (found,) = self.findings("s.json", "--ignore", "floating", "--ignore", "hanging")
+        self.assertEqual((found["subject"], found["move"], found["fix"]), ("b", [0, 0.3, 0], "safe"))
 
     def test_what_is_too_tall_for_its_room_has_no_move(self):
         found = self.offer(thing("wardrobe", 3, 0, 3, (1, 2.6, 1)), slabs=FLOOR, walls=WALLS, ceilings=[{"id": "c", "polygon": CORNERS}])
