@@ -175,6 +175,20 @@ TEST_CASE("what is made in a removed object's place is listed last") {
     CHECK(ids == "bdef");
 }
 
+TEST_CASE("a long chain of tilted parents ends where its turns lead") {
+    // Each turn is a third of the way round the diagonal, so three steps go one metre along each axis.
+    Scene scene = scene_of(box("0", {0, 0, 0}));
+    for (int depth = 1; depth <= 3000; ++depth) {
+        Item link = box(std::to_string(depth), {1, 0, 0});
+        link.parent = std::to_string(depth - 1);
+        link.rotation = Quaternion{1, 1, 1, 1 + 1e-14};
+        add(scene, link);
+    }
+    const std::optional<RayHit> hit = World(scene).raycast({{1000, 2000, 1000}, {0, -1, 0}});
+    CHECK(hit.value_or(RayHit{}).id == "3000");
+    CHECK(std::abs(hit.value_or(RayHit{}).distance - 999) < 1e-6);
+}
+
 TEST_CASE("many threads may ask one world at once") {
     Random random(3);
     const Scene scene = RandomScene(random).whole();

@@ -9,7 +9,7 @@ namespace plumb {
 
 Movers::Movers(const CheckContext& context, const Unknowns& unknowns, std::span<const BodyId> things,
                BodyId left)
-    : context_(context), world_(context.world), unknowns_(unknowns), leader_(things.front()), left_(left) {
+    : context_(context), world_(context.world), unknowns_(unknowns), leader_(things.front()) {
     std::vector<BodyId> pending;
     for (const BodyId thing : things) add_family(thing, pending);
     while (!pending.empty() && bodies_.size() <= fixes::most_movers) {
@@ -49,30 +49,25 @@ bool Movers::rides_on(BodyId item, const Solid& carrier) const {
            !stands(item, std::nullopt);
 }
 
-double Movers::drop_of(BodyId body, const Vec3& move, double most, BodyId passed) const {
+std::optional<double> Movers::drop_after(const Vec3& move, double most, BodyId passed) const {
     double least = infinity;
     const auto offer = [&](const std::optional<Landing>& landing) {
         if (landing && !landing->is_sideways) least = std::min(least, landing->gap);
     };
-    const Solid solid = moved(support_of(world_, {body}), move);
-    if (lies_on_its_slab(world_, body, solid, {-context_.tolerance, context_.tolerance}) && !solid.is_mesh())
-        return 0;
-    offer(landing_on_ground(world_, body, tight_range(solid, 1), context_.tolerance));
-    Bounds under = solid.bounds;
-    under.min.y -= most;
-    for_things_near(world_, under, [&](const Ref& ref) {
-        if (ref.body != passed && ref.body != body && !has(ref.body) &&
-            role_of(world_, ref.body) != Role::ceiling)
-            offer(drop_onto(solid, support_of(world_, ref), {std::min(least, most)}, context_.tolerance));
-        return least > 0;
-    });
-    return least;
-}
-
-std::optional<double> Movers::drop_after(const Vec3& move, double most, BodyId passed) const {
-    double least = infinity;
-    for (auto body = bodies_.begin(); body != bodies_.end() && least > 0; ++body)
-        least = std::min(least, drop_of(*body, move, std::min(least, most), passed));
+    for (const BodyId body : bodies_) {
+        const Solid solid = moved(support_of(world_, {body}), move);
+        if (lies_on_its_slab(world_, body, solid, {-context_.tolerance, context_.tolerance}) &&
+            !solid.is_mesh())
+            return 0;
+        offer(landing_on_ground(world_, body, tight_range(solid, 1), context_.tolerance));
+        Bounds under = solid.bounds;
+        under.min.y -= most;
+        for_things_near(world_, under, [&](const Ref& ref) {
+            if (ref.body != passed && !has(ref.body) && role_of(world_, ref.body) != Role::ceiling)
+                offer(drop_onto(solid, support_of(world_, ref), {std::min(least, most)}, context_.tolerance));
+            return least > 0;
+        });
+    }
     return least <= most ? std::optional(least) : std::nullopt;
 }
 
@@ -133,12 +128,10 @@ bool Movers::stands(BodyId item, const std::optional<Vec3>& move) const {
 
 bool Movers::leave_all_standing(const Vec3& move) const {
     if (context_.profile == Profile::game) return drop_after(move, context_.gap).has_value();
-    // Where support is not judged, what is in the air already may stay there, stuck in something or not.
+    // Where support is not judged, what is in the air already may stay there.
     const bool is_judged = context_.wants(Rule::floating) || context_.wants(Rule::hanging);
     const auto falls = [&](BodyId item) {
-        return must_stand(item) &&
-               (is_judged || drop_of(item, Vec3(0), context_.gap, left_) <= context_.gap) &&
-               !stands(item, move);
+        return must_stand(item) && !stands(item, move) && (is_judged || stands(item, Vec3(0)));
     };
     return std::all_of(bodies_.begin(), bodies_.end(), [&](BodyId body) {
         if (role_of(world_, body) != Role::item) return true;

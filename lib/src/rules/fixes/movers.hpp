@@ -26,8 +26,6 @@ public:
     [[nodiscard]] bool leave_all_standing(const Vec3& move) const;
 
 private:
-    /// Onto anything but these and `passed`. Past `most`, it is not exact.
-    [[nodiscard]] double drop_of(BodyId body, const Vec3& move, double most, BodyId passed) const;
     void add_family(BodyId body, std::vector<BodyId>& pending);
     [[nodiscard]] bool rides_on(BodyId item, const Solid& carrier) const;
     [[nodiscard]] bool must_stand(BodyId item) const;
@@ -38,7 +36,6 @@ private:
     const WorldState& world_;
     const Unknowns& unknowns_;
     BodyId leader_;
-    BodyId left_;
     std::vector<BodyId> bodies_;
 };
 
