@@ -81,6 +81,11 @@ class Moves(FixTest):
         (found,) = self.findings("s.json", "--ignore", "floating", "--ignore", "hanging")
         self.assertEqual((found["subject"], found["move"], found["fix"]), ("b", [0, 0.3, 0], "safe"))
 
+    def test_with_support_not_judged_what_stands_on_the_other_stays_on_it(self):
+        self.write("s.json", level_of(thing("table", 0, 3, 0), thing("cup", 0.49, 3.9, 0, (0.1, 0.3, 0.1))))
+        found = self.findings("s.json", "--ignore", "floating", "--ignore", "hanging")[-1]
+        self.assertEqual((found["subject"], found["move"]), ("cup", [0, 0.1, 0]))
+
     def test_what_is_too_tall_for_its_room_has_no_move(self):
         found = self.offer(thing("wardrobe", 3, 0, 3, (1, 2.6, 1)), slabs=FLOOR, walls=WALLS, ceilings=[{"id": "c", "polygon": CORNERS}])
         self.assertFalse({"move", "fix"} & found.keys())

@@ -78,7 +78,7 @@ bool Movers::must_stand(BodyId item) const {
     return !context_.is_allowed(Rule::hanging, objects) && !context_.is_allowed(Rule::floating, objects);
 }
 
-bool Movers::stands(BodyId item, const std::optional<Vec3>& move) const {
+bool Movers::stands(BodyId item, const std::optional<Vec3>& move, Holders counted) const {
     const double gap = context_.gap;
     const Solid solid = moved(support_of(world_, {item}), has(item) ? move.value_or(Vec3(0)) : Vec3(0));
     const bool is_flat_box = !solid.is_mesh() && solid.frame.axes[1].y == 1;
@@ -97,6 +97,10 @@ bool Movers::stands(BodyId item, const std::optional<Vec3>& move) const {
     const auto look_at = [&](const Ref& ref, const Vec3& shift) {
         if (ref.body == item || role_of(world_, ref.body) == Role::ceiling) return;
         const Solid other = moved(support_of(world_, ref), shift);
+        if (counted == Holders::from_below && needs_support(world_, ref.body) &&
+            other.bounds.min.y >= solid.bounds.min.y - context_.tolerance &&
+            other.bounds.max.y > solid.bounds.min.y + gap)
+            return;
         if (const std::optional<Landing> landing = drop_onto(solid, other, {gap, gap}, context_.tolerance)) {
             has_landed = true;
             cannot_tip |= landing->is_sideways;
@@ -131,7 +135,8 @@ bool Movers::leave_all_standing(const Vec3& move) const {
     // Where support is not judged, what is in the air already may stay there.
     const bool is_judged = context_.wants(Rule::floating) || context_.wants(Rule::hanging);
     const auto falls = [&](BodyId item) {
-        return must_stand(item) && !stands(item, move) && (is_judged || stands(item, Vec3(0)));
+        return must_stand(item) && (is_judged || stands(item, Vec3(0), Holders::from_below)) &&
+               !stands(item, move);
     };
     return std::all_of(bodies_.begin(), bodies_.end(), [&](BodyId body) {
         if (role_of(world_, body) != Role::item) return true;

@@ -26,11 +26,17 @@ public:
     [[nodiscard]] bool leave_all_standing(const Vec3& move) const;
 
 private:
+    enum class Holders : std::uint8_t {
+        any,
+        from_below  ///< Not a loose thing that it is only stuck in, and that reaches no lower.
+    };
+
     void add_family(BodyId body, std::vector<BodyId>& pending);
     [[nodiscard]] bool rides_on(BodyId item, const Solid& carrier) const;
     [[nodiscard]] bool must_stand(BodyId item) const;
     /// With no `move`, as if the movers were gone.
-    [[nodiscard]] bool stands(BodyId item, const std::optional<Vec3>& move) const;
+    [[nodiscard]] bool stands(BodyId item, const std::optional<Vec3>& move,
+                              Holders counted = Holders::any) const;
 
     const CheckContext& context_;
     const WorldState& world_;
