@@ -56,12 +56,12 @@ void reserve_large(std::vector<Value>& values, std::size_t count) {
     ask_for_huge_pages(values.data(), count * sizeof(Value));
 }
 
-/// Room that is never used takes no memory, while moving a long list takes time. So one of unknown length
-/// grows eightfold, until its room would be a burden even as addresses.
+/// Moving a list takes time, and room that is never used takes only addresses. Those may be limited too, so a
+/// list of unknown length grows eightfold as far as 64 MiB, and doubles from there.
 template <class Value>
 void make_room_for_one(std::vector<Value>& values) {
     constexpr std::size_t least = 256;
-    constexpr std::size_t most_bytes = std::size_t{64} << 20U;
+    constexpr std::size_t most_bytes = std::size_t{8} << 20U;
     if (values.size() == values.capacity() && values.size() >= least &&
         values.size() * sizeof(Value) <= most_bytes)
         values.reserve(8 * values.size());

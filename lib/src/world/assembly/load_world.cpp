@@ -22,7 +22,7 @@ bool is_a_large_plan(const Scene& scene) {
     return scene.walls.size() + scene.slabs.size() >= many;
 }
 
-/// Lists that grew by doubling as they were read leave up to half their room empty, and as much again freed.
+/// Lists that grew as they were read leave much of their room empty, and what they outgrew freed.
 void drop_spare_room(Scene& scene) {
     if (!is_a_large_plan(scene)) return;
     scene.walls.shrink_to_fit();
