@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 
 #include <future>
+#include <numbers>
 #include <plumb/runtime.hpp>
 
 #include "support/files.hpp"
@@ -176,17 +177,19 @@ TEST_CASE("what is made in a removed object's place is listed last") {
 }
 
 TEST_CASE("a long chain of tilted parents ends where its turns lead") {
-    // Each turn is a third of the way round the diagonal, so three steps go one metre along each axis.
+    // Each turn is a tenth of the way round the diagonal, so ten steps go 10/3 m along each axis.
+    const double half_turn = std::numbers::pi / 10;
+    const double part = std::sin(half_turn) / std::numbers::sqrt3;
     Scene scene = scene_of(box("0", {0, 0, 0}));
     for (int depth = 1; depth <= 3000; ++depth) {
-        Item link = box(std::to_string(depth), {1, 0, 0});
+        Item link = box(std::to_string(depth), {1, 0, 0}, Vec3(0.1));
         link.parent = std::to_string(depth - 1);
-        link.rotation = Quaternion{1, 1, 1, 1 + 1e-14};
+        link.rotation = Quaternion{part, part, part, std::cos(half_turn)};
         add(scene, link);
     }
     const std::optional<RayHit> hit = World(scene).raycast({{1000, 2000, 1000}, {0, -1, 0}});
     CHECK(hit.value_or(RayHit{}).id == "3000");
-    CHECK(std::abs(hit.value_or(RayHit{}).distance - 999) < 1e-6);
+    CHECK(std::abs(hit.value_or(RayHit{}).distance - 999.9) < 1e-6);
 }
 
 TEST_CASE("many threads may ask one world at once") {
