@@ -4,6 +4,8 @@
 function(plumb_group_into_units target)
   set(units
       "checks -O3 ^lib/src/formats/godot/(scanner|text_file|value|document)[.]"
+      "commands -O1 ^lib/src/(formats/(editors|units|swept_meshes|native/(allow|scene_editor))|rules/(table|fixes/(nodes|objects)))[.]"
+      "commands -O1 ^lib/src/(base/atomic_file|commands/rays/ray_header|world/(assembly/invariants|queries/drawing))[.]"
       "levels -O1 ^lib/src/(formats/(godot|gltf|pascal)|rules/(game|play|routes)|geometry/csg)/"
       "shapes -O3 ^lib/src/(base|geometry|index|solids|scene|world|commands/rays)/"
       "json -O3 ^lib/src/formats/json/"
