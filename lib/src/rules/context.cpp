@@ -1,6 +1,5 @@
 #include "rules/context.hpp"
 
-#include <numeric>
 #include <tuple>
 
 #include "scene/names.hpp"
@@ -9,26 +8,9 @@
 namespace plumb {
 namespace {
 
-bool is_listed_first(const Finding& a, const Finding& b) {
-    return std::tie(b.severity, a.rule, a.ids, a.location.line, a.location.column, a.message) <
-           std::tie(a.severity, b.rule, b.ids, b.location.line, b.location.column, b.message);
-}
-
-/// Findings are large, so their numbers are sorted, and then each is moved once, with no second list.
-void put_in_order(Findings& findings) {
-    std::vector<std::size_t> order(findings.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::stable_sort(order.begin(), order.end(),
-                     [&](std::size_t a, std::size_t b) { return is_listed_first(findings[a], findings[b]); });
-    for (std::size_t first = 0; first < order.size(); ++first) {
-        if (order[first] == first) continue;
-        Finding lifted = std::move(findings[first]);
-        std::size_t at = first;
-        for (; order[at] != first; at = std::exchange(order[at], at))
-            findings[at] = std::move(findings[order[at]]);
-        findings[at] = std::move(lifted);
-        order[at] = at;
-    }
+bool is_listed_first(const Finding* a, const Finding* b) {
+    return std::tie(b->severity, a->rule, a->ids, a->location.line, a->location.column, a->message) <
+           std::tie(a->severity, b->rule, b->ids, b->location.line, b->location.column, b->message);
 }
 
 }  // namespace
@@ -108,10 +90,8 @@ void CheckContext::truncate(Rule rule, const Ref& subject) const {
 }
 
 void CheckContext::add(Findings findings) {
-    for (Finding& finding : findings) {
-        make_room_for_one(found_);
-        found_.push_back(std::move(finding));
-    }
+    found_ += findings.size();
+    if (!findings.empty()) batches_.push_back(std::move(findings));
 }
 
 std::size_t CheckContext::judged() const {
@@ -123,7 +103,12 @@ std::size_t CheckContext::judged() const {
 }
 
 CheckResult CheckContext::finish() {
-    put_in_order(found_);
+    std::vector<Finding*> order;
+    order.reserve(found_);
+    for (Findings& batch : batches_) {
+        for (Finding& finding : batch) order.push_back(&finding);
+    }
+    std::stable_sort(order.begin(), order.end(), is_listed_first);
     CheckResult result{.truncated = !cut_searches_.empty() || has_too_many_findings(),
                        .counts = count_objects(world, level_),
                        .allow_used = {allow_used_.begin(), allow_used_.end()},
@@ -135,13 +120,14 @@ CheckResult CheckContext::finish() {
     }
     std::sort(result.excused_objects.begin(), result.excused_objects.end());
     if (has_too_many_findings()) {
-        const auto says_nothing_of_it = [](const Finding& finding) {
-            return finding.rule != Rule::truncated;
+        const auto says_nothing_of_it = [](const Finding* finding) {
+            return finding->rule != Rule::truncated;
         };
-        found_.erase(std::remove_if(found_.begin() + limits::findings, found_.end(), says_nothing_of_it),
-                     found_.end());
+        order.erase(std::remove_if(order.begin() + limits::findings, order.end(), says_nothing_of_it),
+                    order.end());
     }
-    result.findings = std::move(found_);
+    result.findings.reserve(order.size());
+    for (Finding* finding : order) result.findings.push_back(std::move(*finding));
     return result;
 }
 

@@ -97,15 +97,15 @@ public:
     /// Notes that the search from `subject` for findings of `rule` stopped at its limit.
     void truncate(Rule rule, const Ref& subject) const;
     [[nodiscard]] const std::map<Rule, std::set<Ref>>& cut_searches() const { return cut_searches_; }
-    [[nodiscard]] bool has_too_many_findings() const { return found_.size() > limits::findings; }
+    [[nodiscard]] bool has_too_many_findings() const { return found_ > limits::findings; }
 
-    /// Gives up the findings.
     CheckResult finish();
 
 private:
     std::optional<std::uint32_t> level_;
     std::map<std::type_index, std::shared_ptr<const void>> analyses_;
-    Findings found_;
+    std::vector<Findings> batches_;
+    std::size_t found_ = 0;
     std::vector<bool> is_judged_;
     std::vector<std::pair<BodyId, Excuse>> excused_;
     mutable std::vector<std::atomic<bool>> allow_used_;
