@@ -1,6 +1,7 @@
 # With CMAKE_UNITY_BUILD on, compiles the target's sources as a few large units, since most of the time of a small one
 # goes on the templates that all of them use. In a release build, only the units that a large scene spends its time in are
-# fully optimised. The JSON parser is apart, because g++ stops inlining its lexer in a large unit.
+# fully optimised, and a source goes by the first row that matches it.
+# The JSON parser is apart, because g++ stops inlining its lexer in a large unit.
 function(plumb_group_into_units target)
   set(units
       "checks -O3 ^lib/src/formats/godot/(scanner|text_file|value|document)[.]"

@@ -51,7 +51,7 @@ TEST_CASE("the box tree misses nothing, built at once and through edits") {
     }
 }
 
-TEST_CASE("the shadow of a point cloud holds every point, and little more") {
+TEST_CASE("the projection of a point cloud holds every point, and little more") {
     Random random(6);
     for (int trial = 0; trial < 300; ++trial) {
         const Vec3 around = random.point(-1, 1) * std::pow(10, random.real(-3, 9));

@@ -41,22 +41,22 @@ public:
         if (const std::optional<Obstacle> fault = trial_.fault_after(Vec3(0)))
             leave(*fault, Vec3(0), true, least);
         std::optional<WayOut> best;
-        for (int tried = 0; !leads_.empty();) {
-            const Lead lead = leads_.top();
-            leads_.pop();
-            const bool is_past_hope = tried >= fixes::most_places || lead.length > fixes::nearby;
+        for (int tried = 0; !candidates_.empty();) {
+            const Candidate candidate = candidates_.top();
+            candidates_.pop();
+            const bool is_past_hope = tried >= fixes::most_places || candidate.length > fixes::nearby;
             if (is_past_hope && best && best->quality == WayOut::Quality::keeps_place) break;
-            if (is_past_hope && !lead.is_direct) continue;
-            if (lead.obstacle != arrived) {
-                advance(lead);
+            if (is_past_hope && !candidate.is_direct) continue;
+            if (candidate.obstacle != arrived) {
+                advance(candidate);
                 continue;
             }
-            if (!is_new(lead.base)) continue;
-            const std::optional<WayOut::Quality> quality = judge(lead);
-            const WayOut way{trial_.in_world(lead.base), quality.value_or(WayOut::Quality::any),
+            if (!is_new(candidate.base)) continue;
+            const std::optional<WayOut::Quality> quality = judge(candidate);
+            const WayOut way{trial_.in_world(candidate.base), quality.value_or(WayOut::Quality::any),
                              ++tried == 1};
             if (quality == WayOut::Quality::clean) return way;
-            if (quality && lead.is_direct && (!best || way.quality < best->quality)) best = way;
+            if (quality && candidate.is_direct && (!best || way.quality < best->quality)) best = way;
         }
         return best;
     }
@@ -65,7 +65,7 @@ private:
     static constexpr std::size_t arrived = std::numeric_limits<std::size_t>::max();
 
     /// A place to try, or a way along which the edge of an obstacle is still to be found.
-    struct Lead {
+    struct Candidate {
         double length = 0;  ///< Of the place, or the least of one on this way.
         std::size_t order = 0;
         Vec3 base{0};
@@ -76,14 +76,14 @@ private:
         double clear = infinity;  ///< And out of it this far.
 
         /// Lengths that only rounding tells apart count as one, and the first to be thought of wins.
-        bool operator<(const Lead& other) const {
+        bool operator<(const Candidate& other) const {
             return std::pair(std::round(length / tolerances::same_pose), order) >
                    std::pair(std::round(other.length / tolerances::same_pose), other.order);
         }
     };
 
     void add_place(const Vec3& move, bool is_direct) {
-        leads_.push({glm::length(move), made_++, move, is_direct});
+        candidates_.push({glm::length(move), made_++, move, is_direct});
     }
 
     bool is_new(const Vec3& move) {
@@ -94,10 +94,10 @@ private:
     }
 
     /// Nothing if the fault is still there.
-    std::optional<WayOut::Quality> judge(const Lead& lead) {
-        const Vec3& move = lead.base;
+    std::optional<WayOut::Quality> judge(const Candidate& candidate) {
+        const Vec3& move = candidate.base;
         if (const std::optional<Obstacle> fault = trial_.fault_after(move)) {
-            leave(*fault, move, lead.is_direct && ++repeats_ <= fixes::most_places, 0);
+            leave(*fault, move, candidate.is_direct && ++repeats_ <= fixes::most_places, 0);
             return std::nullopt;
         }
         if (!trial_.keeps_place(move)) return WayOut::Quality::any;
@@ -159,33 +159,36 @@ private:
         }
     }
 
-    void add_way(Lead lead) {
-        const double nearest = std::max(lead.blocked * fixes::grain, -glm::dot(lead.base, lead.direction));
-        lead.length = glm::length(lead.base + lead.direction * nearest);
-        leads_.push(lead);
+    void add_way(Candidate candidate) {
+        const double nearest =
+            std::max(candidate.blocked * fixes::grain, -glm::dot(candidate.base, candidate.direction));
+        candidate.length = glm::length(candidate.base + candidate.direction * nearest);
+        candidates_.push(candidate);
     }
 
     /// One step along a way, so that no direction is followed farther than the best.
-    void advance(Lead lead) {
+    void advance(Candidate candidate) {
         constexpr double first_step = 0.02 / fixes::grain;
         constexpr double widening = 1.3;
-        const Obstacle& pair = obstacles_[lead.obstacle];
+        const Obstacle& pair = obstacles_[candidate.obstacle];
         const auto place_at = [&](double grains) {
-            return lead.base + lead.direction * (grains * fixes::grain);
+            return candidate.base + candidate.direction * (grains * fixes::grain);
         };
-        const double next = lead.clear < infinity
-                                ? std::floor((lead.blocked + lead.clear) / 2)
-                                : std::round(std::max(lead.blocked * widening, lead.blocked + first_step));
+        const double next =
+            candidate.clear < infinity
+                ? std::floor((candidate.blocked + candidate.clear) / 2)
+                : std::round(std::max(candidate.blocked * widening, candidate.blocked + first_step));
         const bool is_in_it =
             overlaps(moved(pair.own, place_at(next)), pair.other, trial_.context().tolerance / 100);
-        (is_in_it ? lead.blocked : lead.clear) = next;
-        if (lead.clear - lead.blocked > 1) return add_way(lead);
-        leads_.push({glm::length(place_at(lead.clear)), lead.order, place_at(lead.clear), lead.is_direct});
+        (is_in_it ? candidate.blocked : candidate.clear) = next;
+        if (candidate.clear - candidate.blocked > 1) return add_way(candidate);
+        candidates_.push({glm::length(place_at(candidate.clear)), candidate.order, place_at(candidate.clear),
+                          candidate.is_direct});
     }
 
     const MoveTrial& trial_;
     Freedom freedom_;
-    std::priority_queue<Lead> leads_;
+    std::priority_queue<Candidate> candidates_;
     std::vector<Obstacle> obstacles_;
     std::vector<Vec3> tried_;
     std::size_t made_ = 0;
