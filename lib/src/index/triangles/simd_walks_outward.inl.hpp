@@ -49,13 +49,13 @@ HWY_INLINE void measure_leaf(const WideLeaf& leaf, Float4 from, float radius, No
             return hn::MulSub(first_edge[a], second_edge[b], hn::Mul(first_edge[b], second_edge[a]));
         };
         const auto least_along = [&](const std::array<Floats, 3>& way) HWY_ATTR {
-            const auto shadow = [&](std::size_t n) HWY_ATTR {
+            const auto projection = [&](std::size_t n) HWY_ATTR {
                 return hn::MulAdd(corners[n][0], way[0],
                                   hn::MulAdd(corners[n][1], way[1], hn::Mul(corners[n][2], way[2])));
             };
-            const std::array shadows{shadow(0), shadow(1), shadow(2)};
-            const Floats low = hn::Min(hn::Min(shadows[0], shadows[1]), shadows[2]);
-            const Floats high = hn::Max(hn::Max(shadows[0], shadows[1]), shadows[2]);
+            const std::array projections{projection(0), projection(1), projection(2)};
+            const Floats low = hn::Min(hn::Min(projections[0], projections[1]), projections[2]);
+            const Floats high = hn::Max(hn::Max(projections[0], projections[1]), projections[2]);
             return hn::Div(hn::Max(low, hn::Neg(high)), hn::Sqrt(hn::Add(square_of(way), splat(1e-30F))));
         };
         const Floats roughly = hn::Max(least_along(middle), hn::Sqrt(square_of(gaps)));
