@@ -20,6 +20,13 @@ inline Mat3 absolute(const Mat3& m) {
     return {glm::abs(m[0]), glm::abs(m[1]), glm::abs(m[2])};
 }
 
+/// The rotation whose Y is that of `axes`, and whose X is as near to theirs as can be.
+inline Mat3 squared_up(const Mat3& axes) {
+    const Vec3 y = glm::normalize(axes[1]);
+    const Vec3 x = glm::normalize(axes[0] - y * glm::dot(axes[0], y));
+    return {x, y, glm::cross(x, y)};
+}
+
 /// The bounds of a box given in `frame`.
 inline Bounds bounds_in(const Frame& frame, const Bounds& local) {
     const Vec3 middle = frame.point(middle_of(local));

@@ -30,9 +30,8 @@ Solid box_around(const Solid& solid) {
     if (!solid.is_mesh()) return solid.type == Solid::Type::box ? solid : box_solid(solid.bounds);
     const Mat3& axes = solid.frame.axes;
     // Under shear the mesh's own axes are not square to each other.
-    const Vec3 y = glm::normalize(axes[1]);
-    const Vec3 x = glm::normalize(axes[0] - y * glm::dot(axes[0], y));
-    const Mat3 square(x, y, glm::cross(x, y) * (glm::determinant(axes) < 0 ? -1.0 : 1.0));
+    Mat3 square = squared_up(axes);
+    if (glm::determinant(axes) < 0) square[2] = -square[2];
     const Bounds& own = solid.mesh->bounds();
     return box_solid({solid.frame.point(middle_of(own)), square},
                      absolute(glm::transpose(square) * axes) * size_of(own) / 2.0);

@@ -19,14 +19,6 @@ double offset_from_wall(const Item& item, const Wall& wall, const MeshShape* mes
     return item.side == Side::front ? face - shape.min.z : -face - shape.max.z;
 }
 
-/// A placed item's third axis is the product of the others, which would double their rounding at each step
-/// down a chain of parents.
-Mat3 squared_up(const Mat3& axes) {
-    const Vec3 y = glm::normalize(axes[1]);
-    const Vec3 x = glm::normalize(axes[0] - y * glm::dot(axes[0], y));
-    return {x, y, glm::cross(x, y)};
-}
-
 double ceiling_surface(const WorldState& world, BodyId ceiling) {
     const Body& body = world.bodies[ceiling];
     return world.levels[body.level].plane + body.elevation - world.scene.ceilings[body.slot].drop;
@@ -137,6 +129,7 @@ ItemPose pose_of(const WorldState& world, const Item& item, const MeshShape* mes
              frame.axes * rotation}};
     }
     const Frame frame = world.items[host.slot].frame();
+    // A third axis that is the product of the others would double their rounding at each step down a chain.
     return {{frame.point(item.position), squared_up(frame.axes * rotation)}};
 }
 
