@@ -51,7 +51,7 @@ public:
                 if (network.is_stair_reached(end)) stair_ends_.push_back(&network.passages.stair_ends[end]);
             }
         }
-        obstacles_ = obstacles_in(world_, rooms, network.outlines, level_, grown(rect, network.radius));
+        obstacles_ = network.obstacles_in(level_, grown(rect, network.radius));
     }
 
     /// At the narrowest point of the widest way in, which is found by halving the person.

@@ -40,7 +40,7 @@ RouteNetwork::RouteNetwork(const WorldState& checked, const RoomAccess& ways_in,
       access(ways_in),
       radius(radius_of(width)),
       passages(checked, ways_in, radius),
-      outlines(checked),
+      outlines_(checked),
       first_part_(passages.of_room.size() + 1),
       is_level_reached_(authored(checked).levels.size()) {
     parts_ =
@@ -76,8 +76,7 @@ void RouteNetwork::add_parts(RoomId room, bool may_be_rough, std::vector<Part>& 
     const std::vector<Ring> domain = passages.domain_of(room);
     Rect rect;
     for (const Ring& ring : domain) rect = merged(rect, rect_of(ring));
-    const std::vector<Obstacle> obstacles =
-        obstacles_in(world, access.rooms(), outlines, level, grown(rect, radius));
+    const std::vector<Obstacle> obstacles = obstacles_in(level, grown(rect, radius));
     const std::vector<const Ring*> figures = figures_of(obstacles);
     // Most rooms are all of a piece even if everything in them is taken too large.
     std::vector<PlanPatch> rough;

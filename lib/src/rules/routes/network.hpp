@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rules/routes/item_outlines.hpp"
+#include "rules/routes/obstacles.hpp"
 #include "rules/routes/passages.hpp"
 
 namespace plumb::routes {
@@ -25,8 +25,10 @@ public:
     const RoomAccess& access;
     const double radius;
     const Passages passages;
-    const MeshOutlines outlines;
 
+    [[nodiscard]] std::vector<Obstacle> obstacles_in(std::uint32_t level, const Rect& rect) const {
+        return routes::obstacles_in(world, access.rooms(), outlines_, level, rect);
+    }
     /// Room by room. A level that is passed over has none.
     [[nodiscard]] std::span<const Part> parts() const { return parts_; }
     [[nodiscard]] std::span<const Part> parts_of(std::size_t room) const {
@@ -56,6 +58,7 @@ private:
     void add_stair_links(std::size_t end, std::vector<Link>& links) const;
     void join_parts();
 
+    MeshOutlines outlines_;
     std::vector<Part> parts_;
     std::vector<std::size_t> first_part_;
     std::vector<std::uint32_t> groups_;

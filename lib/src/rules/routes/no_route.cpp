@@ -51,8 +51,7 @@ bool is_of_use(const RouteNetwork& network, const Room& room, std::span<const Pl
     for (const PlanPatch* patch : patches)
         domain.insert(domain.end(), patch->rings.begin(), patch->rings.end());
     const double radius = radius_of(least_useful_width);
-    const std::vector<Obstacle> obstacles =
-        obstacles_in(world, network.access.rooms(), network.outlines, room.level, grown(rect, radius));
+    const std::vector<Obstacle> obstacles = network.obstacles_in(room.level, grown(rect, radius));
     return !free_patches(domain, figures_of(obstacles), radius).empty();
 }
 
