@@ -87,7 +87,7 @@ struct WorldState {
     BoxTree collider_tree;  ///< The static colliders. No edit changes them.
     HashSlots colliders_by_id;
     Lazy<PlanIndex> plan_index;             ///< Only placement and edits need it.
-    Lazy<std::vector<HashGrid>> wall_ends;  ///< By level: each wall twice, as points. No rule needs them.
+    Lazy<std::vector<HashGrid>> wall_ends;  ///< By level: each wall twice, as points.
     mutable BelowCache below_cache{tree};
     mutable BatchCache batch_cache;
     mutable BatchCache collider_batch_cache;
